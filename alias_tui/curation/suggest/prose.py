@@ -1,0 +1,31 @@
+"""The prose of a way's body, without its markdown and code."""
+
+import re
+
+_FENCED_CODE = re.compile(r"^[ \t]*(`{3,}|~{3,}).*?(?:^[ \t]*\1|\Z)", re.MULTILINE | re.DOTALL)
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+# These sections name other ways, so their words are the ones most likely to bleed.
+_CROSS_REFERENCES = re.compile(
+    r"^#+[ \t]*(?:see also|related|references)\b.*?(?=^#|\Z)",
+    re.MULTILINE | re.DOTALL | re.IGNORECASE,
+)
+_LINK_TARGET = re.compile(r"\]\([^)\n]*\)|https?://\S+")
+_INLINE_CODE = re.compile(r"`[^`\n]*`|<[^<>\n]*>")
+_LINE_MARKER = re.compile(r"^\s*(?:#+|>+|[-+*]\s|\d+[.)]\s)\s*(?:\[[ xX]\])?")
+_DECORATION = re.compile(r"[*|\[\]]|-{2,}")
+
+
+def prose_lines(body: str) -> list[str]:
+    """The headings, paragraphs, list items and table rows of `body`, as plain text."""
+    for markup in (_FENCED_CODE, _COMMENT, _CROSS_REFERENCES, _LINK_TARGET, _INLINE_CODE):
+        body = markup.sub(" ", body)
+    lines = (_DECORATION.sub(" ", _LINE_MARKER.sub("", line)) for line in body.splitlines())
+    return [" ".join(line.split()) for line in lines if any(map(str.isalpha, line))]
+
+
+def passages(body: str, most: int, length: int) -> list[str]:
+    """Up to `most` runs of `length` words, spread evenly over the prose of `body`."""
+    words = " ".join(prose_lines(body)).split()
+    count = min(most, -(-len(words) // length))
+    starts = (index * len(words) // count for index in range(count))
+    return [" ".join(words[start : start + length]) for start in starts]
