@@ -1,0 +1,1 @@
+"""Finding a workspace, and reading and writing its files."""

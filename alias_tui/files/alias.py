@@ -1,0 +1,20 @@
+"""The two fields of a way that are embedded."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Field = Literal["description", "vocabulary"]
+FIELDS: tuple[Field, Field] = ("description", "vocabulary")
+
+
+@dataclass(frozen=True)
+class Alias:
+    description: str
+    vocabulary: str
+
+    @property
+    def text(self) -> str:
+        return f"{self.description} {self.vocabulary}"
+
+    def __getitem__(self, field: Field) -> str:
+        return self.description if field == "description" else self.vocabulary

@@ -1,0 +1,112 @@
+"""The author's decisions: accepted pairs, refused suggestions and skipped candidates."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from alias_tui.errors import FileError
+from alias_tui.files.reading import check_version, parse_object, read_text
+from alias_tui.files.writing import update_file
+
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class Accepted:
+    """The intents of `source` may fire `target`, as long as it gets no worse than this."""
+
+    source: str
+    target: str
+    reason: str
+    cosines: dict[str, float]
+    confirmed: list[str] = field(default_factory=list)
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        return ("accepted", self.source, self.target)
+
+
+@dataclass(frozen=True)
+class Refused:
+    way: str
+    action: str
+    word: str
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        return ("refused", self.way, self.action, self.word)
+
+
+@dataclass(frozen=True)
+class Skipped:
+    way: str
+    digest: str  # Not the prompt itself, which may come from a private log.
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        return ("skipped", self.way, self.digest)
+
+
+Decision = Accepted | Refused | Skipped
+_KINDS: dict[str, type[Decision]] = {"accepted": Accepted, "refused": Refused, "skipped": Skipped}
+
+
+def prompt_digest(prompt: str) -> str:
+    return hashlib.sha256(prompt.encode()).hexdigest()[:16]
+
+
+def read_decisions(path: Path) -> tuple[Decision, ...]:
+    return tuple(_parse(read_text(path), path)) if path.exists() else ()
+
+
+def decide(path: Path, decision: Decision) -> None:
+    _change(path, lambda kept: [*(old for old in kept if old.key != decision.key), decision])
+
+
+def undecide(path: Path, *decisions: Decision) -> None:
+    keys = {decision.key for decision in decisions}
+    _change(path, lambda kept: [old for old in kept if old.key not in keys])
+
+
+def _change(path: Path, change: Callable[[list[Decision]], list[Decision]]) -> None:
+    def rewritten(text: str) -> str:
+        # Sorted, and one to a line, so that diffs are small and merges rarely clash.
+        rows = (
+            "\n  " + json.dumps({"kind": decision.key[0], **vars(decision)}, ensure_ascii=False)
+            for decision in sorted(change(_parse(text, path)), key=lambda found: found.key)
+        )
+        return f'{{"version": {VERSION}, "decisions": [{",".join(rows)}\n]}}\n'
+
+    update_file(path, rewritten)
+
+
+def _parse(text: str, path: Path) -> list[Decision]:
+    if not text.strip():
+        return []
+    stored = parse_object(text, path)
+    check_version(stored, path, VERSION)
+    if not isinstance(stored.get("decisions"), list):
+        raise FileError(path, '"decisions" is not a list', 1)
+    decisions = []
+    for number, row in enumerate(stored["decisions"], 1):
+        try:
+            decisions.append(_decision(**row))
+        except (AttributeError, KeyError, TypeError) as error:
+            cause = f"decision {number} has missing, unknown or mistyped keys"
+            raise FileError(path, cause, number + 1) from error
+    return decisions
+
+
+def _decision(kind: str, **fields: Any) -> Decision:
+    decision = _KINDS[kind](**fields)
+    texts = list(decision.key)
+    if isinstance(decision, Accepted):
+        texts += [decision.reason, *decision.confirmed]
+        if not all(isinstance(cosine, int | float) for cosine in decision.cosines.values()):
+            raise TypeError
+    if not all(isinstance(text, str) for text in texts):
+        raise TypeError
+    return decision

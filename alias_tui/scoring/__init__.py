@@ -1,0 +1,1 @@
+"""Encoders, the vector cache, calibration and the cosine matrix."""

@@ -1,0 +1,28 @@
+"""Wording shared by the commands and the app."""
+
+_BIDI_CONTROLS = (*range(0x202A, 0x202F), *range(0x2066, 0x206A))
+_UNPRINTABLE = (*range(0x7F, 0xA0), 0x2028, 0x2029, *_BIDI_CONTROLS, *range(0xD800, 0xE000))
+_STAND_INS = (
+    {code: 0x2400 + code for code in range(0x20)}
+    | dict.fromkeys(_UNPRINTABLE, 0xFFFD)
+    | {ord("\t"): ord(" "), ord("\n"): ord("↵")}
+)
+
+
+def printable(text: str) -> str:
+    """`text` with a visible stand-in for each character that would steer a terminal."""
+    return text if text.isprintable() else text.translate(_STAND_INS)
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def share(part: int, whole: int) -> str:
+    return f"{part}/{whole}" if whole else "n/a"
+
+
+def moved(before: object, after: object, spec: str = "") -> str:
+    """One figure, or "before→after" where the two read differently."""
+    old, new = format(before, spec), format(after, spec)
+    return new if old == new else f"{old}→{new}"
