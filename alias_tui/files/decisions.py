@@ -28,6 +28,9 @@ class Accepted:
     def key(self) -> tuple[str, ...]:
         return ("accepted", self.source, self.target)
 
+    def __str__(self) -> str:
+        return f"{self.source} → {self.target}: {self.reason}"
+
 
 @dataclass(frozen=True)
 class Refused:
@@ -39,6 +42,9 @@ class Refused:
     def key(self) -> tuple[str, ...]:
         return ("refused", self.way, self.action, self.word)
 
+    def __str__(self) -> str:
+        return f'{self.way}: {self.action} "{self.word}"'
+
 
 @dataclass(frozen=True)
 class Skipped:
@@ -48,6 +54,9 @@ class Skipped:
     @property
     def key(self) -> tuple[str, ...]:
         return ("skipped", self.way, self.digest)
+
+    def __str__(self) -> str:
+        return f"{self.way}: prompt {self.digest}"
 
 
 Decision = Accepted | Refused | Skipped

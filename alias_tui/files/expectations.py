@@ -22,9 +22,10 @@ class BucketRule:
 
 _KNOWN_BUCKETS: dict[str, dict[str, float]] = {
     "off_topic": {"max": 0},
-    "session_meta": {"usual": 0},
+    "session_meta": {"usual": 0, "mean_rise": 0.25},
     "narrow": {"usual": 4},
     "adjacent": {"usual": 6},
+    "broad": {"mean_rise": 2, "max_rise": 3},
 }
 
 

@@ -28,6 +28,7 @@ class Workspace:
     decisions: tuple[Decision, ...]
     problems: tuple[Problem, ...]
     folders: tuple[Path, ...]
+    prompt_order: tuple[str, ...] = ()  # Set to line the prompts up with another workspace's.
 
     @functools.cached_property
     def labels(self) -> dict[tuple[str, str], Probe]:
@@ -36,6 +37,8 @@ class Workspace:
 
     @functools.cached_property
     def prompts(self) -> tuple[str, ...]:
+        if self.prompt_order:
+            return self.prompt_order
         in_panel = (prompt for bucket in self.panel.buckets.values() for prompt in bucket)
         return tuple(dict.fromkeys((*in_panel, *(probe.prompt for probe in self.probes))))
 

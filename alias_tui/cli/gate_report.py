@@ -1,0 +1,147 @@
+"""The gate's verdict as a table, JSON or Markdown."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from alias_tui.cli.output import print_table, say
+from alias_tui.cli.scoring import curve_json
+from alias_tui.curation.changes import prompts_of
+from alias_tui.curation.gate.check import Check
+from alias_tui.curation.gate.verdict import Verdict
+from alias_tui.scoring.scores import Scores
+from alias_tui.text import counted, printable
+
+if TYPE_CHECKING:
+    from alias_tui.curation.gate.comparison import Comparison, WayChange
+
+_LINES_SHOWN = 20
+_STYLES = {"pass": "green", "fail": "bold red", "skip": "yellow"}
+_MARKUP = re.compile(r"[\\`*\[\]<>|&~#!$@]|(?<![^\W_])_|_(?![^\W_])")
+
+
+@dataclass(frozen=True)
+class Report:
+    scores: Scores
+    verdict: Verdict
+    baseline: str | None
+    comparison: "Comparison | None" = None
+
+    @property
+    def headline(self) -> str:
+        failed = counted(len(self.verdict.failures), "check")
+        outcome = "The gate passed" if self.verdict.passed else f"The gate failed {failed}"
+        return f"{outcome}, against {self.baseline}." if self.baseline else f"{outcome}."
+
+    def sections(self) -> Iterator[tuple[str, list[str]]]:
+        """What follows the table of checks: titles, each with its lines."""
+        for check in self.verdict.failures:
+            yield f"{check.title}: {check.message}", _capped(list(map(str, check.findings)))
+        if self.verdict.new_prompts:
+            lines = [f'{b}: "{p}" fires {counted(n, "way")}' for b, p, n in self.verdict.new_prompts]
+            yield "New panel prompts, not counted as a rise", _capped(lines)
+        if self.comparison:
+            for change in self.comparison.ways:
+                yield f"{change.way} ({change.status})", list(_way_lines(change))
+            move = self.comparison.bar_move
+            unmoved = f"unmoved at {self.comparison.bar_after:.3f}"
+            yield "The bar", [str(move) if move else unmoved]
+        if self.verdict.notes:
+            yield "Notes", list(self.verdict.notes)
+
+    def as_json(self) -> dict[str, object]:
+        verdict, comparison = self.verdict, self.comparison
+        return {
+            "passed": verdict.passed,
+            "failures": list(map(_check_json, verdict.failures)),
+            "checks": list(map(_check_json, verdict.checks)),
+            "baseline": self.baseline,
+            "calibration": curve_json(self.scores.curve),
+            "new_prompts": [
+                {"bucket": bucket, "prompt": prompt, "count": count}
+                for bucket, prompt, count in verdict.new_prompts
+            ],
+            "notes": verdict.notes,
+            "comparison": comparison
+            and {
+                "bar_before": comparison.bar_before,
+                "bar_after": comparison.bar_after,
+                "ways": list(map(_way_json, comparison.ways)),
+            },
+        }
+
+
+def print_text(report: Report) -> None:
+    print_table(
+        ("check", "result", "figure", "limit"),
+        ((c.title, (c.status, _STYLES[c.status]), c.figure, c.limit) for c in report.verdict.checks),
+    )
+    for title, lines in report.sections():
+        say()
+        say(title, "bold")
+        for line in lines:
+            say(f"  {line}")
+    say()
+    say(report.headline, _STYLES["pass" if report.verdict.passed else "fail"])
+
+
+def print_markdown(report: Report) -> None:
+    print(f"## {_escaped(report.headline)}\n\n| Check | Result | Figure | Limit |\n|---|---|---|---|")
+    for check in report.verdict.checks:
+        status = "**fail**" if check.status == "fail" else check.status
+        print(f"| {_escaped(check.title)} | {status} | {_escaped(check.figure)} | {check.limit} |")
+    for title, lines in report.sections():
+        print(f"\n### {_escaped(title)}\n")
+        for line in lines:
+            print(f"- {_escaped(line)}")
+
+
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", printable(text))
+
+
+def _capped(lines: list[str]) -> list[str]:
+    rest = len(lines) - _LINES_SHOWN
+    return lines if rest <= 0 else [*lines[:_LINES_SHOWN], f"and {rest} more; --json has them all"]
+
+
+def _way_lines(change: "WayChange") -> Iterator[str]:
+    for word in change.words:
+        line = f'{"added" if word.added else "removed"} "{word.word}"'
+        yield f"{line}: {word.remark}" if word.remark else line
+    yield from _capped(list(map(str, change.flips)))
+
+
+def _check_json(check: Check) -> dict[str, object]:
+    return {
+        "check": check.name,
+        "bucket": check.subject,
+        "status": check.status,
+        "message": check.message,
+        "figure": check.figure,
+        "limit": check.limit,
+        "findings": [{"message": str(f), "way": f.way, "prompt": f.prompt} for f in check.findings],
+    }
+
+
+def _way_json(change: "WayChange") -> dict[str, object]:
+    return {
+        "id": change.way,
+        "status": change.status,
+        "added": [
+            {
+                "field": word.field,
+                "word": word.word,
+                "verdict": word.effect and word.effect.verdict,
+                "from_pattern": word.from_pattern,
+                "alias_bloat": word.is_bloat,
+            }
+            for word in change.words
+            if word.added
+        ],
+        "removed": [{"field": w.field, "word": w.word} for w in change.words if not w.added],
+        "gained": prompts_of(change.flips, fires=True),
+        "lost": prompts_of(change.flips, fires=False),
+        "warnings": [f'"{w.word}" is {w.remark}' for w in change.words if w.is_bloat],
+    }

@@ -1,0 +1,38 @@
+"""The result of one check."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Status = Literal["pass", "fail", "skip"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A prompt, a way or a file behind a check's figure."""
+
+    text: str
+    way: str | None = None
+    prompt: str | None = None
+
+    def __str__(self) -> str:
+        quoted = f'"{self.prompt}"' if self.prompt else None
+        return " ".join(part for part in (quoted, self.text, self.prompt and self.way) if part)
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    subject: str | None  # The bucket, for a check that is made once for each.
+    status: Status
+    figure: str
+    limit: str
+    message: str
+    findings: tuple[Finding, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} {self.subject}" if self.subject else self.name
+
+
+def status_of(failed: object) -> Status:
+    return "fail" if failed else "pass"

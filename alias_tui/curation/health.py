@@ -1,0 +1,53 @@
+"""How sound the calibration is, and which ways weaken it."""
+
+from dataclasses import dataclass
+
+from alias_tui.scoring.calibration import AUC_FLOOR
+from alias_tui.scoring.roles import Role
+from alias_tui.scoring.scores import Scores
+
+NEAR_FLOOR = AUC_FLOOR + 0.10
+SATURATED = 0.99
+
+
+@dataclass(frozen=True)
+class Overlap:
+    way: str
+    inverted: int  # Pairs of an intent and a negative where the negative scores as high.
+    pairs: int
+    lowest_intent: float
+    highest_negative: float
+
+
+def overlaps(scores: Scores) -> list[Overlap]:
+    """The ways with calibration probes whose intents and negatives overlap, worst first."""
+    found = []
+    for way in scores.index.fitted_of:
+        column = scores.columns[way]
+        negatives = column.cosines[column.rows(Role.NEGATIVE)]
+        if inverted := int(column.intents.searchsorted(negatives, "right").sum()):
+            pairs = len(negatives) * len(column.intents)
+            lowest, highest = float(column.intents[0]), float(negatives.max())
+            found.append(Overlap(way, inverted, pairs, lowest, highest))
+    return sorted(found, key=lambda o: (-o.inverted, o.lowest_intent - o.highest_negative))
+
+
+def saturated(scores: Scores) -> int:
+    """How many calibration probes have a probability above 0.99."""
+    cosines = scores.fitted_cosines.tolist()
+    return sum(scores.curve.probability(cosine) > SATURATED for cosine in cosines)
+
+
+def floor_advice(scores: Scores) -> str | None:
+    auc = scores.fit.auc
+    if auc is None or auc >= NEAR_FLOOR:
+        return None
+    ways = [found.way for found in overlaps(scores)]
+    # A way with negatives alone overlaps with nothing of its own, but still drags the AUC down.
+    probes = zip(scores.fitted_cosines.tolist(), scores.index.fitted, strict=True)
+    ways += [probe.way for _, probe in sorted(probes, key=lambda p: -p[0]) if not probe.label]
+    return (
+        f"AUC {auc:.3f} is {'under' if auc < AUC_FLOOR else 'near'} its floor of {AUC_FLOOR:.2f}. "
+        "The cure is a tighter alias, not more negatives: "
+        f"start with {', '.join(list(dict.fromkeys(ways))[:3])}."
+    )

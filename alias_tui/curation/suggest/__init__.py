@@ -1,0 +1,1 @@
+"""Proposing vocabulary edits, and saying honestly what they are worth."""

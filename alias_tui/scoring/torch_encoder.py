@@ -1,0 +1,23 @@
+"""Any model, through sentence-transformers."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from sentence_transformers import SentenceTransformer
+
+from alias_tui.scoring.encoder import Encoded
+from alias_tui.scoring.model import MAX_TOKENS
+
+
+class TorchEncoder:
+    def __init__(self, name: str, download: bool) -> None:
+        self._model = SentenceTransformer(name, device="cpu", local_files_only=not download)
+        # The engine cuts at 512 tokens, where the models' own settings say 256 or 128.
+        self._model.max_seq_length = MAX_TOKENS
+
+    def encode(self, texts: Sequence[str]) -> Encoded:
+        vectors = self._model.encode(
+            list(texts), normalize_embeddings=True, show_progress_bar=False
+        )
+        ids = self._model.tokenizer(list(texts), truncation=True, max_length=MAX_TOKENS + 1)
+        return Encoded(np.asarray(vectors, np.float32), [len(row) for row in ids["input_ids"]])
