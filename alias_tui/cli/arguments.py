@@ -23,7 +23,7 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
         prog="alias-tui",
         usage="alias-tui [ROOT] | alias-tui COMMAND [options]",
         description="Tighten the aliases of agent-ways. With no command, opens the app on ROOT.",
-        epilog="Exit codes: 0 success, 1 a failed gate, 2 anything that kept a command from its job.",
+        epilog="Exit codes: 0 success, 1 a failed gate, 2 the command could not do its job.",
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"alias-tui {__version__}")

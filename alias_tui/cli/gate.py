@@ -23,7 +23,9 @@ def run(arguments: Namespace) -> int:
         from alias_tui.curation.gate.comparison import compare, score_revision
 
         then = score_revision(scores, arguments.against)
-        report = Report(scores, judge(scores, snapshot(then)), arguments.against, compare(then, scores))
+        report = Report(
+            scores, judge(scores, snapshot(then)), arguments.against, compare(then, scores)
+        )
     else:
         baseline = recorded_baseline(scores)
         name = scores.workspace.layout.short(path) if baseline else None

@@ -39,7 +39,9 @@ class Report:
         for check in self.verdict.failures:
             yield f"{check.title}: {check.message}", _capped(list(map(str, check.findings)))
         if self.verdict.new_prompts:
-            lines = [f'{b}: "{p}" fires {counted(n, "way")}' for b, p, n in self.verdict.new_prompts]
+            lines = [
+                f'{b}: "{p}" fires {counted(n, "way")}' for b, p, n in self.verdict.new_prompts
+            ]
             yield "New panel prompts, not counted as a rise", _capped(lines)
         if self.comparison:
             for change in self.comparison.ways:
@@ -75,7 +77,10 @@ class Report:
 def print_text(report: Report) -> None:
     print_table(
         ("check", "result", "figure", "limit"),
-        ((c.title, (c.status, _STYLES[c.status]), c.figure, c.limit) for c in report.verdict.checks),
+        (
+            (c.title, (c.status, _STYLES[c.status]), c.figure, c.limit)
+            for c in report.verdict.checks
+        ),
     )
     for title, lines in report.sections():
         say()
@@ -87,7 +92,9 @@ def print_text(report: Report) -> None:
 
 
 def print_markdown(report: Report) -> None:
-    print(f"## {_escaped(report.headline)}\n\n| Check | Result | Figure | Limit |\n|---|---|---|---|")
+    print(
+        f"## {_escaped(report.headline)}\n\n| Check | Result | Figure | Limit |\n|---|---|---|---|"
+    )
     for check in report.verdict.checks:
         status = "**fail**" if check.status == "fail" else check.status
         print(f"| {_escaped(check.title)} | {status} | {_escaped(check.figure)} | {check.limit} |")

@@ -25,7 +25,9 @@ def layout_of(arguments: Namespace) -> Layout:
 
 
 def read_workspace(arguments: Namespace, *, may_create_files: bool = False) -> Workspace:
-    for path in () if may_create_files else (arguments.probes, arguments.panel, *arguments.evidence):
+    for path in (
+        () if may_create_files else (arguments.probes, arguments.panel, *arguments.evidence)
+    ):
         if path and not path.exists():
             raise FileError(path, "no such file")
     workspace = load_workspace(layout_of(arguments))

@@ -23,7 +23,9 @@ def run(arguments: Namespace) -> int:
             f'There is no panel. Write {workspace.layout.panel} as {{"buckets": {{"off_topic": '
             '["a prompt"]}}, or pass --panel FILE or --prompt P.'
         )
-    scores = scores_of(arguments, replace(workspace, panel=replace(workspace.panel, buckets=buckets)))
+    scores = scores_of(
+        arguments, replace(workspace, panel=replace(workspace.panel, buckets=buckets))
+    )
     if arguments.json:
         curve = scores.curve
         print_json(

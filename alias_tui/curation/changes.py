@@ -10,6 +10,7 @@ from alias_tui.scoring.roles import Role
 from alias_tui.scoring.scores import Scores
 from alias_tui.text import moved
 
+
 @dataclass(frozen=True)
 class Flip:
     """A prompt that starts or stops firing a way."""

@@ -1,5 +1,6 @@
 """Staged edits across many ways."""
 
+import functools
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -9,6 +10,8 @@ from alias_tui.files.drafts import StoredEdit
 from alias_tui.files.saving import Rewrite, rewrite
 from alias_tui.files.ways import Way
 from alias_tui.files.workspace import Workspace
+
+_unedited = functools.lru_cache(maxsize=64)(Wording.of)
 
 
 @dataclass(frozen=True)
@@ -32,12 +35,16 @@ class Draft:
         return {way: wording for way, wording in wordings.items() if wording.is_edited}
 
     def wording(self, way: Way) -> Wording:
+        return self._staged(way) or _unedited(way.alias)
+
+    def alias(self, way: Way) -> Alias:
+        return staged.alias if (staged := self._staged(way)) else way.alias
+
+    def _staged(self, way: Way) -> Wording | None:
         if self._typed and self._typed[0] == way.id:
             return self._typed[1]
         staged = self._wordings.get(way.id)
-        if staged and (staged.is_edited or staged.base == way.alias):
-            return staged
-        return Wording.of(way.alias)
+        return staged if staged and (staged.is_edited or staged.base == way.alias) else None
 
     def put(self, wordings: Mapping[str, Wording | None]) -> dict[str, Wording | None]:
         """Stage `wordings` and return those they replace. None is a way as it is on disk."""

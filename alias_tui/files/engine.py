@@ -8,7 +8,14 @@ from alias_tui.errors import FileError, LimitError
 from alias_tui.files import limits
 from alias_tui.files.alias import Alias
 from alias_tui.files.problems import Problem
-from alias_tui.files.reading import BOM, data_lines, parse_object, prompt_fault, read_text, split_lines
+from alias_tui.files.reading import (
+    BOM,
+    data_lines,
+    parse_object,
+    prompt_fault,
+    read_text,
+    split_lines,
+)
 from alias_tui.files.ways import Way, WaySet
 
 
@@ -70,15 +77,17 @@ def read_seen_prompts(path: Path) -> tuple[list[SeenPrompt], list[Problem]]:
     first = next(filter(None, lines), "")
     is_log = path.suffix == ".jsonl" or (first.startswith("{") and '"event"' in first)
     for number, line in enumerate(lines, 1):
+        if not line:
+            continue
         try:
-            found = line and (_logged_fire(line, path, number) if is_log else (line, None))
+            found = _logged_fire(line, path, number) if is_log else (line, None)
             if found and (fault := prompt_fault(found[0])):
                 raise FileError(path, fault, number)
         except FileError as error:
             problems.append(Problem(path, number, f"{error.cause}; the line is not used"))
             continue
         if found:
-            seen.setdefault(found, SeenPrompt(*found, f"{path.name}:{number}"))
+            seen.setdefault(found, SeenPrompt(found[0], found[1], f"{path.name}:{number}"))
         if len(seen) > limits.PROMPTS:
             raise LimitError(f"{path} holds more prompts than the limit of {limits.PROMPTS:,}.")
     if not seen:

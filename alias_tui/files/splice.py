@@ -4,7 +4,8 @@ import json
 import re
 from pathlib import Path
 
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 
 from alias_tui.errors import FileError
 from alias_tui.files.alias import FIELDS, Alias

@@ -32,7 +32,9 @@ class Column:
         self.roles = roles
         # Sorted once, so that counting under a moved bar is a search and not a scan.
         self.intents = np.sort(cosines[roles == Role.INTENT.value])
-        self.confirmed = np.sort(cosines[(roles == Role.NEGATIVE.value) | (roles == Role.QUIET.value)])
+        self.confirmed = np.sort(
+            cosines[(roles == Role.NEGATIVE.value) | (roles == Role.QUIET.value)]
+        )
         self.strays = np.sort(cosines[roles == Role.STRAY.value])
 
     def role(self, row: int) -> Role:

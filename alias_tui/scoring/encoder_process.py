@@ -36,7 +36,9 @@ class EncoderProcess:
             except (EOFError, OSError, pickle.UnpicklingError):
                 self._stop()
                 self._report("")
-        raise EncoderError("The encoder's process keeps stopping. The machine may be out of memory.")
+        raise EncoderError(
+            "The encoder's process keeps stopping. The machine may be out of memory."
+        )
 
     def close(self) -> None:
         self._closed = True

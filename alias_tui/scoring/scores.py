@@ -131,7 +131,9 @@ def score_workspace(workspace: Workspace, vectors: Vectors, curves: Curves) -> S
     aliases = {way.id: way.alias for way in workspace.ways.values()}
     # One call for everything, so that a cold start shows one count.
     prompts = vectors.embed(texts_of(workspace))[: len(index.prompts)]
-    matrix = _cosines(workspace, vectors, vectors.embed([a.text for a in aliases.values()]), prompts)
+    matrix = _cosines(
+        workspace, vectors, vectors.embed([a.text for a in aliases.values()]), prompts
+    )
 
     @functools.lru_cache(maxsize=_REMEMBERED_COLUMNS)
     def column_for(way: str, alias: Alias) -> Column:

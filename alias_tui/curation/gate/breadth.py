@@ -14,7 +14,9 @@ def check_ceilings(scores: Scores) -> Iterator[Check]:
     """The buckets with a `max`, which needs no baseline. By default that is off_topic."""
     panel = scores.workspace.panel
     if not panel.buckets.get("off_topic"):
-        yield Check("off_topic", None, "skip", "n/a", "max 0", "The panel has no off_topic prompts.")
+        yield Check(
+            "off_topic", None, "skip", "n/a", "max 0", "The panel has no off_topic prompts."
+        )
     for name, prompts in panel.buckets.items():
         most = panel.expectations.rule(name).max
         if most is None or not prompts:
@@ -57,7 +59,10 @@ def check_rises(scores: Scores, baseline: Baseline | None) -> Iterator[Check]:
         )
         findings = tuple(
             Finding(verb, way, prompt)
-            for verb, one, other in (("now fires", now, recorded), ("no longer fires", recorded, now))
+            for verb, one, other in (
+                ("now fires", now, recorded),
+                ("no longer fires", recorded, now),
+            )
             for prompt in common
             for way in one[prompt]
             if way not in other[prompt]
@@ -65,6 +70,8 @@ def check_rises(scores: Scores, baseline: Baseline | None) -> Iterator[Check]:
         figures = f"mean {moved(old.mean, new.mean, '.1f')}, max {moved(old.max, new.max)}"
         message = f"The breadth of {name} has not risen materially."
         if has_risen:
-            message = f"The breadth of {name} rose: {figures}, over {counted(len(common), 'prompt')}."
+            message = (
+                f"The breadth of {name} rose: {figures}, over {counted(len(common), 'prompt')}."
+            )
         figure = f"{figures}, n {len(common)}"
         yield Check("breadth", name, status_of(has_risen), figure, limit, message, findings)

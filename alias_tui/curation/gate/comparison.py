@@ -62,7 +62,9 @@ def score_revision(now: Scores, revision: str) -> Scores:
     then = load_revision(now.workspace.layout, revision)
     curve = score_workspace(then, now.vectors, now.curves).curve
     probes = tuple(probe for probe in now.workspace.probes if probe.way in then.ways)
-    aligned = replace(then, probes=probes, panel=now.workspace.panel, prompt_order=now.index.prompts)
+    aligned = replace(
+        then, probes=probes, panel=now.workspace.panel, prompt_order=now.index.prompts
+    )
     return score_workspace(aligned, now.vectors, replace(now.curves, fixed=curve))
 
 

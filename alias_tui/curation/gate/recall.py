@@ -59,13 +59,17 @@ def _recall(scores: Scores, way: str, record: WayRecord) -> _Recall:
     common = [*fired, *(prompt for prompt in record.missed if prompt in now)]
     lost = {prompt: now[prompt] for prompt in fired if not curve.fires(now[prompt])}
     after = sum(curve.fires(now[prompt]) for prompt in common)
-    return _Recall(way, len(common), len(fired), after, lost, sum(map(curve.is_close, lost.values())))
+    return _Recall(
+        way, len(common), len(fired), after, lost, sum(map(curve.is_close, lost.values()))
+    )
 
 
 def _overall(recalls: list[_Recall], drop: float, limit: str) -> Check:
     n, before, after = (sum(getattr(r, key) for r in recalls) for key in ("n", "before", "after"))
     if not n:
-        return Check("recall", None, "skip", "n/a", limit, "The baseline holds none of the intents.")
+        return Check(
+            "recall", None, "skip", "n/a", limit, "The baseline holds none of the intents."
+        )
     # In a small workspace one intent is more than the limit, and one is never material.
     has_fallen = before - after > max(1 if drop else 0, drop * n)
     figure = f"{moved(before, after)} of {n} fire"
@@ -89,7 +93,9 @@ def _gutting(scores: Scores, recall: _Recall, baseline: Baseline) -> str | None:
         return None
     if scores.workspace.panel.expectations.way_recall_drop >= 1:
         return None
-    proof = f"{recall.before}→{recall.after} intents fire" if recall.before else "no intent fires it"
+    proof = (
+        f"{recall.before}→{recall.after} intents fire" if recall.before else "no intent fires it"
+    )
     return f"its alias shrank from {before} to {counted(after, 'word')}, and {proof}"
 
 

@@ -60,7 +60,9 @@ class Holdout:
         return rows[~held], rows[held]
 
     def estimate(self, scores: Scores, way: str, before: Alias, after: Alias) -> Estimate:
-        old, new = (scores.column_for(way, alias).cosines >= scores.bar for alias in (before, after))
+        old, new = (
+            scores.column_for(way, alias).cosines >= scores.bar for alias in (before, after)
+        )
 
         def count(rows: NDArray[np.intp], fewest: int) -> Count | None:
             enough = len(rows) >= fewest

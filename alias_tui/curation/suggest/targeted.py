@@ -29,7 +29,13 @@ class Remedy:
 
 
 def remedy(
-    scores: Scores, way: str, prompt: str, *, fire: bool, lexicon: Lexicon, embed: Embed | None = None
+    scores: Scores,
+    way: str,
+    prompt: str,
+    *,
+    fire: bool,
+    lexicon: Lexicon,
+    embed: Embed | None = None,
 ) -> Remedy:
     before = scores.cosine(prompt, way)
     if scores.curve.fires(before) == fire:

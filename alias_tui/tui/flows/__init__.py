@@ -1,0 +1,1 @@
+"""Conversations with the author that take one dialog or more."""

@@ -1,0 +1,42 @@
+"""One line of typed text."""
+
+from collections.abc import Callable
+
+from rich.highlighter import Highlighter
+from rich.text import Text
+from textual import events
+from textual.widgets import Input
+
+from alias_tui.text import printable
+
+
+class _Printable(Highlighter):
+    def highlight(self, text: Text) -> None:
+        text.plain = printable(text.plain)
+
+
+class Entry(Input):
+    def __init__(
+        self,
+        placeholder: str = "",
+        id: str | None = None,
+        *,
+        value: str = "",
+        typed: Callable[[], object] = lambda: None,
+    ) -> None:
+        self._typed: Callable[[], object] = lambda: None
+        super().__init__(
+            value, placeholder, _Printable(), id=id, select_on_focus=False, compact=True
+        )
+        self.cursor_blink = False
+        self._typed = typed
+
+    def watch_value(self) -> None:
+        # Called at once, where the Changed message would queue behind the repaint.
+        self._typed()
+
+    def _on_paste(self, event: events.Paste) -> None:
+        # Input would keep the first line and drop the rest without a word.
+        self.replace(" ".join(event.text.splitlines()), *self.selection)
+        event.prevent_default()
+        event.stop()
