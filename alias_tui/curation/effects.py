@@ -4,15 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from alias_tui.curation.wording import Word, Wording
 from alias_tui.files.alias import Alias
 from alias_tui.scoring.column import Column
+from alias_tui.scoring.curve import CLOSE_CALL
 from alias_tui.scoring.model import MAX_TOKENS
+from alias_tui.scoring.roles import Role
 from alias_tui.scoring.scores import Scores
 
 Verdict = Literal["discriminating", "neutral", "causing bleed"]
 
 STRAY_WEIGHT = 0.25  # A stray is only suspected, so four weigh as much as one labelled prompt.
+_WORTHS = {Role.INTENT: 1, Role.NEGATIVE: -1, Role.QUIET: -1, Role.STRAY: -STRAY_WEIGHT}
+_WORTH_OF_A_FIRE = np.array([_WORTHS.get(role, 0) for role in Role])
 _DECISIVE = 0.5
 _CLEAR_SEPARATION = 0.01
 _NEAREST_RIVALS = 10
@@ -25,18 +31,14 @@ class Effect:
     intents: int
     confirmed: int
     strays: int
+    worth: float  # Those counts weighed together, but only of prompts that the word clearly moves.
     separation: float  # The intents' mean cosine, less that of the nearest prompts not its own.
 
     @property
-    def worth(self) -> float:
-        return self.intents - self.confirmed - STRAY_WEIGHT * self.strays
-
-    @property
     def verdict(self) -> Verdict:
-        worth = self.worth
-        if worth <= -_DECISIVE and max(self.confirmed, self.strays) > 0:
+        if self.worth <= -_DECISIVE and max(self.confirmed, self.strays) > 0:
             return "causing bleed"
-        if worth >= _DECISIVE or (worth >= 0 and self.separation >= _CLEAR_SEPARATION):
+        if self.worth >= _DECISIVE or (self.worth >= 0 and self.separation >= _CLEAR_SEPARATION):
             return "discriminating"
         return "neutral"
 
@@ -74,10 +76,15 @@ def word_effect(scores: Scores, way: str, wording: Wording, index: int) -> Effec
 
 def between(with_word: Column, without: Column, bar: float) -> Effect:
     has, lacks = with_word.tally(bar), without.tally(bar)
+    # Any word at all nudges the prompts that sit on the bar across it; that is not its doing.
+    is_moved = np.abs(with_word.cosines - without.cosines) >= CLOSE_CALL
+    crossings = (with_word.cosines >= bar).view(np.int8) - (without.cosines >= bar).view(np.int8)
+    rows = np.flatnonzero(crossings * is_moved)
     return Effect(
         has.firing - lacks.firing,
         has.confirmed - lacks.confirmed,
         has.strays - lacks.strays,
+        float(crossings[rows] @ _WORTH_OF_A_FIRE[with_word.roles[rows]]),
         _separation(with_word) - _separation(without),
     )
 

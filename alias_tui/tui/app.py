@@ -2,16 +2,11 @@
 
 import gc
 import sys
-from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, ClassVar, TypeVar, cast
+from collections.abc import Callable
+from typing import TYPE_CHECKING, ClassVar, cast
 
-from textual import events
-from textual.actions import ActionParseResult
 from textual.app import App, ComposeResult
 from textual.binding import BindingType
-from textual.dom import DOMNode
-from textual.message import Message
-from textual.screen import Screen
 
 from alias_tui.errors import UserError
 from alias_tui.files.workspace import Workspace
@@ -22,7 +17,7 @@ from alias_tui.tui import frame
 from alias_tui.tui.commands import ActionProvider
 from alias_tui.tui.flows import browsing, recovery, saving
 from alias_tui.tui.flows.help import show_help
-from alias_tui.tui.palette import Palette
+from alias_tui.tui.shell import Shell
 from alias_tui.tui.state.records import Records
 from alias_tui.tui.state.studio import Studio
 from alias_tui.tui.state.watcher import Watcher
@@ -34,22 +29,13 @@ from alias_tui.tui.widgets.canvas import Lines
 if TYPE_CHECKING:
     from alias_tui.tui.tabs.try_tab import TryTab
 
-T = TypeVar("T")
 CurvesFor = Callable[[str], Curves]
 
 _WIDTHS = [(0, "-narrow"), (130, "-wide")]
 _HEIGHTS = [(0, "-short"), (34, "-tall")]
 
 
-class Delivery(Message):
-    """A call from another thread."""
-
-    def __init__(self, call: Callable[[], None]) -> None:
-        super().__init__()
-        self.call = call
-
-
-class AliasApp(App[None]):
+class AliasApp(Shell):
     TITLE = "alias-tui"
     CSS_PATH = "app.tcss"
     AUTO_FOCUS = "*"
@@ -88,8 +74,6 @@ class AliasApp(App[None]):
         self.curves_for = curves_for
         self.studio = Studio(self, workspace, curves, open_encoder)
         self.records = Records(self.studio)
-        self.palette = Palette(self.get_css_variables())
-        self.message: tuple[str, str] | None = None
         self.tab_name = "Ways"
         self.tabs: dict[str, Tab] = {"Ways": WaysTab(self)}
         self._watcher = Watcher(
@@ -114,7 +98,6 @@ class AliasApp(App[None]):
         yield from (*self._frame[:2], self.tab, *self._frame[2:])
 
     def on_mount(self) -> None:
-        self.theme_changed_signal.subscribe(self, self._repaint)
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self._frame[-1].redraw())
         self.show()
         self.call_after_refresh(self._begin)
@@ -128,18 +111,6 @@ class AliasApp(App[None]):
         self._watcher.stop()
         self.studio.stop()
 
-    def _repaint(self, _: object) -> None:
-        self.palette = Palette(self.get_css_variables())
-        for screen in self.screen_stack:
-            screen.query("*").refresh()
-
-    def deliver(self, call: Callable[[], None]) -> None:
-        self.post_message(Delivery(call))
-
-    def on_delivery(self, delivery: Delivery) -> None:
-        if not self._exit:
-            self.attempt(delivery.call)
-
     def show(self) -> None:
         if self.tab.is_mounted:
             self.tab.show()
@@ -148,49 +119,6 @@ class AliasApp(App[None]):
     def show_frame(self) -> None:
         for lines in self._frame:
             lines.redraw()
-
-    def tell(self, message: str, tone: str = "") -> None:
-        """Say something in place of the footer, until the next key."""
-        self.message = (message, tone)
-        self._frame[-1].redraw()
-
-    def attempt(self, call: Callable[[], object]) -> None:
-        try:
-            call()
-        except UserError as error:
-            self.tell(str(error), "bad")
-
-    def ask(self, dialog: Screen[T | None], then: Callable[[T], object] = lambda _: None) -> None:
-        """Show `dialog`, and pass on its answer unless it was cancelled."""
-
-        def answered(answer: T | None) -> None:
-            if answer is not None:
-                self.attempt(lambda: then(answer))
-
-        self.push_screen(dialog, answered)
-
-    async def on_event(self, event: events.Event) -> None:
-        if (
-            self.message
-            and isinstance(event, events.Key | events.MouseDown)
-            and not event.is_forwarded
-        ):
-            self.message = None
-            self._frame[-1].redraw()
-        await super().on_event(event)
-
-    async def run_action(
-        self,
-        action: "str | ActionParseResult",
-        default_namespace: DOMNode | None = None,
-        namespaces: Mapping[str, DOMNode] | None = None,
-    ) -> bool:
-        """Any action may refuse by raising UserError."""
-        try:
-            return await super().run_action(action, default_namespace, namespaces)
-        except UserError as error:
-            self.tell(str(error), "bad")
-            return True
 
     async def action_tab(self, name: str) -> None:
         self.tab.leave()

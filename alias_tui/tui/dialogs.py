@@ -4,7 +4,6 @@ import functools
 from collections.abc import Callable, Sequence
 from typing import ClassVar, Generic, TypeVar
 
-from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
@@ -20,14 +19,14 @@ from alias_tui.tui.widgets.rows import Heading, Rows
 T = TypeVar("T")
 
 
-class Dialog(ModalScreen[T | None], Generic[T]):
+class Dialog(ModalScreen[None], Generic[T]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close", show=False)]
 
     def __init__(self, title: str, keys: dict[str, str]) -> None:
         super().__init__()
         self._title = title
         self._keys = keys | {"escape": keys.get("escape", "cancel")}
-        self._is_answered = False
+        self.answered: Callable[[T], object] = lambda answer: None
 
     def body(self) -> list[Widget]:
         raise NotImplementedError
@@ -38,9 +37,13 @@ class Dialog(ModalScreen[T | None], Generic[T]):
         yield box
 
     def answer(self, result: T | None) -> None:
-        if not self._is_answered:  # A second key may already be on its way.
-            self._is_answered = True
-            self.dismiss(result)
+        self.dismiss()
+        if result is not None:
+            self.answered(result)
+
+    def takes(self, key: str) -> bool:
+        """Answer with `key`, if it is an answer."""
+        return False
 
     def action_close(self) -> None:
         self.answer(None)
@@ -81,10 +84,11 @@ class Sheet(Dialog[str]):
     def body(self) -> list[Widget]:
         return [Pages(self._make)]
 
-    def on_key(self, event: events.Key) -> None:
-        if event.key in self._keys and event.key != "escape":
-            event.stop()
-            self.answer(event.key)
+    def takes(self, key: str) -> bool:
+        if key not in self._keys or key == "escape":
+            return False
+        self.answer(key)
+        return True
 
 
 class Pick(Dialog[T]):
@@ -118,8 +122,6 @@ class Ask(Dialog[str]):
 
     def body(self) -> list[Widget]:
         hint = Lines(functools.partial(wrapped, self._hint, tone="dim"), grow=6)
-        return [hint, Entry(value=self._value)]
-
-    def on_input_submitted(self, event: Entry.Submitted) -> None:
-        event.stop()
-        self.answer(event.value.strip() or None)
+        entry = Entry(value=self._value, entered=lambda: self.answer(entry.value.strip() or None))
+        entry.select_on_focus = True
+        return [hint, entry]

@@ -11,11 +11,10 @@ from alias_tui.tui.figures import UNKNOWN, trend
 from alias_tui.tui.spans import Line, Span, apart, flowed, width_of, wrapped
 from alias_tui.tui.state.studio import Studio
 from alias_tui.tui.tabs import TAB_NAMES
+from alias_tui.tui.widgets.entry import Entry
 
 if TYPE_CHECKING:
     from alias_tui.tui.app import AliasApp
-
-_ALWAYS_HINTED = ("help",)
 
 
 def header_lines(app: "AliasApp", width: int) -> list[Line]:
@@ -101,11 +100,15 @@ def footer_lines(app: "AliasApp", width: int) -> list[Line]:
     hints: dict[str, Line] = {}
     for active in app.screen_stack[0].active_bindings.values():
         binding = active.binding
-        if binding.show and active.enabled:
+        key = app.get_key_display(binding)
+        is_typed = isinstance(app.focused, Entry) and len(key) == 1 and key.isascii()
+        is_idle = binding.action == "save" and not app.studio.draft.edits
+        if binding.show and active.enabled and not is_typed and not is_idle:
             press = functools.partial(app.simulate_key, binding.key)
-            hint = key_hint(app.get_key_display(binding), binding.description, press)
+            hint = key_hint(key, binding.description, press)
             hints.setdefault(binding.action, [Span(" "), *hint, Span(" ")])
-    right = [*right, *(span for action in _ALWAYS_HINTED for span in hints.pop(action, ()))]
+    always = ("undo", "save", "help") if app.studio.draft.edits else ("help",)
+    right = [*right, *(span for action in always for span in hints.pop(action, ()))]
     left: list[Span] = []
     for hint in hints.values():
         if width_of(left) + width_of(hint) + width_of(right) < width:

@@ -28,7 +28,8 @@ def review_and_save(app: "AliasApp", then: Callable[[], object] = lambda: None) 
         raise UserError("There are no unsaved edits.")
 
     def lines(width: int) -> list[Line]:
-        return [line for change in rewrites for line in _diff(change, short(change.path), width)]
+        diffs = (_diff(change, short(change.path), width) for change in rewrites)
+        return [line for diff in diffs for line in diff][:-1]
 
     def save(_: str) -> None:
         try:
@@ -76,6 +77,7 @@ def quit_safely(app: "AliasApp") -> None:
             review_and_save(app, leave)
         else:
             app.studio.close(keep_draft=key == "l")
+            app.is_leaving = True
             app.exit()
 
     if ways := list(app.studio.draft.edits):

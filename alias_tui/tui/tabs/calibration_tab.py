@@ -95,8 +95,9 @@ class CalibrationTab(Tab):
         yield row(
             f"AUC (≥ {AUC_FLOOR:.2f})", fit_figure("auc", ".3f"), "bad" * bool(scores.fit.refusal)
         )
-        yield row("n", fit_figure("n", "d"))
-        yield row("intents : neg.", f"{scores.fit.intents} : {scores.fit.negatives}")
+        yield row(
+            "n (int+neg)", f"{fit_figure('n', 'd')} ({scores.fit.intents}+{scores.fit.negatives})"
+        )
         counts = [saturated(side) / side.fit.n if side.fit.n else None for side in (first, scores)]
         yield row("saturated", moved(*("n/a" if c is None else f"{c:.0%}" for c in counts)))
         yield [Span("the bar's move, on all ways", "bold")]

@@ -42,7 +42,8 @@ class TryTab(Tab):
         "and near miss (p ≥ 0.45). Beside each word is what the cosine falls by without it."
     )
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down,escape", "results", "results", key_display="↓"),
+        Binding("escape", "results", "leave the box for the results, tabs and ? help"),
+        Binding("down", "results", show=False),
         action("enter", "open", "open way", "Go to the way, with the prompt pinned"),
         action("slash,i", "type", "type", "Change the prompt"),
         action("0", "label(0)", "must not fire", "Label the prompt 0 for the way"),
@@ -53,7 +54,7 @@ class TryTab(Tab):
 
     def __init__(self, host: "AliasApp") -> None:
         super().__init__(host)
-        self.entry = Entry("Type a prompt", "prompt", typed=self.show)
+        self.entry = Entry("Type a prompt", "prompt", typed=self.show, entered=self.action_results)
         self.rows = Rows(self._draw, "ranking", key=lambda found: found.way, moved=self._moved)
         self._detail = Lines(self._detail_lines, "try-detail")
         self._pane = Vertical(self.rows, self._detail, id="ranking-pane", classes="pane")
@@ -67,10 +68,10 @@ class TryTab(Tab):
 
     def enter(self) -> None:
         self.screen.set_focus(self.entry)
+        self._explain()
 
     def leave(self) -> None:
         self.studio.jobs.cancel("try blame")
-        self._ranked = None
 
     def current_way(self) -> str | None:
         return self.rows.current.way if self.rows.current else None
@@ -194,9 +195,6 @@ class TryTab(Tab):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self.entry.has_focus if action == "results" else True
-
-    def on_input_submitted(self) -> None:
-        self.action_results()
 
     def action_results(self) -> None:
         self.screen.set_focus(self.rows)

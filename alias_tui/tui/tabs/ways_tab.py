@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 
 from alias_tui.curation.changes import bar_move
@@ -39,6 +39,7 @@ class WaysTab(WordTab):
         action("y", "take", "take", "Take the suggestion into the draft"),
         action("n", "refuse", "refuse", "Refuse the suggestion for good"),
         action("escape", "back", "back", "Leave the editor or suggestions, or clear the filter"),
+        Binding("down", "from_filter", show=False),
         *WORD_ACTIONS,
         action("a", "add", "add", "Add words to the vocabulary"),
         action("e", "edit", "edit", "Edit the description and vocabulary as text"),
@@ -73,7 +74,7 @@ class WaysTab(WordTab):
         yield from (self._list_pane, self._alias_pane, self._prompt_pane)
 
     def enter(self) -> None:
-        (self.prompts if self.prompts.pinned else self.ways).focus()
+        self.screen.set_focus(self.prompts if self.prompts.pinned else self.ways)
 
     def leave(self) -> None:
         self.editor.finish(keep=True)
@@ -181,7 +182,9 @@ class WaysTab(WordTab):
 
     async def action_filter(self) -> None:
         if self._filter is None:
-            self._filter = Entry("id or word", "filter", typed=self._filtered)
+            self._filter = Entry(
+                "id or word", "filter", typed=self._filtered, entered=self.action_from_filter
+            )
             await self._list_pane.mount(self._filter, before=0)
         self._filter.display = True
         self.screen.set_focus(self._filter)
@@ -191,7 +194,7 @@ class WaysTab(WordTab):
             await self.action_filter()
             assert self._filter
             self._filter.value = f"word:{bare(word.text)}"
-            self.ways.focus()
+            self.screen.set_focus(self.ways)
 
     def action_enter(self) -> None:
         if self.prompts.has_focus:
@@ -199,17 +202,17 @@ class WaysTab(WordTab):
         elif self.suggestions and self.suggestions.has_focus_within:
             self.suggestions.take()
         else:
-            self.prompts.focus()
+            self.screen.set_focus(self.prompts)
 
     def action_back(self) -> None:
         if self.editor.way:
             self.editor.finish(keep=False)
         elif self.suggestions and self.suggestions.way:
             self._close_suggestions()
-            self.prompts.focus()
+            self.screen.set_focus(self.prompts)
         else:
             self._clear_filter()
-            self.ways.focus()
+            self.screen.set_focus(self.ways)
         self.host.show()
 
     async def action_suggest(self, goal: tuple[str, bool] | None = None) -> None:
@@ -238,7 +241,7 @@ class WaysTab(WordTab):
         if self.suggestions:
             self.suggestions.refuse()
 
-    def on_input_submitted(self) -> None:
+    def action_from_filter(self) -> None:
         self.screen.set_focus(self.ways)
 
     def _filtered(self) -> None:

@@ -42,6 +42,8 @@ class AliasEditor(Vertical):
         self.way, self._came_from, self._words.is_typing = way, self.screen.focused, True
         self._set_open(True)
         self.screen.set_focus(entry)
+        # Once it has a size, or it could not scroll the cursor into view.
+        self.call_after_refresh(entry.show_cursor)
         entry.cursor_position = len(entry.value) if adding else at_word
         self._studio.host.show()
 

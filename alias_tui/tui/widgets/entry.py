@@ -23,6 +23,7 @@ class Entry(Input):
         *,
         value: str = "",
         typed: Callable[[], object] = lambda: None,
+        entered: Callable[[], object] = lambda: None,
     ) -> None:
         self._typed: Callable[[], object] = lambda: None
         super().__init__(
@@ -30,6 +31,14 @@ class Entry(Input):
         )
         self.cursor_blink = False
         self._typed = typed
+        self._entered = entered
+
+    async def action_submit(self) -> None:
+        self._entered()
+
+    def show_cursor(self) -> None:
+        left = max(0, self.cursor_position - self.size.width * 3 // 4)
+        self.scroll_to(x=left, animate=False, immediate=True)
 
     def watch_value(self) -> None:
         # Called at once, where the Changed message would queue behind the repaint.

@@ -31,7 +31,7 @@ _STATES = {
     Role.QUIET: _CONFIRMED,
     Role.STRAY: _STRAY,
 }
-# Confirmed bleed leads, then misses, strays and panel fires; what is as it should be comes last.
+# By role. Confirmed bleed leads, then misses, strays and panel fires; what is sound comes last.
 _ORDER_IF_FIRING = np.array([6, 5, 1, 1, 3, 4])
 _ORDER_IF_SILENT = np.array([6, 2, 6, 6, 6, 6])
 _ORDER_IF_FLIPPED = np.array([-1, -4, -5, -5, -3, -2])
@@ -73,7 +73,7 @@ class PromptRows(Rows[Match]):
                 Span(f"{state:10}", tone),
                 Span(f"{moved(before, after, '.3f'):>11}"),
                 Span(close_mark(scores.curve, after), "warn bold"),
-                Span(f" p {chances:>9} ", "dim"),
+                Span(f" p {chances:9} ", "dim"),
             ]
             if width >= _ROOM_FOR_GAUGE:
                 line += [*gauge(after, scores.bar, tone, 12), Span(" ")]

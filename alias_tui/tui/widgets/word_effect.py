@@ -12,7 +12,7 @@ def effect_lines(words: Words, match: Match | None) -> list[Line]:
         return []
     name = Span(f'"{word.text}"', "bold")
     count = len(wording.places_of(word.text))
-    repeats = Span(f", stands {count}× (x toggles all)" * (count > 1), "dim")
+    repeats = Span(f" ×{count} (x: all)" * (count > 1), "dim")
     found = words.at_cursor()
     if found is None or scores is None:
         return [[name, Span(f" {UNKNOWN}", "dim"), repeats]]
