@@ -91,7 +91,7 @@ class BarMove:
 
     @property
     def consequences(self) -> str:
-        return f"misses {self.misses:+}, bleed {self.bleed:+}, panel fires {self.panel_fires:+}"
+        return f"misses {self.misses:+}, bleed {self.bleed:+}, panel {self.panel_fires:+}"
 
 
 def bar_move(old_bar: float, scores: Scores) -> BarMove | None:

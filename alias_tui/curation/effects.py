@@ -38,7 +38,8 @@ class Effect:
     def verdict(self) -> Verdict:
         if self.worth <= -_DECISIVE and max(self.confirmed, self.strays) > 0:
             return "causing bleed"
-        if self.worth >= _DECISIVE or (self.worth >= 0 and self.separation >= _CLEAR_SEPARATION):
+        is_harmless = self.intents - self.confirmed - STRAY_WEIGHT * self.strays >= 0
+        if self.worth >= _DECISIVE or (is_harmless and self.separation >= _CLEAR_SEPARATION):
             return "discriminating"
         return "neutral"
 

@@ -102,6 +102,8 @@ def _known(scores: Scores, limit: int, skips: Counter[str]) -> Iterator[Candidat
         rows = rows[np.isin(column.roles[rows], (Role.STRAY, Role.QUIET, Role.PANEL))]
         for row in rows[np.argsort(-column.cosines[rows])[: depth + skips[way]]].tolist():
             owners = index.owners.get(row, ())
+            if owners and column.role(row) is Role.PANEL:
+                continue  # A panel prompt that is also an intent of this way's kin.
             own = max((float(scores.columns[o].cosines[row]) for o in owners), default=None)
             origin: Origin = "neighbour" if owners else "panel"
             cosine = float(column.cosines[row])

@@ -64,7 +64,7 @@ class Workspace:
         folders = ", ".join(map(layout.short, [layout.corpus] if layout.corpus else layout.ways))
         probes, panel = layout.short(layout.probes), layout.short(layout.panel)
         evidence = dict.fromkeys(layout.short(p.path) for p in self.probes if not p.fitted)
-        named = ", ".join(evidence) if len(evidence) < 4 else counted(len(evidence), "file")
+        named = ", ".join(evidence) if len(evidence) < 3 else counted(len(evidence), "file")
         return [
             ("ways", f"{len(self.ways):,} in {folders} ({layout.name})"),
             ("probes", f"{fitted:,} in {probes}" if fitted else f"none yet; labels go to {probes}"),

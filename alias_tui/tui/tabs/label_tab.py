@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
+from textual.containers import Container
 
 from alias_tui.curation.changes import bar_move
 from alias_tui.curation.health import floor_advice
@@ -60,7 +61,7 @@ class LabelTab(Tab):
         self.card: Candidate | None = None
         self._card = Lines(self._card_lines, "card")
         self._card.can_focus = True
-        self._effect = Lines(self._effect_lines, "label-effect", grow=4)
+        self._effect = Lines(self._effect_lines, "label-effect", grow=5)
         self.earlier = Rows(
             self._draw_probe, "earlier", key=lambda probe: (probe.prompt, probe.way)
         )
@@ -68,7 +69,8 @@ class LabelTab(Tab):
         self._listed: Workspace | None = None
 
     def compose(self) -> ComposeResult:
-        yield from (self._card.add_class("pane"), self._effect, self.earlier.add_class("pane"))
+        yield Container(self._card.add_class("pane"), self.earlier.add_class("pane"), id="cards")
+        yield self._effect
 
     def enter(self) -> None:
         self.screen.set_focus(self._card)
@@ -114,17 +116,13 @@ class LabelTab(Tab):
         before, scores = self._before_label, self.studio.scores
         if scores is None:
             return [[]]
-        line: Line = [Span(" Each label's effect on all ways shows here.", "dim")]
+        lines: list[Line] = [[Span(" Each label's effect on all ways shows here.", "dim")]]
         if before and before.vectors is scores.vectors:
-            move = bar_move(before.bar, scores)
-            aucs = ("n/a" if s.fit.auc is None else f"{s.fit.auc:.3f}" for s in (before, scores))
-            figures = f"bar {moved(before.bar, scores.bar, '.3f')}, AUC {moved(*aucs)}"
-            line = [
-                Span(" last: ", "dim"),
-                Span(figures + (f"; {move.consequences}" if move else "")),
-            ]
+            lines = [_effect("last", before, scores)]
+            if first := self.studio.first:  # Each step is small; it is their sum that surprises.
+                lines.append(_effect("all", first, scores))
         advice = wrapped(floor_advice(scores) or "", width - 2, "warn", 3)
-        return [line, *([Span(" "), *part] for part in advice)]
+        return [*lines, *([Span(" "), *part] for part in advice)]
 
     def _draw_probe(self, probe: Probe, width: int) -> list[Line]:
         room = min(36, width // 3)
@@ -194,3 +192,10 @@ class LabelTab(Tab):
         if self.card is None:
             raise UserError("There is no card to answer.")
         return self.card
+
+
+def _effect(name: str, before: Scores, after: Scores) -> Line:
+    move = bar_move(before.bar, after)
+    aucs = ("n/a" if side.fit.auc is None else f"{side.fit.auc:.3f}" for side in (before, after))
+    figures = f"bar {moved(before.bar, after.bar, '.3f')}, AUC {moved(*aucs)}"
+    return [Span(f" {name:5}", "dim"), Span(figures + (f"; {move.consequences}" if move else ""))]

@@ -5,7 +5,7 @@ from textual.binding import Binding
 from alias_tui.curation.effects import Blame, most_to_blame
 from alias_tui.errors import UserError
 from alias_tui.tui.figures import UNKNOWN, blame_spans
-from alias_tui.tui.spans import Line, Span
+from alias_tui.tui.spans import Line, Span, wrapped
 from alias_tui.tui.tabs.tab import Tab, action
 from alias_tui.tui.widgets.prompts import Match, PromptRows, cosine_of
 from alias_tui.tui.widgets.words import Words
@@ -68,7 +68,12 @@ class WordTab(Tab):
             return []
         found = self._to_blame(match)
         spans = blame_spans(*found) if found else [Span(UNKNOWN, "dim")]
-        return [[Span(" raised most by: ", "dim italic"), *spans]]
+        line = [Span(" raised most by: ", "dim italic"), *spans]
+        if not self.screen.has_class("-tall"):
+            return [line]
+        # The rows cut a long prompt short.
+        whole = [[Span(" "), *part] for part in wrapped(match.prompt, width - 2, "bold", 2)]
+        return [*[[Span("─" * width, "dim")]] * (2 - len(whole)), *whole, line]
 
     def _to_blame(self, match: Match) -> tuple[list[Blame], float] | None:
         scores, blames = self.studio.scores, self.words_of(match.way).blames(match.prompt)

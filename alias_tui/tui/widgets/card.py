@@ -2,11 +2,13 @@
 
 from alias_tui.curation.labelling import fit_with
 from alias_tui.curation.mining import Candidate
+from alias_tui.scoring.curve import Curve
 from alias_tui.scoring.scores import Scores
 from alias_tui.text import moved
 from alias_tui.tui.figures import gauge
 from alias_tui.tui.spans import Line, Span, fitted, wrapped
 
+_ROOMY = 20
 _ORIGINS = {
     "neighbour": "an intent of {}",
     "panel": "from {}",
@@ -24,36 +26,39 @@ def card_lines(
     state = ("fires" if curve.fires(cosine) else "no fire") + ", close call" * curve.is_close(
         cosine
     )
-    most = 2 if height < 18 else 5
-    top: list[Line] = [
-        *wrapped(f"“{card.prompt}”", width, "bold", most + 1),
-        [Span(fitted(_ORIGINS[card.origin].format(card.source), width), "dim")],
-        *[[]] * (height >= 18),
-        [Span("Should it fire ", "dim"), Span(card.way, "key bold"), Span("?", "dim")],
-        *wrapped(alias.description, width, "", most),
-        *wrapped(alias.vocabulary, width, "italic", most),
-    ]
-    bottom: list[Line] = [
+    is_roomy = height >= _ROOMY
+    most = 5 if is_roomy else 2
+    gap: list[Line] = [[]] if is_roomy else []
+    price: Line = [Span("Kept as evidence: the fit does not move.", "dim")]
+    if card.origin == "own" or not as_evidence:
+        price = _prices(scores, card, cosine)
+    # What is short and always there comes first, so that it stays put from card to card.
+    lines: list[Line] = [
         [
             *gauge(cosine, curve.bar, "warn" if curve.fires(cosine) else "dim", 12),
             Span(f" cosine {cosine:.3f}, p {curve.probability(cosine):.2f}, {state}"),
         ],
-        *wrapped(_flag(card), width, "warn bold", 2),
-        [Span("Kept as evidence: the fit does not move.", "dim")]
-        if as_evidence and card.origin != "own"
-        else _prices(scores, card, cosine),
+        price,
+        *gap,
+        [Span(fitted(_ORIGINS[card.origin].format(card.source), width), "dim")],
+        *wrapped(f"“{card.prompt}”", width, "bold", most + 1),
+        *gap,
+        [Span("Should it fire ", "dim"), Span(card.way, "key bold"), Span("?", "dim")],
+        *wrapped(_flag(card, curve), width, "warn bold", 2),
+        *wrapped(alias.description, width, "", most),
+        *wrapped(alias.vocabulary, width, "italic", most),
     ]
-    room = height - len(top) - len(bottom)
-    body = _body_lines(scores.workspace.ways[card.way].body, width, min(room, 14), height >= 18)
-    return [*top[: max(1, height - len(bottom))], *body, *[[]] * min(1, room - len(body)), *bottom]
+    body = scores.workspace.ways[card.way].body
+    return [*lines, *_body_lines(body, width, height - len(lines), is_roomy)]
 
 
-def _flag(card: Candidate) -> str:
+def _flag(card: Candidate, curve: Curve) -> str:
     if card.origin == "own":
-        return "Negatives now outweigh this way's intents in the fit. 1 adds this intent to it."
-    if card.likely_intent:
-        return f"Likely a true 1: it scores only {card.own_cosine:.3f} on its own way."
-    return ""
+        return "Its negatives outweigh its intents in the fit; 1 adds this one."
+    if card.own_cosine is None or not card.likely_intent:
+        return ""
+    doubt = "" if curve.fires(card.own_cosine) else ", though that is a miss"
+    return f"Likely a true 1: it outscores its own way's {card.own_cosine:.3f}{doubt}."
 
 
 def _prices(scores: Scores, card: Candidate, cosine: float) -> Line:
@@ -76,7 +81,7 @@ def _body_lines(body: str, width: int, most: int, is_roomy: bool) -> list[Line]:
         return []
     if is_roomy:
         lines = [part for line in kept for part in wrapped(line, width - 2, "dim")]
-        return [[], *([Span("│ ", "dim"), *line] for line in lines[: most - 2])]
+        return [[], *([Span("│ ", "dim"), *line] for line in lines[: most - 1])]
     # With little room, prose says more than the title, which repeats the id.
     prose = " ".join(line for line in kept if not line.startswith("#")) or " ".join(kept)
     return [[Span("│ ", "dim"), *line] for line in wrapped(prose, width - 2, "dim", most)]

@@ -1,0 +1,114 @@
+"""Builders of small workspaces, and a fake encoder."""
+
+import hashlib
+import json
+import subprocess
+from pathlib import Path
+
+import numpy as np
+
+from alias_tui.files.layout import find_layout
+from alias_tui.files.workspace import load_workspace
+from alias_tui.scoring.curve import Curve, Curves
+from alias_tui.scoring.encoder import Encoded
+from alias_tui.scoring.model import Model
+from alias_tui.scoring.scores import score_workspace
+from alias_tui.scoring.vectors import Vectors
+
+CHECKOUT = Path(__file__).resolve().parent.parent
+REAL = CHECKOUT.parent / "shared" / "real"
+FAKE = Model("fake")
+
+ADR = "write an adr documenting this architecture decision"
+IMPLEMENT = "softwaredev/delivery/implement"
+DEBUG_LOGGING = "turn on debug logging"
+ERRORS = "code/errors"
+PROBES = "probes/calibration_probes.jsonl"
+
+
+class FakeEncoder:
+    """A bag of words: the cosine of two texts is about the share of words that they have alike."""
+
+    def __init__(self, model=None, report=None):
+        self.seen = []
+
+    def encode(self, texts):
+        self.seen += texts
+        vectors = np.full((len(texts), 512), 1e-4, np.float32)
+        for row, text in enumerate(texts):
+            for word in text.lower().split():
+                vectors[row, int.from_bytes(hashlib.md5(word.encode()).digest()[:2]) % 512] += 1
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+        return Encoded(vectors, [len(text.split()) for text in texts])
+
+
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def write_way(root, way, description, vocabulary, extra="", body="Body.\n"):
+    text = f"---\ndescription: {description}\nvocabulary: {vocabulary}\n{extra}---\n{body}"
+    return write(way_file(root, way), text)
+
+
+def way_file(root, way):
+    return root / "ways" / way / f"{way.rpartition('/')[2]}.md"
+
+
+def write_probes(path, rows):
+    lines = (json.dumps({"prompt": p, "way": way, "label": label}) + "\n" for p, way, label in rows)
+    return write(path, "".join(lines))
+
+
+def write_panel(root, buckets, **other_keys):
+    return write(root / "panel/fire-panel.json", json.dumps({"buckets": buckets, **other_keys}))
+
+
+def rows_of(path):
+    lines = path.read_text("utf-8-sig").split("\n")
+    return [json.loads(line) for line in lines if line.strip() and not line.startswith("#")]
+
+
+def replace_in(path, old, new):
+    content = path.read_bytes().decode()
+    assert old in content
+    write(path, content.replace(old, new, 1))
+
+
+def contents(root):
+    files = (path for path in root.rglob("*") if path.is_file() and ".git" not in path.parts)
+    return {path.relative_to(root).as_posix(): path.read_bytes() for path in files}
+
+
+def changed_files(root, before):
+    now = contents(root)
+    return sorted(name for name in {*now, *before} if now.get(name) != before.get(name))
+
+
+def load(root, **chosen):
+    return load_workspace(find_layout(root, **chosen))
+
+
+def real_scores(root, curve=None, **chosen):
+    model = Model.choose()
+    curves = Curves(model, curve and Curve(*curve, "given"))
+    return score_workspace(load(root, **chosen), Vectors(model), curves)
+
+
+def fake_scores(root, bar=0.3):
+    curves = Curves(FAKE, Curve(10, -10 * bar, "given"))
+    return score_workspace(load(root), Vectors(FAKE, open_encoder=FakeEncoder), curves)
+
+
+def git(root, *arguments, check=True):
+    identity = ("-c", "user.name=test", "-c", "user.email=test@example.invalid")
+    command = ["git", *identity, "-c", "commit.gpgsign=false", *arguments]
+    return subprocess.run(command, cwd=root, check=check, capture_output=True, text=True)
+
+
+def commit_all(root):
+    git(root, "init", "-q")
+    git(root, "add", "-A")
+    git(root, "commit", "-qm", "ways")
