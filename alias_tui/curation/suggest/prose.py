@@ -1,4 +1,4 @@
-"""The prose of a way's body, without its markdown and code."""
+"""The prose of a way's body, without its markdown and code blocks."""
 
 import re
 
@@ -10,14 +10,15 @@ _CROSS_REFERENCES = re.compile(
     re.MULTILINE | re.DOTALL | re.IGNORECASE,
 )
 _LINK_TARGET = re.compile(r"\]\([^)\n]*\)|https?://\S+")
-_INLINE_CODE = re.compile(r"`[^`\n]*`|<[^<>\n]*>")
+_TAG = re.compile(r"<[^<>\n]*>")
 _LINE_MARKER = re.compile(r"^\s*(?:#+|>+|[-+*]\s|\d+[.)]\s)\s*(?:\[[ xX]\])?")
-_DECORATION = re.compile(r"[*|\[\]]|-{2,}")
+# Inline code keeps its text, which often names the tools of the way's field.
+_DECORATION = re.compile(r"[`*|\[\]]|-{3,}")
 
 
 def prose_lines(body: str) -> list[str]:
     """The headings, paragraphs, list items and table rows of `body`, as plain text."""
-    for markup in (_FENCED_CODE, _COMMENT, _CROSS_REFERENCES, _LINK_TARGET, _INLINE_CODE):
+    for markup in (_FENCED_CODE, _COMMENT, _CROSS_REFERENCES, _LINK_TARGET, _TAG):
         body = markup.sub(" ", body)
     lines = (_DECORATION.sub(" ", _LINE_MARKER.sub("", line)) for line in body.splitlines())
     return [" ".join(line.split()) for line in lines if any(map(str.isalpha, line))]

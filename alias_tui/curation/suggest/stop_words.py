@@ -1,13 +1,14 @@
 """English words that belong to no field, and so are never worth adding to a vocabulary."""
 
 _FUNCTION_WORDS = """
+am an as at be by do eg he hi ie if in is it me my no of oh ok on or so to up us vs we
 about above across after again against ago all almost alone along already also although always
 among and another any anybody anymore anyone anything anyway anywhere are around away back because
 been before behind being below beside besides between beyond both but can cannot could did does
 doing done down during each either else elsewhere enough etc even ever every everybody everyone
 everything everywhere except far few fewer for from further had has have having her here hers him
 his how however inside instead into its itself just least less many may maybe might mine more most
-much must myself near neither never nobody none nor not nothing now off often okay once only onto
+much must myself near neither never nobody none nor not nothing now off often once only onto
 other others otherwise our ours ourselves out outside over own per perhaps please quite rather same
 several shall she should since some somebody somehow someone something sometimes somewhere soon
 still such than that the their theirs them themselves then there therefore these they this those
@@ -37,4 +38,15 @@ stay step stop stuff sure take taken talk tell thing think thought told took tru
 use used useful using usual want way well went work worse worst worth write written wrong wrote
 """
 
-STOP_WORDS = frozenset((_FUNCTION_WORDS + _NUMBERS_AND_TIMES + _ALL_PURPOSE_WORDS).split())
+
+def _inflections(word: str) -> set[str]:
+    """Every regular inflection of `word`, among misspellings that no text holds."""
+    roots = (word, word.removesuffix("e"), word + word[-1], word.removesuffix("y") + "i")
+    plurals = {word + "s", word + "es", word.removesuffix("y") + "ies"}
+    return {word, *plurals, *(root + ending for root in roots for ending in ("ed", "ing"))}
+
+
+# Derived words stay out: "run" is filler, but "runner" and "requirement" are terms.
+STOP_WORDS = frozenset(_FUNCTION_WORDS.split()).union(
+    *map(_inflections, (_NUMBERS_AND_TIMES + _ALL_PURPOSE_WORDS).split())
+)
