@@ -23,6 +23,8 @@ ADR = "write an adr documenting this architecture decision"
 IMPLEMENT = "softwaredev/delivery/implement"
 DEBUG_LOGGING = "turn on debug logging"
 ERRORS = "code/errors"
+NASTY = "[b red]x[/] :smile: \x1b]0;title\x07\x1b[31m \x9b 日本語 😀 [b"
+NASTY_YAML = r'"[b red]x[/] :smile: \e]0;title\a\e[31m \x9b 日本語 😀 [b"'
 PROBES = "probes/calibration_probes.jsonl"
 
 

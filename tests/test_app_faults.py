@@ -2,7 +2,6 @@
 
 import contextlib
 import errno
-import json
 import os
 import random
 import shutil
@@ -16,6 +15,8 @@ from alias_tui.tui.commands import ActionProvider, actions_of
 from alias_tui.tui.tabs import TAB_NAMES, tab_class
 from tests.driver import running
 from tests.support import (
+    NASTY,
+    NASTY_YAML,
     PROBES,
     FakeEncoder,
     changed_files,
@@ -28,8 +29,6 @@ from tests.support import (
     write_probes,
     write_way,
 )
-
-NASTY = "[b red]x[/] \x1b[31m\x9b 日本語 😀 [b"
 
 
 @pytest.fixture
@@ -57,7 +56,7 @@ async def test_the_screen_and_keys_come_before_the_model_and_show_no_made_up_sco
         assert "0/1" not in driver.screen and " p 0." not in driver.screen
         loaded.set()
         await driver.settle()
-        assert "0.800→" in driver.line_with("brew tea")
+        assert "0.802→" in driver.line_with("brew tea")
 
 
 async def test_without_the_model_it_says_what_to_do_saves_and_recovers(tea):
@@ -88,7 +87,7 @@ async def test_an_encoder_that_dies_leaves_no_stale_score_for_an_edit(tea):
 
     async with running(tea, fake=True, encoder=Dying) as driver:
         await driver.press("a", "z", "enter")
-        assert "keeps stopping" in driver.screen and "0.800→…" in driver.line_with("brew tea")
+        assert "keeps stopping" in driver.screen and "0.802→…" in driver.line_with("brew tea")
         await driver.press("u")
         assert "intent" in driver.line_with("brew tea")
 
@@ -186,7 +185,7 @@ async def test_an_alias_past_512_tokens_is_warned_of(tea):
 @pytest.fixture
 def hostile(tmp_path):
     for way in ("[red]a", "日本語/b"):
-        write_way(tmp_path, way, json.dumps(NASTY), json.dumps(NASTY), body=NASTY)
+        write_way(tmp_path, way, NASTY_YAML, NASTY_YAML, body=NASTY)
     write(way_file(tmp_path, "[b"), "---\n[b: [\n")
     write_probes(tmp_path / PROBES, [(NASTY, "[red]a", 1), (f"{NASTY} too", "[red]a", 0)])
     write_panel(tmp_path, {"off_topic": [f"{NASTY} again"], "[b": [f"{NASTY} more"]})

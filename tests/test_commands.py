@@ -10,6 +10,8 @@ from pytest import approx
 from tests.support import (
     DEBUG_LOGGING,
     ERRORS,
+    NASTY,
+    NASTY_YAML,
     PROBES,
     changed_files,
     contents,
@@ -21,8 +23,6 @@ from tests.support import (
     write_probes,
     write_way,
 )
-
-NASTY = "[b red]x[/] :smile: \x1b]0;title\x07\x1b[31m \x9b 日本語 [b"
 
 
 @pytest.mark.parametrize(
@@ -135,7 +135,7 @@ def test_an_alias_past_512_tokens_is_warned_of(sample, cli):
 
 
 def test_users_text_stays_text_in_every_report(tmp_path, cli):
-    write_way(tmp_path, "[red]w", json.dumps(NASTY), json.dumps(NASTY))
+    write_way(tmp_path, "[red]w", NASTY_YAML, NASTY_YAML)
     write_way(tmp_path, "other", "something else", "entirely")
     write_probes(tmp_path / "probes/more.jsonl", [(NASTY + " too", "other", 1)])
     write_panel(tmp_path, {"off_topic": [NASTY], NASTY: [NASTY]})

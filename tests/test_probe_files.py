@@ -66,7 +66,8 @@ def test_processes_labelling_at_once_lose_none(tmp_path):
     path = tmp_path / "probes.jsonl"
     script = (
         "import sys, pathlib; from alias_tui.files.labels import write_label\n"
-        "for n in range(25): write_label(f'{sys.argv[2]} {n}', 'w', 0, pathlib.Path(sys.argv[1]), [])"
+        "path, name = pathlib.Path(sys.argv[1]), sys.argv[2]\n"
+        "for n in range(25): write_label(f'{name} {n}', 'w', 0, path, [])"
     )
     writers = [subprocess.Popen([sys.executable, "-c", script, path, name]) for name in "abc"]
     assert [writer.wait() for writer in writers] == [0, 0, 0]

@@ -130,4 +130,4 @@ async def test_fixing_one_prompt_in_the_app(sample):
         await driver.press("f")
         assert "This edit stops it: 0.385→" in driver.prose
         await driver.press("y", "escape")
-        assert "fixed" in driver.line_with(f"» {DEBUG_LOGGING}")
+        assert "stops" in driver.line_with(f"» {DEBUG_LOGGING}")

@@ -67,7 +67,7 @@ async def test_the_readmes_walk_through(sample):
     async with running(sample, (120, 36)) as driver:
         await driver.type("T" + DEBUG_LOGGING)
         await driver.press("enter", "down", "enter", "b", "space")
-        assert re.search(r"fixed +0\.385→0\.190", driver.line_with(f"» {DEBUG_LOGGING}"))
+        assert re.search(r"stops +0\.385→0\.190", driver.line_with(f"» {DEBUG_LOGGING}"))
         await driver.press("G")
         assert "The draft passes the gate" in driver.screen
         await driver.press("ctrl+s", "enter")
@@ -115,7 +115,7 @@ async def test_sorting_filtering_and_the_files_that_are_not_scored(kitchen):
     async with running(kitchen, fake=True) as driver:
         assert listed(driver) == ["broken", "bread", "pizza", "tea", "plain"]
         await driver.press("home")
-        assert 'broken.md:2: an unquoted ": "' in driver.prose.replace("broken.m d", "broken.md")
+        assert 'broken.md:2: an unquoted ": "' in driver.screen
         await driver.press("p")
         assert listed(driver) == ["broken", "bread"]
         await driver.press("p")
@@ -166,7 +166,7 @@ async def test_try_shows_the_other_rules_apart_from_the_raw_fire(tmp_path):
     write_way(tmp_path, "vetoed", "Nothing alike", "either", "pattern: tea\n")
     write_way(tmp_path, "tea", "Brew tea", "tea")
     async with running(tmp_path, fake=True) as driver:
-        await driver.type("TBrew it. Then tea")
+        await driver.type("Tbrew tea now. Then go")
         assert "1 of 3 ways fire, 1 more by other rules" in driver.screen
         assert "keyword" in driver.line_with("strict") and "chunk by chunk" in driver.prose
         assert driver.line_with("vetoed").count("vetoed") == 2

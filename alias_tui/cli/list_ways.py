@@ -29,7 +29,7 @@ def run(arguments: Namespace) -> int:
             say()
             say(title, "bold")
         for problem in listed:
-            say(f"{workspace.layout.short(problem.path)}:{problem.line}: {problem.message}")
+            say(workspace.layout.describe(problem))
     return 0
 
 

@@ -17,7 +17,8 @@ def run(arguments: Namespace) -> int:
         note_problems(problems)
     scores = scores_of(arguments)
     candidates = mine(scores, arguments.limit, seen)
-    own = [found for way in scores.index.fitted_of for found in own_intents(scores, way)]
+    own = [found for way in scores.index.fitted_of for found in own_intents(scores, way)[:1]]
+    own = own[: arguments.limit]
     if arguments.json:
         listed = {"candidates": candidates, "own_intents": own}
         print_json({key: list(map(_as_json, found)) for key, found in listed.items()})

@@ -21,6 +21,7 @@ _REACH = 0.1  # How far under the bar a pair may be and still teach the fit some
 _WAYS_FOR_A_REAL_PROMPT = 3
 _WAY_FATIGUE, _PROMPT_FATIGUE = 0.08, 0.05  # Off a pair's priority for each earlier card.
 _REAL_FIRST = 1.0
+_TIPPED_BY = 10
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,10 @@ def mine(scores: Scores, limit: int, seen: Sequence[SeenPrompt] = ()) -> list[Ca
 def own_intents(scores: Scores, way: str, *, new_negatives: int = 0) -> list[Candidate]:
     """The way's intents from outside the fit, if negatives dominate its calibration probes."""
     labels = [scores.index.fitted[place].label for place, _ in scores.index.fitted_of.get(way, ())]
-    if labels.count(0) + new_negatives < 2 * labels.count(1) + 2:
+    intents, negatives = labels.count(1), labels.count(0) + new_negatives
+    # Cards are spread over ways, so the whole fit tips long before any one way has two negatives.
+    has_fit_tipped = scores.fit.negatives + new_negatives >= scores.fit.intents + _TIPPED_BY
+    if negatives < (intents + 1 if has_fit_tipped else 2 * intents + 2):
         return []
     column = scores.columns[way]
     found = []

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from alias_tui.errors import FileError
+from alias_tui.files.problems import Problem
 
 PROBES_NAME = "calibration_probes.jsonl"
 PANEL_NAME = "fire-panel.json"
@@ -49,6 +50,9 @@ class Layout:
     def baseline(self, lane: str) -> Path:
         infix = "" if lane == "en" else f".{lane}"
         return self.panel.with_name(f"{self.panel.stem}{infix}.baseline.json")
+
+    def describe(self, problem: Problem) -> str:
+        return f"{self.short(problem.path)}:{problem.line}: {problem.message}"
 
     def short(self, path: Path) -> str:
         """`path` from the root, where it lies below it."""

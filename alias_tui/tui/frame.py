@@ -60,8 +60,9 @@ def banner_lines(studio: Studio, width: int) -> list[Line]:
         lines += wrapped(text, width, "bad bold", 2)
     for problem in studio.workspace.problems:
         if problem.kind == "unreadable":
-            where = f"{studio.workspace.layout.short(problem.path)}:{problem.line}"
-            lines += wrapped(f"Not used: {where}: {problem.message}", width, "bad", 2)
+            lines += wrapped(
+                f"Not used: {studio.workspace.layout.describe(problem)}", width, "bad", 2
+            )
     if (scores := studio.scores or studio.saved) and (notes := scores.curves.notes(scores.fit)):
         lines += wrapped(" ".join(notes), width, "warn", 3)
     return lines

@@ -14,9 +14,7 @@ def check_corpus(workspace: Workspace, baseline: Baseline | None) -> Check:
         if problem.kind in ("broken", "misread")
         or (problem.kind == "unscored" and problem.way in gone)
     ]
-    findings = tuple(
-        Finding(f"{workspace.layout.short(p.path)}:{p.line}: {p.message}", p.way) for p in dropped
-    )
+    findings = tuple(Finding(workspace.layout.describe(p), p.way) for p in dropped)
     count = len({problem.path for problem in dropped})
     message = "Every way reaches the engine."
     if dropped:

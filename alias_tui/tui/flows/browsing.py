@@ -89,8 +89,7 @@ def show_files(app: "AliasApp") -> None:
         ]
         for problem in workspace.problems:
             if problem.kind != "unscored":
-                where = f"{workspace.layout.short(problem.path)}:{problem.line}"
-                found += wrapped(f"{where}: {problem.message}", width, "warn")
+                found += wrapped(workspace.layout.describe(problem), width, "warn")
         return found
 
     app.ask(Sheet("Files in use", lines))

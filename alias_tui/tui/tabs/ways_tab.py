@@ -105,7 +105,8 @@ class WaysTab(WordTab):
             self.editor.finish(keep=True)
         if self.suggestions and self.suggestions.way not in (None, way):
             self._close_suggestions()
-        self.words.show(way, str(entry) if isinstance(entry, Problem) else "")
+        layout = self.studio.workspace.layout
+        self.words.show(way, layout.describe(entry) if isinstance(entry, Problem) else "")
         self._show_prompts(way)
         self._effect.redraw()
         self._blame.redraw()
