@@ -54,17 +54,20 @@ def _rows(root: Path) -> Iterator[Row]:
 
     with _settled_app(root) as terminal:
         moves, toggles = map(_p95, _moves_and_toggles(terminal))
+        steps = _p95([key_seconds(terminal, DOWN, stopwatch.scores, 0.2) for _ in range(30)])
         hurried = _p95(_moves_and_toggles(terminal, pause=0.12)[1])
         rest(terminal, 0.5, "a")
         typed = _p95([key_seconds(terminal, key, stopwatch.scores, 0.2) for key in _TYPED])
         rest(terminal, 0.5, ESCAPE)
         suggesting = _p95(list(_moves_while_suggesting(terminal)))
-    yield _plain("cursor move, p95", moves)
-    yield _within("toggle, p95", toggles, moves, 1.5)
+    # The app has two cursors, and either is a fair reading of "a bare cursor move".
+    for cursor, move in (("word", moves), ("way", steps)):
+        yield _plain(f"move to the next {cursor}, p95", move)
+        yield _within("  toggle, p95, to that", toggles, move, 1.5)
+        yield _within("  typed text, p95, to that + 2 encodes", typed, move + 2 * encode, 1)
     yield _plain("toggle, p95, four a second", hurried)
-    yield _within("typed text, p95, to a move + 2 encodes", typed, moves + 2 * encode, 1)
-    yield _within("move while the model loads, p95", _moves_while_loading(root), moves, 2)
-    yield _within("move while suggestions run, p95", suggesting, moves, 2)
+    yield _within("word move while the model loads, p95", _moves_while_loading(root), moves, 2)
+    yield _within("word move while suggestions run, p95", suggesting, moves, 2)
 
     yield _faster("gate, nothing changed", _gate(root, lambda run: None), plain, 8)
     way = next(iter(workspace.ways.values()))

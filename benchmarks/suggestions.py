@@ -1,4 +1,4 @@
-"""python -m benchmarks.suggestions WORKSPACE: suggestions, judged on intents that they never saw."""
+"""python -m benchmarks.suggestions WORKSPACE: suggestions, judged on held-out intents."""
 
 import argparse
 import json
@@ -59,9 +59,7 @@ def main() -> None:
     say(f"One alias encode: {encode * 1000:.1f} ms.")
     typical, worst = median(firsts) / encode, max(firsts) / encode
     say(f"First suggestion: {typical:.0f} encodes' time, {worst:.0f} at worst (target 200).")
-    say(
-        f"All ways: {max(seconds):.0f} s, {max(seconds) / encode:,.0f} encodes' time (target 8,000)."
-    )
+    say(f"All ways: {max(seconds):.0f} s, {max(seconds) / encode:,.0f} encodes (target 8,000).")
 
 
 def _scores(root: Path, only_probes: Path | None = None) -> Scores:

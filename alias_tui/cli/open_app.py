@@ -1,5 +1,6 @@
 """alias-tui [ROOT]"""
 
+import os
 import sys
 from argparse import Namespace
 
@@ -16,6 +17,8 @@ def run(arguments: Namespace) -> int:
     curves = curves_of(arguments)
     if arguments.json or not sys.stdin.isatty():
         raise UserError("The app needs a terminal. Scripts use the commands; see --help.")
+    # Textual paints only on a change, so this is the most that a second repaint may wait.
+    os.environ.setdefault("TEXTUAL_FPS", "250")
     from alias_tui.tui.app import run_app  # Only now: a refusal should not wait for Textual.
 
     def curves_for(lane: str) -> Curves:

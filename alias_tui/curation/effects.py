@@ -8,7 +8,7 @@ import numpy as np
 
 from alias_tui.curation.wording import Word, Wording
 from alias_tui.files.alias import Alias
-from alias_tui.scoring.column import Column
+from alias_tui.scoring.column import NEAREST, Column
 from alias_tui.scoring.curve import CLOSE_CALL
 from alias_tui.scoring.model import MAX_TOKENS
 from alias_tui.scoring.roles import Role
@@ -21,7 +21,6 @@ _WORTHS = {Role.INTENT: 1, Role.NEGATIVE: -1, Role.QUIET: -1, Role.STRAY: -STRAY
 _WORTH_OF_A_FIRE = np.array([_WORTHS.get(role, 0) for role in Role])
 _DECISIVE = 0.5
 _CLEAR_SEPARATION = 0.01
-_NEAREST_RIVALS = 10
 
 
 @dataclass(frozen=True)
@@ -112,6 +111,6 @@ def most_to_blame(blames: Sequence[Blame], cosine: float, count: int = 3) -> lis
 def _separation(column: Column) -> float:
     if not len(column.intents):
         return 0.0
-    rivals = [*column.confirmed[-_NEAREST_RIVALS:], *column.strays[-_NEAREST_RIVALS:]]
-    nearest = sorted(rivals)[-_NEAREST_RIVALS:]
+    rivals = [*column.confirmed[-NEAREST:], *column.nearest_strays[-NEAREST:]]
+    nearest = sorted(rivals)[-NEAREST:]
     return float(column.intents.mean() - sum(nearest) / max(1, len(nearest)))

@@ -74,15 +74,15 @@ def _maximum_likelihood(x: NDArray[np.float64], y: NDArray[np.bool_]) -> tuple[f
         return float(np.logaddexp(0, np.where(y, -logits, logits)).sum())
 
     weights = np.zeros(2)
+    before = loss(weights)
     for _ in range(100):
         p = (1 + np.tanh(design @ weights / 2)) / 2
         curvature = (design.T * (p * (1 - p))) @ design
         step = np.linalg.lstsq(curvature, design.T @ (y - p))[0]
-        before = loss(weights)
-        while loss(weights + step) > before + 1e-12:
+        while (after := loss(weights + step)) > before + 1e-12:
             step /= 2
-        weights = weights + step
-        if np.abs(step).max() < 1e-9:
+        weights, before = weights + step, after
+        if np.abs(step).max() < 1e-6:  # The next would be about its square.
             break
     a = weights[0] / spread
     return float(a), float(weights[1] - a * mean)

@@ -1,13 +1,17 @@
 """One alias against every prompt."""
 
-from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from alias_tui.scoring.encoder import Floats
 from alias_tui.scoring.roles import Role
+
+NEAREST = 10  # `nearest_strays` holds at least so many, if the way has them.
+LOWEST_USUAL_BAR = 0.2
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,10 @@ class Tally:
     def bleed(self) -> int:
         return self.confirmed + self.strays
 
+    def plus(self, other: Self, times: int = 1) -> Self:
+        pairs = zip(vars(self).values(), vars(other).values(), strict=True)
+        return type(self)(*(own + times * its for own, its in pairs))
+
 
 class Column:
     def __init__(self, cosines: Floats, roles: NDArray[np.int8]) -> None:
@@ -32,26 +40,42 @@ class Column:
         self.roles = roles
         # Sorted once, so that counting under a moved bar is a search and not a scan.
         self.intents = np.sort(cosines[roles == Role.INTENT.value])
-        self.confirmed = np.sort(
-            cosines[(roles == Role.NEGATIVE.value) | (roles == Role.QUIET.value)]
-        )
-        self.strays = np.sort(cosines[roles == Role.STRAY.value])
+        is_confirmed = (roles == Role.NEGATIVE.value) | (roles == Role.QUIET.value)
+        self.confirmed = np.sort(cosines[is_confirmed])
+        is_stray = roles == Role.STRAY.value
+        # Nearly all strays lie far under any usual bar, and a sorted copy would double the memory.
+        near = cosines[is_stray & (cosines >= LOWEST_USUAL_BAR)]
+        self.nearest_strays = np.sort(near if len(near) >= NEAREST else cosines[is_stray])
 
     def role(self, row: int) -> Role:
         return Role(self.roles[row])
 
     def rows(self, *roles: Role) -> NDArray[np.intp]:
-        return np.flatnonzero(np.isin(self.roles, roles))
+        is_wanted = np.array([role in roles for role in Role])
+        return np.flatnonzero(is_wanted[self.roles])
 
-    def counts(self, bar: float) -> tuple[int, int, int, int]:
-        """The fields of a Tally."""
-        intents, confirmed, strays = self.intents, self.confirmed, self.strays
-        return (
-            len(intents),
-            len(intents) - bisect_left(intents.data, bar),
-            len(confirmed) - bisect_left(confirmed.data, bar),
-            len(strays) - bisect_left(strays.data, bar),
+    def tally(self, bar: float) -> Tally:
+        strays = self.nearest_strays
+        if bar < LOWEST_USUAL_BAR:
+            strays = np.sort(self.cosines[(self.cosines >= bar) & (self.roles == Role.STRAY.value)])
+        return _tally(self.intents, self.confirmed, strays, bar)
+
+
+class Pool:
+    """Many columns merged, to count them all at once under a usual bar."""
+
+    def __init__(self, columns: Iterable[Column]) -> None:
+        parts = [(c.intents, c.confirmed, c.nearest_strays) for c in columns]
+        empty = np.zeros(0, np.float32)
+        self._intents, self._confirmed, self._strays = (
+            np.sort(np.concatenate(kind)) for kind in zip((empty,) * 3, *parts, strict=True)
         )
 
     def tally(self, bar: float) -> Tally:
-        return Tally(*self.counts(bar))
+        return _tally(self._intents, self._confirmed, self._strays, bar)
+
+
+def _tally(intents: Floats, confirmed: Floats, strays: Floats, bar: float) -> Tally:
+    level = np.float32(bar)  # Or NumPy would convert the whole array to compare with it.
+    firing = (len(kind) - int(kind.searchsorted(level)) for kind in (intents, confirmed, strays))
+    return Tally(len(intents), *firing)

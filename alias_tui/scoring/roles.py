@@ -45,6 +45,7 @@ class PromptIndex:
             if probe.label:
                 self.owners.setdefault(self.row[prompt], []).append(way)
         self.fitted = [probe for probe in workspace.probes if probe.fitted]
+        self.fitted_labels = np.array([probe.label for probe in self.fitted], bool)
         self.fitted_of: dict[str, list[tuple[int, int]]] = {}  # (place in the fit, row)
         for place, probe in enumerate(self.fitted):
             self.fitted_of.setdefault(probe.way, []).append((place, self.row[probe.prompt]))

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from alias_tui.files.alias import Alias
 from alias_tui.files.workspace import Workspace
 from alias_tui.scoring.calibration import Fit, fit_probes
-from alias_tui.scoring.column import Column, Tally
+from alias_tui.scoring.column import LOWEST_USUAL_BAR, Column, Pool, Tally
 from alias_tui.scoring.curve import Curve, Curves
 from alias_tui.scoring.encoder import Floats
 from alias_tui.scoring.roles import PromptIndex
@@ -45,7 +45,8 @@ class Scores:
     panel: Floats  # Ways × panel prompts.
     fitted_cosines: Floats  # One for each of index.fitted.
     fit: Fit
-    _totals: dict[float, Tally] = field(default_factory=dict, init=False)
+    pool: Pool  # Of the columns as they were before any was replaced.
+    replaced: Mapping[str, Column]  # Those of them that have been since.
 
     @functools.cached_property
     def curve(self) -> Curve:
@@ -67,11 +68,12 @@ class Scores:
             for place, row in self.index.fitted_of.get(way, ()):
                 fitted[place] = column.cosines[row]
         if not self.index.fitted_of.keys().isdisjoint(changed):
-            fit = fit_probes(fitted, [probe.label for probe in self.index.fitted])
+            fit = fit_probes(fitted, self.index.fitted_labels)
         return replace(
             self,
             aliases={**self.aliases, **changed},
             columns={**self.columns, **columns},
+            replaced={way: self.columns[way] for way in changed} | dict(self.replaced),
             panel=panel,
             fitted_cosines=fitted,
             fit=fit,
@@ -82,10 +84,13 @@ class Scores:
 
     def total(self, bar: float | None = None) -> Tally:
         bar = self.bar if bar is None else bar
-        if bar not in self._totals:
-            counts = (column.counts(bar) for column in self.columns.values())
-            self._totals[bar] = Tally(*map(sum, zip(*counts, strict=True)))
-        return self._totals[bar]
+        if bar < LOWEST_USUAL_BAR:
+            tallies = (column.tally(bar) for column in self.columns.values())
+            return functools.reduce(Tally.plus, tallies, Tally())
+        total = self.pool.tally(bar)
+        for way, former in self.replaced.items():
+            total = total.plus(self.columns[way].tally(bar)).plus(former.tally(bar), -1)
+        return total
 
     def breadths(self, bar: float | None = None) -> dict[str, Breadth]:
         counts = (self.panel >= (self.bar if bar is None else bar)).sum(axis=0).tolist()
@@ -157,9 +162,11 @@ def score_workspace(workspace: Workspace, vectors: Vectors, curves: Curves) -> S
         column_for=column_for,
         aliases=aliases,
         columns=columns,
+        pool=Pool(columns.values()),
+        replaced={},
         panel=matrix[:, : len(index.bucket_of)].copy(),
         fitted_cosines=fitted,
-        fit=fit_probes(fitted, [probe.label for probe in index.fitted]),
+        fit=fit_probes(fitted, index.fitted_labels),
     )
 
 

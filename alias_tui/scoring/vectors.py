@@ -52,7 +52,8 @@ class Vectors:
 
     def embed(self, texts: Sequence[str], *, urgent: bool = False) -> Floats:
         """A unit row for each text. An urgent call takes the encoder's next turn."""
-        if not self.recall(texts):
+        # Looking on disk hands the interpreter to the screen's thread, which delays a typed key.
+        if not (self.has(texts) if urgent and self.encoder else self.recall(texts)):
             self._encode(self._missing(texts), urgent)
         if not texts:
             return np.zeros((0, self._width()), np.float32)

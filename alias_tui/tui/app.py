@@ -81,6 +81,7 @@ class AliasApp(Shell):
             lambda: self.deliver(self.studio.reload),
             lambda why: self.deliver(lambda: self.tell(why, "warn")),
         )
+        self._footer_shows: object = None
         self._frame = (
             Lines(lambda width: frame.header_lines(self, width), "header"),
             Lines(lambda width: frame.banner_lines(self.studio, width), "banner", grow=6),
@@ -117,8 +118,14 @@ class AliasApp(Shell):
         self.show_frame()
 
     def show_frame(self) -> None:
-        for lines in self._frame:
+        *others, footer = self._frame
+        for lines in others:
             lines.redraw()
+        # Working out the keys on offer is slow, and they change by their own signal.
+        shown = (self.message, self.studio.status, bool(self.studio.draft.edits))
+        if shown != self._footer_shows:
+            self._footer_shows = shown
+            footer.redraw()
 
     async def action_tab(self, name: str) -> None:
         self.tab.leave()

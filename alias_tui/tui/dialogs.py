@@ -6,14 +6,14 @@ from typing import ClassVar, Generic, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widget import Widget
 
 from alias_tui.tui.spans import Line, Span, flowed, wrapped
-from alias_tui.tui.widgets.canvas import Lines, set_titles
+from alias_tui.tui.widgets.canvas import Lines
 from alias_tui.tui.widgets.entry import Entry
 from alias_tui.tui.widgets.pages import Pages
+from alias_tui.tui.widgets.pane import Pane
 from alias_tui.tui.widgets.rows import Heading, Rows
 
 T = TypeVar("T")
@@ -32,8 +32,8 @@ class Dialog(ModalScreen[None], Generic[T]):
         raise NotImplementedError
 
     def compose(self) -> ComposeResult:
-        box = Vertical(*self.body(), Lines(self._key_lines, "dialog-keys", grow=3), classes="pane")
-        set_titles(box, self._title)
+        box = Pane(*self.body(), Lines(self._key_lines, "dialog-keys", grow=3))
+        box.set_titles(self._title)
         yield box
 
     def answer(self, result: T | None) -> None:

@@ -22,6 +22,7 @@ _ATTRIBUTES = ("bold", "strike", "reverse", "underline", "italic")
 class Palette:
     def __init__(self, variables: dict[str, str]) -> None:
         text, page = Color.parse(variables["foreground"]), Color.parse(variables["background"])
+        self.page = page
         self._base = Style(color=text.rich_color, bgcolor=page.rich_color)
         self._tones = {name: Style.parse(name) for name in _ATTRIBUTES}
         for tone, variable in _COLOURS.items():

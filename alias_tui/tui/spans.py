@@ -1,5 +1,6 @@
 """Lines of toned text. Everything on screen is made of these, so no text is ever markup."""
 
+import functools
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -18,9 +19,10 @@ Line = Sequence[Span]
 
 
 def width_of(line: Line) -> int:
-    return sum(cell_len(printable(span.text)) for span in line)
+    return cell_len(printable("".join([span.text for span in line])))
 
 
+@functools.lru_cache(maxsize=4096)
 def fitted(text: str, width: int) -> str:
     """Exactly `width` cells: padded, or cut with an ellipsis."""
     text = printable(text[: 4 * max(0, width)])

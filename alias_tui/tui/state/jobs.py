@@ -37,9 +37,11 @@ class Jobs:
     def __init__(self, deliver: Deliver, failed: Callable[[Exception], None]) -> None:
         self._deliver = deliver
         self._failed = failed
-        self._lock = threading.Lock()
+        self._turn = threading.Lock()
         self._latest: dict[str, Job] = {}
+        self._wakers: dict[str, threading.Event] = {}
         self._running: set[str] = set()
+        self._is_closed = False
 
     @property
     def busy(self) -> bool:
@@ -51,13 +53,16 @@ class Jobs:
             if done:
                 job.send(done, result)
 
-        with self._lock:
+        if self._is_closed:
+            return
+        with self._turn:
             self.cancel(slot)
             self._latest[slot] = Job(run, self._deliver)
-            if slot in self._running:
-                return
             self._running.add(slot)
-        threading.Thread(target=self._serve, args=(slot,), name=slot, daemon=True).start()
+        if slot not in self._wakers:  # The thread stays: starting one takes a key's whole budget.
+            self._wakers[slot] = threading.Event()
+            threading.Thread(target=self._serve, args=(slot,), name=slot, daemon=True).start()
+        self._wakers[slot].set()
 
     def cancel(self, *slots: str) -> None:
         for slot in slots:
@@ -67,18 +72,31 @@ class Jobs:
     def cancel_all(self) -> None:
         self.cancel(*self._latest)
 
+    def close(self) -> None:
+        self._is_closed = True
+        self.cancel_all()
+        for waker in self._wakers.values():
+            waker.set()
+
     def _serve(self, slot: str) -> None:
-        job = None
-        while True:
-            with self._lock:
+        done = None
+        while self._wakers[slot].wait():
+            self._wakers[slot].clear()
+            if self._is_closed:
+                return
+            if (job := self._latest[slot]) is not done:
+                self._run(done := job)
+            with self._turn:
                 if job is self._latest[slot]:
                     self._running.discard(slot)
-                    return
-                job = self._latest[slot]
-            try:
-                job.check()
-                job.work(job)
-            except Superseded:
-                pass
-            except Exception as error:  # Handed to the screen's thread, which shows or raises it.
-                job.send(self._failed, error)
+
+    def _run(self, job: Job) -> None:
+        try:
+            job.check()
+            job.work(job)
+        except Superseded:
+            pass
+        except Exception as error:  # Handed to the screen's thread, which shows or raises it.
+            job.send(self._failed, error)
+        finally:
+            job.work = lambda _: None  # It may hold a whole workspace's scores.

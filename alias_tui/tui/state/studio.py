@@ -85,7 +85,7 @@ class Studio:
             self.store.keep(self.draft.stored())
 
     def stop(self) -> None:
-        self.jobs.cancel_all()
+        self.jobs.close()
         self.vectors.close()
         self.store.close()
 
@@ -121,7 +121,7 @@ class Studio:
 
     def preview(self, way: str, wording: Wording | None) -> None:
         self.draft.preview(way, wording)
-        self.rescore()
+        self.rescore(is_typing=wording is not None)
 
     def save(self, rewrites: list[Rewrite]) -> None:
         """On any failure it raises, and the edits stay staged."""
@@ -156,10 +156,12 @@ class Studio:
 
         self.jobs.start("load", load, None)
 
-    def rescore(self) -> None:
+    def rescore(self, *, is_typing: bool = False) -> None:
         """Bring `scores` up to the draft: at once if its aliases are embedded, else soon."""
         self._score_draft()
-        self.host.show()
+        # The box itself shows a typed key. The rest comes with its scores, in one repaint.
+        if not is_typing or self.is_current or self.scores is None:
+            self.host.show()
         self.jobs.start("keep draft", self._keeper(), None)
 
     def _score_draft(self) -> None:

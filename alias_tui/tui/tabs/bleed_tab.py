@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, ClassVar
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Horizontal, Vertical
+from textual.containers import Horizontal
 
 from alias_tui.curation.bleed import Pair, find_pair
 from alias_tui.curation.effects import Blame, most_to_blame
@@ -18,7 +18,8 @@ from alias_tui.tui.spans import Line, Span
 from alias_tui.tui.tabs.tab import action
 from alias_tui.tui.tabs.word_tab import WORD_ACTIONS, WordTab
 from alias_tui.tui.widgets.bleed_queue import BleedQueue
-from alias_tui.tui.widgets.canvas import Lines, set_titles
+from alias_tui.tui.widgets.canvas import Lines
+from alias_tui.tui.widgets.pane import Pane
 from alias_tui.tui.widgets.prompts import Match, PromptRows, cosine_of
 from alias_tui.tui.widgets.rows import Heading
 from alias_tui.tui.widgets.word_effect import effect_lines
@@ -57,13 +58,17 @@ class BleedTab(WordTab):
             words: Lines(functools.partial(self._effect_lines, words), f"{words.id}-effect")
             for words in (self.source, self.target)
         }
-        self._panes = {w: Vertical(w, lines, classes="pane") for w, lines in self._effects.items()}
+        self._panes = {w: Pane(w, lines) for w, lines in self._effects.items()}
         self._blame = Lines(self._pair_blame, "blame")
-        self._prompt_pane = Vertical(self.prompts, self._blame, id="prompt-pane", classes="pane")
+        self._prompt_pane = Pane(self.prompts, self._blame, id="prompt-pane")
         self._shown: tuple[object, ...] = (None,)
 
     def compose(self) -> ComposeResult:
-        yield from (self.queue, Horizontal(*self._panes.values(), id="aliases"), self._prompt_pane)
+        yield from (
+            self.queue.pane,
+            Horizontal(*self._panes.values(), id="aliases"),
+            self._prompt_pane,
+        )
 
     def enter(self) -> None:
         self.action_back()
@@ -87,7 +92,7 @@ class BleedTab(WordTab):
             words.is_active = words is self.words
             words.redraw()
             self._effects[words].redraw()
-            set_titles(pane, *self._titles(words))
+            pane.set_titles(*self._titles(words))
         self._blame.redraw()
 
     def _titles(self, words: Words) -> tuple[str, str]:
@@ -115,7 +120,7 @@ class BleedTab(WordTab):
         self.prompts.fill(rows, reset=is_other_pair)
         earlier = pair and pair.worse_than
         note = f"worse than when accepted: {earlier.reason}" if earlier else ""
-        set_titles(self._prompt_pane, "crossing prompts", note)
+        self._prompt_pane.set_titles("crossing prompts", note)
 
     def _effect_lines(self, words: Words, width: int) -> list[Line]:
         return effect_lines(words, self.prompts.current) if words is self.words else []

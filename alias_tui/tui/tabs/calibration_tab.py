@@ -18,8 +18,9 @@ from alias_tui.tui.dialogs import Pick
 from alias_tui.tui.figures import trend
 from alias_tui.tui.spans import Line, Span, fitted, fitted_id, wrapped
 from alias_tui.tui.tabs.tab import Tab, action
-from alias_tui.tui.widgets.canvas import Lines, set_titles
+from alias_tui.tui.widgets.canvas import Lines
 from alias_tui.tui.widgets.pages import Pages
+from alias_tui.tui.widgets.pane import Pane
 from alias_tui.tui.widgets.plot import plot_lines
 from alias_tui.tui.widgets.prompts import Match
 from alias_tui.tui.widgets.rows import Heading, Rows
@@ -47,14 +48,15 @@ class CalibrationTab(Tab):
         self._plot = Lines(self._plot_lines, "plot")
         self._figures = Pages(lambda width: list(self._figure_lines(width)), "figures")
         self._advice = Lines(self._advice_lines, "advice", grow=4)
-        self.rows = Rows(self._draw_overlap, "overlaps", key=lambda found: found.way)
+        self.rows = Rows(self._draw_overlap, key=lambda found: found.way)
         self._shown: object = ()
 
     def compose(self) -> ComposeResult:
-        set_titles(self._plot, "probability by cosine")
-        set_titles(self._figures, "launch → now")
-        set_titles(self.rows, "ways whose intents and negatives overlap most")
-        yield from (widget.add_class("pane") for widget in (self._plot, self._figures, self.rows))
+        yield Pane(self._plot).set_titles("probability by cosine")
+        yield Pane(self._figures).set_titles("launch → now")
+        yield Pane(self.rows, id="overlaps").set_titles(
+            "ways whose intents and negatives overlap most"
+        )
         yield self._advice
 
     def enter(self) -> None:

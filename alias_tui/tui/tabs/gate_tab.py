@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Vertical
 
 from alias_tui.curation.gate.check import Check, Finding
 from alias_tui.curation.gate.comparison import (
@@ -24,7 +23,8 @@ from alias_tui.tui.dialogs import Ask, Sheet
 from alias_tui.tui.spans import Line, Span, fitted, wrapped
 from alias_tui.tui.state.jobs import Job
 from alias_tui.tui.tabs.tab import Tab, action
-from alias_tui.tui.widgets.canvas import Lines, set_titles
+from alias_tui.tui.widgets.canvas import Lines
+from alias_tui.tui.widgets.pane import Pane
 from alias_tui.tui.widgets.rows import Heading, Rows
 
 if TYPE_CHECKING:
@@ -62,19 +62,19 @@ class GateTab(Tab):
 
     def __init__(self, host: "AliasApp") -> None:
         super().__init__(host)
-        self.checks = Rows(self._draw_entry, "checks", key=_key, moved=self._show_details)
+        self.checks = Rows(self._draw_entry, key=_key, moved=self._show_details)
         self.details = Rows(self._draw_detail, "findings", key=id)
         self.result: _Result | None = None
         self._headline = Lines(self._headline_lines, "verdict", grow=4)
         self._message = Lines(self._message_lines, grow=3)
-        self._pane = Vertical(self._message, self.details, id="findings-pane", classes="pane")
+        self._pane = Pane(self._message, self.details, id="findings-pane")
+        self._check_pane = Pane(self.checks, id="checks").set_titles("checks", "figure, and limit")
         self._revision: str | None = None
         self._then: tuple[object, Scores] | None = None
         self._judged: object = ()
 
     def compose(self) -> ComposeResult:
-        set_titles(self.checks, "checks", "figure, and limit")
-        yield from (self._headline, self.checks.add_class("pane"), self._pane)
+        yield from (self._headline, self._check_pane, self._pane)
 
     def enter(self) -> None:
         self.screen.set_focus(self.checks)
@@ -114,7 +114,7 @@ class GateTab(Tab):
         entries: list[Entry] = []
         if result:
             entries = [*filter(None, [result.comparison]), *result.verdict.checks]
-        self.checks.styles.height = max(1, len(entries)) + 2
+        self._check_pane.styles.height = max(1, len(entries)) + 2
         self.checks.fill(entries, self.waiting, reset=is_other_kind)
         self._show_details(reset=False)
         self._headline.redraw()
@@ -136,7 +136,7 @@ class GateTab(Tab):
             ]
         self.details.fill(rows, reset=reset)
         self._message.redraw()
-        set_titles(self._pane, entry.title if isinstance(entry, Check) else "changes" * bool(entry))
+        self._pane.set_titles(entry.title if isinstance(entry, Check) else "changes" * bool(entry))
 
     def _headline_lines(self, width: int) -> list[Line]:
         if (result := self.result) is None:

@@ -24,8 +24,9 @@ from alias_tui.tui.dialogs import Ask
 from alias_tui.tui.spans import Line, Span, fitted, fitted_id, wrapped
 from alias_tui.tui.state.deck import Deck
 from alias_tui.tui.tabs.tab import Tab, action
-from alias_tui.tui.widgets.canvas import Lines, set_titles
+from alias_tui.tui.widgets.canvas import Lines
 from alias_tui.tui.widgets.card import card_lines
+from alias_tui.tui.widgets.pane import Pane
 from alias_tui.tui.widgets.rows import Rows
 
 if TYPE_CHECKING:
@@ -59,17 +60,17 @@ class LabelTab(Tab):
         self.records = host.records
         self.deck = Deck(host.records)
         self.card: Candidate | None = None
-        self._card = Lines(self._card_lines, "card")
+        self._card = Lines(self._card_lines)
         self._card.can_focus = True
         self._effect = Lines(self._effect_lines, "label-effect", grow=5)
-        self.earlier = Rows(
-            self._draw_probe, "earlier", key=lambda probe: (probe.prompt, probe.way)
-        )
+        self.earlier = Rows(self._draw_probe, key=lambda probe: (probe.prompt, probe.way))
+        self._card_pane = Pane(self._card, id="card")
+        self._earlier_pane = Pane(self.earlier, id="earlier")
         self._before_label: Scores | None = None
         self._listed: Workspace | None = None
 
     def compose(self) -> ComposeResult:
-        yield Container(self._card.add_class("pane"), self.earlier.add_class("pane"), id="cards")
+        yield Container(self._card_pane, self._earlier_pane, id="cards")
         yield self._effect
 
     def enter(self) -> None:
@@ -87,8 +88,8 @@ class LabelTab(Tab):
         self.card = left[0] if left and self.studio.scores else None
         given = Counter(self.records.answers.values())
         progress = f"{given[0]} no · {given[1]} yes · {given['skip']} skipped · {len(left)} to go"
-        set_titles(
-            self._card, "to evidence" if self.records.as_evidence else "to the fit", progress
+        self._card_pane.set_titles(
+            "to evidence" if self.records.as_evidence else "to the fit", progress
         )
         self._card.redraw()
         self._effect.redraw()
@@ -102,7 +103,7 @@ class LabelTab(Tab):
         probes = [probe for probe in workspace.labels.values() if probe.path in ours]
         probes.sort(key=lambda probe: (turn.get((probe.prompt, probe.way), 0), probe.line))
         self.earlier.fill(probes[::-1], "None yet.", reset=not self.earlier.has_focus)
-        set_titles(self.earlier, counted(len(probes), "earlier label"))
+        self._earlier_pane.set_titles(counted(len(probes), "earlier label"))
 
     def _card_lines(self, width: int) -> list[Line]:
         scores, card = self.studio.scores, self.card

@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical
 
 from alias_tui.curation.effects import Blame, blame, most_to_blame, variants
 from alias_tui.curation.labelling import checked_prompt
@@ -20,8 +19,9 @@ from alias_tui.tui.figures import UNKNOWN, blame_spans, close_mark, gauge
 from alias_tui.tui.spans import Line, Span, fitted, fitted_id, wrapped
 from alias_tui.tui.state.jobs import Job
 from alias_tui.tui.tabs.tab import Tab, action
-from alias_tui.tui.widgets.canvas import Lines, set_titles
+from alias_tui.tui.widgets.canvas import Lines
 from alias_tui.tui.widgets.entry import Entry
+from alias_tui.tui.widgets.pane import Pane
 from alias_tui.tui.widgets.rows import Rows
 
 if TYPE_CHECKING:
@@ -57,13 +57,13 @@ class TryTab(Tab):
         self.entry = Entry("Type a prompt", "prompt", typed=self.show, entered=self.action_results)
         self.rows = Rows(self._draw, "ranking", key=lambda found: found.way, moved=self._moved)
         self._detail = Lines(self._detail_lines, "try-detail")
-        self._pane = Vertical(self.rows, self._detail, id="ranking-pane", classes="pane")
+        self._pane = Pane(self.rows, self._detail, id="ranking-pane")
         self._ranked: tuple[Scores, str] | None = None
         self._blames: dict[str, list[Blame]] = {}
 
     def compose(self) -> ComposeResult:
-        box = Vertical(self.entry, id="prompt-box", classes="pane")
-        set_titles(box, "prompt")
+        box = Pane(self.entry, id="prompt-box")
+        box.set_titles("prompt")
         yield from (box, self._pane)
 
     def enter(self) -> None:
@@ -101,7 +101,7 @@ class TryTab(Tab):
         self._ranked = None
         self.rows.fill([], why)
         self._detail.redraw()
-        set_titles(self._pane, "ways")
+        self._pane.set_titles("ways")
 
     def _rank(self, scores: Scores, prompt: str) -> None:
         if self._ranked != (scores, prompt):
@@ -114,7 +114,7 @@ class TryTab(Tab):
             title = f"{raw} of {len(outcomes)} ways fire" + f", {more} more by other rules" * bool(
                 more
             )
-            set_titles(self._pane, title)
+            self._pane.set_titles(title)
             self._explain()
         self.rows.redraw()
         self._detail.redraw()

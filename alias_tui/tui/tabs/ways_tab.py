@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical
 
 from alias_tui.curation.changes import bar_move
 from alias_tui.curation.wording import bare
@@ -16,8 +15,9 @@ from alias_tui.tui import figures
 from alias_tui.tui.tabs.tab import action
 from alias_tui.tui.tabs.word_tab import WORD_ACTIONS, WordTab
 from alias_tui.tui.widgets.alias_editor import AliasEditor
-from alias_tui.tui.widgets.canvas import Lines, set_titles
+from alias_tui.tui.widgets.canvas import Lines
 from alias_tui.tui.widgets.entry import Entry
+from alias_tui.tui.widgets.pane import Pane
 from alias_tui.tui.widgets.prompts import Match, PromptRows, cosine_of, matches_of, role_of
 from alias_tui.tui.widgets.way_list import WayList
 from alias_tui.tui.widgets.word_effect import effect_lines
@@ -65,9 +65,9 @@ class WaysTab(WordTab):
         self._filter: Entry | None = None
         self._effect = Lines(lambda width: effect_lines(self.words, self.prompts.current), "effect")
         self._blame = Lines(self.blame_line, "blame")
-        self._list_pane = Vertical(self.ways, id="list-pane", classes="pane")
-        self._alias_pane = Vertical(self.words, self._effect, id="alias-pane", classes="pane")
-        self._prompt_pane = Vertical(self.prompts, self._blame, id="prompt-pane", classes="pane")
+        self._list_pane = Pane(self.ways, id="list-pane")
+        self._alias_pane = Pane(self.words, self._effect, id="alias-pane")
+        self._prompt_pane = Pane(self.prompts, self._blame, id="prompt-pane")
         self._shown: tuple[object, ...] = (None,)
 
     def compose(self) -> ComposeResult:
@@ -113,8 +113,8 @@ class WaysTab(WordTab):
         if self.suggestions and self.suggestions.way:
             self.suggestions.show()
         only = ", problems" * ways.problems_only
-        set_titles(self._list_pane, f"by {ways.order}{only}", "bleed  misses")
-        set_titles(self._alias_pane, way or "", "▲ discriminating ▼ causing bleed" * bool(way))
+        self._list_pane.set_titles(f"by {ways.order}{only}", "bleed  misses")
+        self._alias_pane.set_titles(way or "", "▲ discriminating ▼ causing bleed" * bool(way))
 
     def _show_prompts(self, way: str | None) -> None:
         saved, scores, pinned = self.studio.saved, self.studio.scores, self.prompts.pinned
@@ -123,7 +123,7 @@ class WaysTab(WordTab):
         is_other_way, self._shown = self._shown[0] != way, shown
         if way is None or saved is None:
             self.prompts.fill([], self.waiting if way else "", reset=is_other_way)
-            set_titles(self._prompt_pane, "prompts")
+            self._prompt_pane.set_titles("prompts")
             return
         matches, gained, lost = matches_of(saved, scores or saved, way)
         if pinned and pinned.way == way:
@@ -139,7 +139,7 @@ class WaysTab(WordTab):
         title = f"bleed {figures.bleed(old, new)} · misses {figures.misses(old, new)}"
         title += f" · {gained} start and {lost} stop firing" * bool(gained or lost)
         move = scores and bar_move(saved.bar, scores)
-        set_titles(self._prompt_pane, title, f"refit, all ways: {move}" if move else "")
+        self._prompt_pane.set_titles(title, f"refit, all ways: {move}" if move else "")
 
     def _pin_embedded(self, _: object) -> None:
         self.prompts.redraw()

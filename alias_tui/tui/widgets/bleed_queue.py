@@ -9,7 +9,7 @@ from alias_tui.text import counted, moved
 from alias_tui.tui.spans import Line, Span, fitted_id
 from alias_tui.tui.state.jobs import Job
 from alias_tui.tui.state.studio import AFTER_THE_PAINT, Studio
-from alias_tui.tui.widgets.canvas import set_titles
+from alias_tui.tui.widgets.pane import Pane
 from alias_tui.tui.widgets.rows import Heading, Rows
 
 _TONES = {"confirmed": "bad bold", "suspected": "warn", "panel": "key"}
@@ -37,11 +37,10 @@ class BleedQueue(Rows[Pair]):
 
     def __init__(self, studio: Studio, moved: Callable[[], object]) -> None:
         super().__init__(self._draw_pair, "queue", key=lambda pair: pair.key, moved=moved)
-        self.add_class("pane")
+        self.pane = Pane(self, id="queue-pane").set_titles("pairs")
         self.studio = studio
         self._queue = _Queue([], {}, {})
         self._built_for: Scores | None = None
-        set_titles(self, "pairs")
 
     def show(self, waiting: str) -> None:
         saved, scores = self.studio.saved, self.studio.scores
@@ -55,7 +54,7 @@ class BleedQueue(Rows[Pair]):
     def _built(self, queue: _Queue) -> None:
         self._queue = queue
         self.fill(queue.rows, "Nothing bleeds. With no probes or panel, nothing can: see Try.")
-        set_titles(self, counted(len(queue.after), "pair"))
+        self.pane.set_titles(counted(len(queue.after), "pair"))
         self.studio.host.show()
 
     def _draw_pair(self, pair: Pair, width: int) -> list[Line]:

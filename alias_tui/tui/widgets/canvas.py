@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
 
 from textual import events
-from textual.content import Content
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
 from alias_tui.text import printable
+from alias_tui.tui.palette import Palette
 from alias_tui.tui.spans import Line, clicked
 
 if TYPE_CHECKING:
@@ -25,6 +25,8 @@ class Canvas(Widget):
         super().__init__(id=id)
         self._drawn: list[Drawn] = []
         self._drawn_for = (0, 0)
+        self._strips: dict[int, Strip] = {}
+        self._painted_with: Palette | None = None
 
     def draw(self, width: int, height: int) -> list[Drawn]:
         raise NotImplementedError
@@ -34,23 +36,45 @@ class Canvas(Widget):
         """What is on show."""
         return "\n".join("".join(printable(s.text) for s in line) for line, _ in self._drawn)
 
+    @property
+    def palette(self) -> Palette:
+        return cast("AliasApp", self.app).palette
+
     def redraw(self) -> None:
-        width, height = self._drawn_for = self.size
+        if (size := self.size) != self._drawn_for:
+            self._strips.clear()
+        width, height = self._drawn_for = size
         old, self._drawn = self._drawn, self.draw(width, height) if width else []
-        changed = [
-            Region(0, y, width, 1)
-            for y in range(min(height, max(len(old), len(self._drawn))))
-            if _looks(old, y) != _looks(self._drawn, y)
-        ]
+        rows = range(max(len(old), len(self._drawn)))
+        changed = [y for y in rows if _looks(old, y) != _looks(self._drawn, y)]
+        for y in changed:
+            self._strips.pop(y, None)
         if changed:
-            self.refresh(*changed)
+            self.refresh(*(Region(0, y, width, 1) for y in changed))
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        size = self.size
+        if size != self._drawn_for or self._painted_with is not self.palette:
+            self._drawn_for, self._painted_with = size, self.palette
+            self._drawn = self.draw(*size)
+            self._strips.clear()
+        if self.outer_size != size:
+            return super().render_lines(crop)
+        # With no padding there is nothing for Textual's styling pass to add, and that pass is
+        # most of what a repaint costs.
+        return [self._strip(y).crop(crop.x, crop.right) for y in crop.line_range]
 
     def render_line(self, y: int) -> Strip:
-        if self._drawn_for != self.size:  # Painted before the resize event has come.
-            self._drawn_for = self.size
-            self._drawn = self.draw(*self.size)
         line, tone = self._drawn[y] if y < len(self._drawn) else ((), "")
-        return cast("AliasApp", self.app).palette.strip(line, self._drawn_for[0], tone)
+        return self.palette.strip(line, self._drawn_for[0], tone)
+
+    def _strip(self, y: int) -> Strip:
+        if y not in self._strips:
+            strip = self.render_line(y)
+            for line_filter in self.get_line_filters():
+                strip = strip.apply_filter(line_filter, self.palette.page)
+            self._strips[y] = strip
+        return self._strips[y]
 
     def on_resize(self) -> None:
         if self._drawn_for != self.size:
@@ -88,11 +112,3 @@ class Lines(Canvas):
             # With no height it was given no size, but it must find out whether it needs one now.
             self.draw(self.app.size.width, 0)
         super().redraw()
-
-
-def set_titles(widget: Widget, title: str, subtitle: str = "") -> None:
-    """Plain text, and only on a change: a new title repaints the whole pane."""
-    if vars(widget).get("titles") != (title, subtitle):
-        vars(widget)["titles"] = (title, subtitle)
-        widget.border_title = Content(printable(title))
-        widget.border_subtitle = Content(printable(subtitle))

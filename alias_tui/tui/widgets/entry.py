@@ -1,10 +1,12 @@
 """One line of typed text."""
 
 from collections.abc import Callable
+from typing import Self
 
 from rich.highlighter import Highlighter
 from rich.text import Text
 from textual import events
+from textual.geometry import Region
 from textual.widgets import Input
 
 from alias_tui.text import printable
@@ -39,6 +41,10 @@ class Entry(Input):
     def show_cursor(self) -> None:
         left = max(0, self.cursor_position - self.size.width * 3 // 4)
         self.scroll_to(x=left, animate=False, immediate=True)
+
+    def refresh(self, *regions: Region, layout: bool = False, **how: bool) -> Self:
+        # Input asks for the whole screen to be laid out at every key, though its size is fixed.
+        return super().refresh(*regions, layout=layout and not self.has_focus, **how)
 
     def watch_value(self) -> None:
         # Called at once, where the Changed message would queue behind the repaint.

@@ -16,7 +16,7 @@ _BEFORE, _BAR = "·", "┊"
 
 def plot_lines(scores: Scores, before: Curve | None, width: int, height: int) -> list[Line]:
     cosines = scores.fitted_cosines
-    is_intent = np.array([probe.label for probe in scores.index.fitted], bool)
+    is_intent = scores.index.fitted_labels
     low = min(0.0, np.floor(cosines.min(initial=0) * 10) / 10)
     high = max(0.8, np.ceil(cosines.max(initial=0) * 10) / 10)
     rows = max(1, (height - 8) // 6)

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Sequence
 
-from textual.containers import Horizontal, Vertical
+from textual.containers import Horizontal
 
 from alias_tui.curation.suggest.advice import Adviser, Suggestion, description_culprit, taken
 from alias_tui.curation.suggest.search import MAX_STEPS, Embed
@@ -15,11 +15,12 @@ from alias_tui.scoring.scores import Scores
 from alias_tui.tui.spans import Line, Span, fitted, wrapped
 from alias_tui.tui.state.jobs import Job
 from alias_tui.tui.state.records import Records
-from alias_tui.tui.widgets.canvas import Lines, set_titles
+from alias_tui.tui.widgets.canvas import Lines
+from alias_tui.tui.widgets.pane import Pane
 from alias_tui.tui.widgets.rows import Rows
 
 
-class Suggestions(Vertical):
+class Suggestions(Pane):
     HELP = (
         "Vocabulary edits, each measured on top of those above it. Taking one stages it; a "
         "refusal is remembered. The fixes and costs are on prompts that the search may have seen, "
@@ -27,7 +28,7 @@ class Suggestions(Vertical):
     )
 
     def __init__(self, records: Records) -> None:
-        super().__init__(id="suggestions", classes="pane")
+        super().__init__(id="suggestions")
         self.records = records
         self.studio = records.studio
         self.way: str | None = None
@@ -61,7 +62,7 @@ class Suggestions(Vertical):
         title = "suggestions"
         if self._goal:
             title = f'{"make fire" if self._goal[1] else "stop"}: "{self._goal[0]}"'
-        set_titles(self, title)
+        self.set_titles(title)
         self._redraw()
 
     def take(self) -> None:

@@ -29,6 +29,7 @@ class _Analysis:
     wording: Wording
     variants: list[Alias]
     effects: list[Effect]
+    blames: dict[str, list[Blame]]  # By prompt, as they are asked for.
 
 
 class Words(Canvas, can_focus=True):
@@ -107,7 +108,11 @@ class Words(Canvas, can_focus=True):
             return None
         if found.scores.vectors is not self.studio.vectors or not self.studio.vectors.has([prompt]):
             return None
-        return blame(found.scores, found.way, found.wording, prompt, found.variants)
+        if prompt not in found.blames:
+            found.blames[prompt] = blame(
+                found.scores, found.way, found.wording, prompt, found.variants
+            )
+        return found.blames[prompt]
 
     def draw(self, width: int, height: int) -> list[Drawn]:
         wording = self.wording
@@ -174,7 +179,7 @@ class Words(Canvas, can_focus=True):
                 job.check()
                 effects.append(word_effect(scores, way, wording, at))
             return _Analysis(
-                scores, way, wording, [variants[at] for at in sorted(variants)], effects
+                scores, way, wording, [variants[at] for at in sorted(variants)], effects, {}
             )
 
         self.studio.embedding(slot, analyse, self._analysed)
