@@ -1,0 +1,57 @@
+"""Remakes docs/images/ by driving the real app, with the real model, on the sample workspace."""
+
+import asyncio
+import os
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+DOCS = Path(__file__).resolve().parent
+sys.path.insert(0, str(DOCS.parent))
+
+from alias_tui.cli.demo import copy_sample  # noqa: E402
+from tests.driver import Driver, running  # noqa: E402
+from tests.support import DEBUG_LOGGING, commit_all  # noqa: E402
+
+SIZE = (112, 30)
+
+
+def shoot(driver: Driver, name: str) -> None:
+    image = driver.app.export_screenshot(title="alias-tui", simplify=True)
+    # Rich would have the reader's browser fetch a font, and names its styles by a hash.
+    image = re.sub(r"\s*@font-face \{.*?\}", "", image, flags=re.DOTALL)
+    (DOCS / "images" / f"{name}.svg").write_text(re.sub(r"terminal-\d+", "t", image), "utf-8")
+
+
+async def tour(root: Path) -> None:
+    async with running(root, SIZE) as driver:
+        await driver.type("T" + DEBUG_LOGGING)
+        await driver.press("enter", "down")
+        shoot(driver, "try")
+        await driver.press("enter", "b", "space")
+        shoot(driver, "ways")
+        await driver.go_to("web/translation")
+        await driver.type("aarabic")
+        await driver.press("enter", "G", "c", "enter", "enter")
+        shoot(driver, "gate")
+        await driver.press("u", "u", "B")
+        while not driver.app.tabs["Bleed"].queue.current.between_ways:
+            await driver.press("down")
+        await driver.press("enter", "b")
+        shoot(driver, "bleed")
+        await driver.press("L")
+        for count in range(12):
+            await driver.press("1" if driver.app.tab.card.origin == "own" else "0")
+            if count == 3:
+                shoot(driver, "label")
+        await driver.press("C")
+        shoot(driver, "calibration")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["ALIAS_TUI_STATE"] = os.environ["XDG_STATE_HOME"] = str(Path(scratch, "state"))
+        (DOCS / "images").mkdir(exist_ok=True)
+        commit_all(sample := copy_sample(Path(scratch, "sample")))
+        asyncio.run(tour(sample))
