@@ -21,6 +21,7 @@ def shoot(driver: Driver, name: str) -> None:
     image = driver.app.export_screenshot(title="alias-tui", simplify=True)
     # Rich would have the reader's browser fetch a font, and names its styles by a hash.
     image = re.sub(r"\s*@font-face \{.*?\}", "", image, flags=re.DOTALL)
+    image = image.replace("<svg ", '<svg xml:space="preserve" ', 1)  # Or viewers close up spaces.
     (DOCS / "images" / f"{name}.svg").write_text(re.sub(r"terminal-\d+", "t", image), "utf-8")
 
 

@@ -35,7 +35,7 @@ def source(tmp_path_factory):
 def test_the_demo_and_the_gate_work_when_installed(source, tmp_path, monkeypatch, origin, extra):
     monkeypatch.setenv("ALIAS_TUI_CACHE", str(tmp_path / "cold"))
     monkeypatch.chdir(tmp_path)
-    url = f"git+{source.as_uri()}"
+    url = f"git+file://localhost{source}"  # An older pip refuses a URL that has no host.
     if origin == "wheel":
         run(sys.executable, "-m", "build", "--outdir", tmp_path, source)
         url = next(tmp_path.glob("*.whl")).as_uri()

@@ -163,7 +163,7 @@ async def test_with_no_probes_or_panel_it_says_how_to_add_them_and_does(tmp_path
 
 async def test_try_shows_the_other_rules_apart_from_the_raw_fire(tmp_path):
     write_way(tmp_path, "strict", "Nothing alike", "at all", "pattern: tea\npattern_strict: true\n")
-    write_way(tmp_path, "vetoed", "Nothing alike", "either", "pattern: tea\n")
+    write_way(tmp_path, "vetoed", "Nothing alike", "whatever", "pattern: tea\n")
     write_way(tmp_path, "tea", "Brew tea", "tea")
     async with running(tmp_path, fake=True) as driver:
         await driver.type("Tbrew tea now. Then go")

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .objective import Vectors
-from .terms import Lexicon, stem
+from alias_tui.curation.suggest.objective import Vectors
+from alias_tui.curation.suggest.terms import Lexicon, stem
 
 # Prices are in the objective's unit, the cosine. No edit is worth reviewing for less than this.
 _LEAST_PRICE = 0.0005

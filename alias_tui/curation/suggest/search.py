@@ -7,10 +7,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from .candidates import addition_prices, removal_prices
-from .objective import Objective, Vectors, topic_of
-from .prose import passages
-from .terms import Lexicon, mentions
+from alias_tui.curation.suggest.candidates import addition_prices, removal_prices
+from alias_tui.curation.suggest.objective import Objective, Vectors, topic_of
+from alias_tui.curation.suggest.prose import passages
+from alias_tui.curation.suggest.terms import Lexicon, mentions
 
 Embed = Callable[[Sequence[str]], NDArray[np.float32]]
 

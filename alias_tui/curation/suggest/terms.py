@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from .prose import prose_lines
-from .stop_words import STOP_WORDS
+from alias_tui.curation.suggest.prose import prose_lines
+from alias_tui.curation.suggest.stop_words import STOP_WORDS
 
 _BETWEEN_WORDS = re.compile(r"[\s,;!?()\[\]{}<>\"“”«»`*|—–…，。、！？：；¿¡।]+")
 _JOINERS = re.compile(r"[-_/.:]")

@@ -8,7 +8,7 @@ from alias_tui.text import moved
 from alias_tui.tui.figures import gauge
 from alias_tui.tui.spans import Line, Span, fitted, wrapped
 
-_ROOMY = 20
+_ROOMY = 17
 _ORIGINS = {
     "neighbour": "an intent of {}",
     "panel": "from {}",
