@@ -52,6 +52,11 @@ def test_baseline(tmp_path):
     )
 
 
+def test_a_baseline_with_no_finite_curve_is_refused(tmp_path):
+    with pytest.raises(FileError, match="is not a baseline"):
+        read_baseline(write(tmp_path / "baseline.json", BASELINE.replace("10.0", "Infinity")))
+
+
 def test_draft(tmp_path):
     edits = read_draft(write(tmp_path / "draft.json", DRAFT))
     assert edits == {"a": StoredEdit(Alias("d", "x y"), Alias("d", "x"))}
@@ -68,8 +73,9 @@ def test_expectations(tmp_path):
     assert (expected.recall_drop, expected.way_recall_drop) == (0.1, 0.5)
 
 
-@pytest.mark.parametrize("text", [DECISIONS.replace("1,", "2,", 1), DECISIONS.replace("word", "w")])
-def test_decisions_that_cannot_be_read_are_never_overwritten(tmp_path, text):
+@pytest.mark.parametrize("fault", [("1,", "2,"), ("word", "w"), ("0.4", "NaN")])
+def test_decisions_that_cannot_be_read_are_never_overwritten(tmp_path, fault):
+    text = DECISIONS.replace(*fault, 1)
     path = write(tmp_path / "decisions.json", text)
     with pytest.raises(FileError):
         decide(path, Refused("b", "add", "y"))

@@ -1,6 +1,7 @@
 """The recorded state that the gate compares with."""
 
 import json
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -56,7 +57,7 @@ def read_baseline(path: Path) -> Baseline:
                 for way, row in stored["ways"].items()
             },
         )
-        if not baseline.a > 0:
+        if not (0 < baseline.a < math.inf and math.isfinite(baseline.b)):
             raise ValueError
     except (AttributeError, KeyError, TypeError, ValueError, OverflowError) as error:
         raise FileError(path, "is not a baseline: keys are missing or mistyped", 1) from error

@@ -114,7 +114,7 @@ def _decision(kind: str, **fields: Any) -> Decision:
     texts = list(decision.key)
     if isinstance(decision, Accepted):
         texts += [decision.reason, *decision.confirmed]
-        if not all(isinstance(cosine, int | float) for cosine in decision.cosines.values()):
+        if not all(-1 <= cosine <= 1 for cosine in decision.cosines.values()):
             raise TypeError
     if not all(isinstance(text, str) for text in texts):
         raise TypeError

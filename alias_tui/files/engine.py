@@ -62,6 +62,8 @@ def read_corpus(path: Path) -> WaySet:
         if fault := prompt_fault(way + alias.text):
             raise FileError(path, fault.replace("prompt", "alias"), line)
         rows.setdefault(way, []).append(Way(way, path, alias))
+    if not rows:
+        raise FileError(path, "holds no ways", 1)
     ways = {
         way: Way(way, path, first.alias, twins=tuple(twins))
         for way, (first, *twins) in sorted(rows.items())
