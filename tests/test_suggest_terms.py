@@ -38,8 +38,7 @@ LESSON = Lesson(
     vocabulary=("schema", "table", "deploy", "release", "column"),
     body="Write a rollback and a backfill\nTry the rollback before the backfill",
     intents=("backfill column", "rollback migration", "backfill table", "rollback schema lunch"),
-    negatives=embed([]),
-    quiet=embed(["capital of france"]),
+    negatives=embed(["capital of france"]),
     foreign=embed(FOREIGN),
     bar=0.3,
     refused=frozenset(),
@@ -150,14 +149,14 @@ def test_search_never_yields_a_refused_step() -> None:
     assert refused.isdisjoint(steps)
 
 
-def test_search_does_not_wake_a_quiet_prompt() -> None:
+def test_search_does_not_wake_a_silent_negative() -> None:
     before = embed([f"{LESSON.description} {' '.join(LESSON.vocabulary)}"])
     after = edited_alias(LESSON)
     # A prompt unrelated to the old alias, just where the free search moves it.
     quiet = after - (before @ after) * before
     quiet /= np.linalg.norm(quiet)
     assert quiet[0] @ after >= LESSON.bar
-    assert quiet[0] @ edited_alias(replace(LESSON, quiet=quiet)) < LESSON.bar
+    assert quiet[0] @ edited_alias(replace(LESSON, negatives=quiet)) < LESSON.bar
 
 
 def test_negatives_alone_get_a_word_removed() -> None:
@@ -178,7 +177,7 @@ def test_search_fills_an_empty_vocabulary() -> None:
 
 def test_search_with_nothing_to_learn_from_suggests_nothing() -> None:
     none = embed([])
-    lesson = Lesson("new", "", (), "", (), none, none, none, 0.3, frozenset())
+    lesson = Lesson("new", "", (), "", (), none, none, 0.3, frozenset())
     assert steps_for(lesson) == []
 
 

@@ -53,6 +53,12 @@ def test_the_search_never_sees_the_prompts_that_it_reports_on(real, monkeypatch)
     assert (estimate.intents.n, estimate.strays.n) == (len(own), len(foreign))
 
 
+def test_no_suggestion_brings_back_a_negative_that_was_just_fixed(real, cli):
+    cli(real, "edit", IMPLEMENT, "--remove", "Post-ADR", "--write")
+    (found,) = cli(real, "suggest", IMPLEMENT, "--json").json["ways"]
+    assert found["edits"] and all(ADR not in edit["costs"] for edit in found["edits"])
+
+
 def test_a_way_with_few_prompts_gets_no_estimate_of_recall(sample, cli):
     (found,) = cli(sample, "suggest", ERRORS, "--json").json["ways"]
     assert "logging" in found["remove"]

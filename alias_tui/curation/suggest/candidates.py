@@ -15,12 +15,12 @@ _LEAST_PRICE = 0.0005
 _SINGLE_USE_PRICE = 0.003
 _USE_DISCOUNT = 0.004
 # A rare word, such as a tool's name, catches prompts that a few intents are unlikely to show.
-_DISTINCTIVE_PRICE = 0.007
+_DISTINCTIVE_PRICE = 0.002
 
 # A word with a lower cosine to the author's own text is not of the way's field.
 _LEAST_RELEVANCE = 0.12
 # The share of a vocabulary, nearest to the topic, that is never removed.
-_CENTRAL_SHARE = 0.2
+_CENTRAL_SHARE = 0.1
 
 
 def addition_prices(

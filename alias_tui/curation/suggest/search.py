@@ -44,8 +44,7 @@ class Lesson:
     vocabulary: tuple[str, ...]
     body: str
     intents: tuple[str, ...]
-    negatives: NDArray[np.float32]
-    quiet: NDArray[np.float32]
+    negatives: NDArray[np.float32]  # With the panel prompts that must fire nothing.
     foreign: NDArray[np.float32]
     bar: float
     refused: frozenset[Step]
@@ -109,8 +108,8 @@ def _prepare(
     objective = Objective(
         topic=topic,
         foreign=lesson.foreign,
-        negatives=np.vstack([lesson.negatives, lesson.quiet]),
-        silent=lesson.quiet[lesson.quiet @ alias < lesson.bar],
+        negatives=lesson.negatives,
+        silent=lesson.negatives[lesson.negatives @ alias < lesson.bar],
         bar=lesson.bar,
     )
 
