@@ -1,12 +1,11 @@
 """The recorded state that the gate compares with."""
 
 import json
-import math
 from dataclasses import dataclass
 from pathlib import Path
 
 from alias_tui.errors import FileError
-from alias_tui.files.reading import read_versioned
+from alias_tui.files.reading import is_rising_curve, read_versioned
 from alias_tui.files.writing import locked, replace_files
 
 VERSION = 1
@@ -57,7 +56,7 @@ def read_baseline(path: Path) -> Baseline:
                 for way, row in stored["ways"].items()
             },
         )
-        if not (0 < baseline.a < math.inf and math.isfinite(baseline.b)):
+        if not is_rising_curve(baseline.a, baseline.b):
             raise ValueError
     except (AttributeError, KeyError, TypeError, ValueError, OverflowError) as error:
         raise FileError(path, "is not a baseline: keys are missing or mistyped", 1) from error

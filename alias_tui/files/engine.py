@@ -11,6 +11,7 @@ from alias_tui.files.problems import Problem
 from alias_tui.files.reading import (
     BOM,
     data_lines,
+    is_rising_curve,
     parse_object,
     prompt_fault,
     read_text,
@@ -44,7 +45,7 @@ def read_manifest(path: Path, lane: str) -> Deployed:
         auc = None if curve.get("auc") is None else float(curve["auc"])
     except (KeyError, TypeError, ValueError, OverflowError) as error:
         raise FileError(path, f"has no numbers a and b in calibration.{lane}", 1) from error
-    if not (0 < a < math.inf and math.isfinite(b) and math.isfinite(auc or 0)):
+    if not (is_rising_curve(a, b) and math.isfinite(auc or 0)):
         raise FileError(path, f"calibration.{lane} needs finite numbers, with a above 0", 1)
     return Deployed(a, b, auc, path)
 

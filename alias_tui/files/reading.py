@@ -1,6 +1,7 @@
 """Reading text and JSON, with failures that name the file, the line and the cause."""
 
 import json
+import math
 import stat
 from collections.abc import Iterator
 from pathlib import Path
@@ -90,6 +91,11 @@ def check_version(stored: dict[str, Any], path: Path, version: int) -> None:
         found = json.dumps(stored.get("version"))
         cause = f"has format version {found}, but this alias-tui reads version {version}"
         raise FileError(path, cause, 1)
+
+
+def is_rising_curve(a: float, b: float) -> bool:
+    """Python's JSON reader lets NaN and Infinity through, so a stored curve may hold them."""
+    return 0 < a < math.inf and math.isfinite(b)
 
 
 def prompt_fault(prompt: object) -> str | None:
