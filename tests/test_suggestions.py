@@ -118,6 +118,7 @@ async def test_taking_and_refusing_in_the_app(sample, cli):
         assert "prompts the search did not use" in driver.prose
         rows = driver.app.tab.suggestions.rows
         refused = rows.current.step
+        assert f'If you {refused.action} "{refused.word}":' in driver.screen
         await driver.press("n")
         assert refused not in [found.step for found in rows.items]
         taken = rows.current

@@ -134,14 +134,18 @@ class Suggestions(Pane):
     def _detail_lines(self, width: int) -> list[Line]:
         if (found := self.rows.current) is None:
             return []
-        return [
+        # Unheaded, each prompt would seem to belong to the suggestion on its own line.
+        heading = fitted(f'If you {found.step.action} "{found.step.word}":', width)
+        flips = [
             [
                 Span(*(("fixes ", "good") if flip.is_fix else ("costs ", "bad"))),
                 Span(f"{flip.kind} ", "dim"),
                 Span(fitted(flip.prompt, width - 7 - len(flip.kind))),
             ]
             for flip in (*found.costs, *found.fixes)
-        ] or wrapped("No prompt crosses the bar; it widens the margins.", width, "dim")
+        ]
+        no_flips = wrapped("No prompt crosses the bar; it widens the margins.", width, "dim")
+        return [[Span(heading, "bold")], *(flips or no_flips)]
 
 
 def _interruptible(scores: Scores, job: Job) -> Embed:
