@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 
 from alias_tui import __version__
 from alias_tui.files.places import engine_log
+from alias_tui.files.reading import is_rising_curve
 from alias_tui.text import printable
 
 _SWITCHES = ("--json", "--help", "--version")
@@ -143,7 +144,7 @@ def _curve(text: str) -> tuple[float, float]:
         a, b = map(float, text.replace("−", "-").split(","))
     except ValueError:
         raise argparse.ArgumentTypeError("expected two numbers, as in 14.1,-4.58") from None
-    if not (a > 0 and math.isfinite(a) and math.isfinite(b / a)):
+    if not (is_rising_curve(a, b) and math.isfinite(b / a)):
         raise argparse.ArgumentTypeError("A must be above 0, and both must be finite")
     return a, b
 

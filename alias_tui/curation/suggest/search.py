@@ -11,6 +11,7 @@ from alias_tui.curation.suggest.candidates import addition_prices, removal_price
 from alias_tui.curation.suggest.objective import Objective, Vectors, topic_of
 from alias_tui.curation.suggest.prose import passages
 from alias_tui.curation.suggest.terms import Lexicon, mentions
+from alias_tui.files.alias import Alias
 
 Embed = Callable[[Sequence[str]], NDArray[np.float32]]
 
@@ -134,7 +135,7 @@ def _prepare(
 
 
 def _alias(lesson: Lesson, vocabulary: tuple[str, ...]) -> str:
-    return f"{lesson.description} {' '.join(vocabulary)}"
+    return Alias(lesson.description, " ".join(vocabulary)).text
 
 
 def _unit(vectors: Vectors) -> Vectors:
