@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import os
 import sqlite3
 import threading
 import zlib
@@ -44,7 +45,9 @@ class VectorCache:
                     if isinstance(data, bytes) and checksum == _checksum(key, tokens, data):
                         found[by_key[key]] = Entry(np.frombuffer(data, np.float32), tokens)
 
-        self._attempt(read)
+        # A model that turns out not to exist must leave no file behind.
+        if os.path.exists(self.path):  # noqa: PTH110  Path.exists raises in a folder shut to us.
+            self._attempt(read)
         return found
 
     def put(self, entries: Mapping[str, Entry]) -> None:

@@ -1,6 +1,7 @@
 """Any model, through sentence-transformers."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 from sentence_transformers import SentenceTransformer
@@ -10,8 +11,11 @@ from alias_tui.scoring.model import MAX_TOKENS
 
 
 class TorchEncoder:
-    def __init__(self, name: str, download: bool) -> None:
-        self._model = SentenceTransformer(name, device="cpu", local_files_only=not download)
+    def __init__(self, folder: Path) -> None:
+        self._model = SentenceTransformer(str(folder), device="cpu", local_files_only=True)
+        # With the vocabulary missing, transformers makes a tokenizer that knows no word.
+        if len(self._model.tokenizer) <= len(self._model.tokenizer.all_special_tokens):
+            raise ValueError("its tokenizer has no vocabulary")
         # The engine cuts at 512 tokens, where the models' own settings say 256 or 128.
         self._model.max_seq_length = MAX_TOKENS
 
