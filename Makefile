@@ -1,5 +1,5 @@
 PYTHON ?= python3
-# What pip installs first for PyTorch. On Linux, choose a CPU build: see the README.
+# What pip installs for the tests' PyTorch. On Linux, choose a CPU build: see docs/install.md.
 TORCH ?= torch
 BIN := .venv/bin
 
@@ -26,12 +26,15 @@ benchmark: .venv/installed-dev
 screenshots: .venv/installed-dev
 	$(BIN)/python docs/screenshots.py
 
-.venv/installed: pyproject.toml
+# No PyTorch: the default model runs on ONNX Runtime. Python compiles what it imports, which is
+# little of what pip would.
+.venv/installed: pyproject.toml requirements-light.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install $(TORCH)
-	$(BIN)/pip install --editable '.[fast]'
+	$(BIN)/pip install --no-compile --requirement requirements-light.txt
+	$(BIN)/pip install --no-deps --editable .
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/pip install --editable '.[fast,dev]'
+	$(BIN)/pip install $(TORCH)
+	$(BIN)/pip install --editable '.[dev]'
 	touch $@
