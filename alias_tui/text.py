@@ -1,5 +1,7 @@
 """Wording shared by the commands and the app."""
 
+from collections.abc import Sequence
+
 _BIDI_CONTROLS = (*range(0x202A, 0x202F), *range(0x2066, 0x206A))
 _UNPRINTABLE = (*range(0x7F, 0xA0), 0x2028, 0x2029, *_BIDI_CONTROLS, *range(0xD800, 0xE000))
 _STAND_INS = (
@@ -16,6 +18,11 @@ def printable(text: str) -> str:
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(items: Sequence[object], most: int, between: str = ", ") -> str:
+    rest = [f"and {len(items) - most:,} more"] if len(items) > most else []
+    return between.join([*map(str, items[:most]), *rest])
 
 
 def share(part: int, whole: int) -> str:

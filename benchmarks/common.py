@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from alias_tui.files.workspace import Workspace
-from alias_tui.scoring.encoder import load_encoder
+from alias_tui.scoring.loader import load_encoder
 from alias_tui.scoring.model import Model
 
 

@@ -32,7 +32,16 @@ def own_folders(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("ALIAS_TUI_STATE", str(home / "state"))
     monkeypatch.setenv("XDG_CACHE_HOME", str(home / "xdg-cache"))
     monkeypatch.setenv("XDG_STATE_HOME", str(home / "xdg-state"))
-    for name in ("ALIAS_TUI_ENCODER", "NO_COLOR", "FORCE_COLOR", "VISUAL", "EDITOR"):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "xdg-config"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(home / "xdg-data"))
+    for name in (
+        "ALIAS_TUI_ENCODER",
+        "ALIAS_TUI_MATCHER",
+        "NO_COLOR",
+        "FORCE_COLOR",
+        "VISUAL",
+        "EDITOR",
+    ):
         monkeypatch.delenv(name, raising=False)
 
 

@@ -7,13 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
+from alias_tui.curation.scores import Scorer
 from alias_tui.files.layout import find_layout
 from alias_tui.files.workspace import load_workspace
+from alias_tui.matching.registry import MATCHERS
 from alias_tui.scoring.curve import Curve, Curves
+from alias_tui.scoring.embedder import Embedder
 from alias_tui.scoring.encoder import Encoded
 from alias_tui.scoring.model import Model
-from alias_tui.scoring.scores import score_workspace
-from alias_tui.scoring.vectors import Vectors
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 REAL = CHECKOUT.parent / "shared" / "real"
@@ -25,6 +26,7 @@ DEBUG_LOGGING = "turn on debug logging"
 ERRORS = "code/errors"
 NASTY = "[b red]x[/] :smile: \x1b]0;title\x07\x1b[31m \x9b 日本語 😀 [b"
 NASTY_YAML = r'"[b red]x[/] :smile: \e]0;title\a\e[31m \x9b 日本語 😀 [b"'
+REFIRE = "refire: 0.15\n"
 PROBES = "probes/calibration_probes.jsonl"
 
 
@@ -51,7 +53,7 @@ def write(path, content):
 
 
 def write_way(root, way, description, vocabulary, extra="", body="Body.\n"):
-    text = f"---\ndescription: {description}\nvocabulary: {vocabulary}\n{extra}---\n{body}"
+    text = f"---\ndescription: {description}\nvocabulary: {vocabulary}\n{extra}{REFIRE}---\n{body}"
     return write(way_file(root, way), text)
 
 
@@ -93,15 +95,16 @@ def load(root, **chosen):
     return load_workspace(find_layout(root, **chosen))
 
 
-def real_scores(root, curve=None, **chosen):
+def real_scores(root, curve=None, matcher="chunked", **chosen):
     model = Model.choose()
     curves = Curves(model, curve and Curve(*curve, "given"))
-    return score_workspace(load(root, **chosen), Vectors(model), curves)
+    return Scorer(Embedder(model), curves, MATCHERS[matcher]).score(load(root, **chosen))
 
 
-def fake_scores(root, bar=0.3):
+def fake_scores(root, bar=0.3, matcher="chunked"):
     curves = Curves(FAKE, Curve(10, -10 * bar, "given"))
-    return score_workspace(load(root), Vectors(FAKE, open_encoder=FakeEncoder), curves)
+    embedder = Embedder(FAKE, open_encoder=FakeEncoder)
+    return Scorer(embedder, curves, MATCHERS[matcher]).score(load(root))
 
 
 def git(root, *arguments, check=True):

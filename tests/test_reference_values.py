@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from alias_tui.scoring.encoder import load_encoder
+from alias_tui.scoring.loader import load_encoder
 from alias_tui.scoring.model import Model
 from tests.support import ADR, IMPLEMENT, PROBES, load, real_scores, rows_of, write_probes
 

@@ -4,13 +4,16 @@ from argparse import Namespace
 from typing import Any
 
 from alias_tui.cli.loading import sound_workspace
-from alias_tui.cli.output import figure, note, print_json, print_table, say
-from alias_tui.cli.scoring import curve_json, scores_of
+from alias_tui.cli.output import figure, note, print_json, print_outcome, print_table, say
+from alias_tui.cli.scoring import curve_json, scorer_of, scores_of
+from alias_tui.curation.bar_choice import propose_bar
 from alias_tui.curation.health import floor_advice, overlaps, saturated
+from alias_tui.curation.labelling import REBUILD_NOTE, moving
+from alias_tui.curation.scores import Scores
 from alias_tui.errors import UserError
+from alias_tui.files.labels import write_labels
 from alias_tui.scoring.calibration import AUC_FLOOR
 from alias_tui.scoring.model import LANES
-from alias_tui.scoring.scores import Scores
 from alias_tui.text import share
 
 _OVERLAPS_SHOWN = 5
@@ -19,9 +22,13 @@ _OVERLAPS_SHOWN = 5
 def run(arguments: Namespace) -> int:
     if arguments.lane == "both" and arguments.model:
         raise UserError("--lane both uses each lane's own model, so it takes no --model.")
+    if arguments.bar is not None and arguments.lane != "both":
+        return _choose_bar(arguments)
+    if arguments.bar is not None or arguments.write:
+        raise UserError("--write goes with --bar, and --bar with one lane.")
     workspace = sound_workspace(arguments)
     lanes = list(LANES) if arguments.lane == "both" else [arguments.lane]
-    scored = [scores_of(arguments, workspace, lane) for lane in lanes]
+    scored = [scores_of(arguments, workspace, scorer_of(arguments, lane)) for lane in lanes]
     reports = list(map(_report, scored))
     for scores in scored:
         for text in filter(None, (floor_advice(scores), scores.curves.drift(scores.fit))):
@@ -35,11 +42,53 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
+def _choose_bar(arguments: Namespace) -> int:
+    scores = scores_of(arguments)
+    proposal = propose_bar(scores, arguments.bar)
+    if arguments.write and not proposal.is_reached:
+        raise UserError(f"{proposal.summary} Nothing was written; ask for that bar to have it.")
+    if is_written := bool(arguments.write and proposal.moved):
+        write_labels(moving(scores.workspace, proposal.moved))
+    moved = [
+        {
+            "to": "evidence" if its.fitted else "fit",
+            "label": its.label,
+            "way": its.way,
+            "prompt": its.prompt.text,
+        }
+        for its in proposal.moved
+    ]
+    if arguments.json:
+        print_json(
+            {
+                **proposal.outcome.as_json(),
+                **{key: getattr(proposal.fit, key) for key in ("a", "b", "auc", "n")},
+                "bar": proposal.bar,
+                "wanted": proposal.wanted,
+                "reached": proposal.is_reached,
+                "message": proposal.summary,
+                "moved": moved,
+                "written": is_written,
+            }
+        )
+    else:
+        print_outcome(proposal.outcome)
+        say(proposal.summary)
+        if moved:
+            say()
+            print_table(list(moved[0]), (list(map(str, row.values())) for row in moved))
+    if moved and proposal.is_reached:
+        note(f"Saved. {REBUILD_NOTE}" if is_written else "A preview: add --write to move the rows.")
+    elif arguments.json:
+        note(proposal.summary)
+    return 0
+
+
 def _report(scores: Scores) -> dict[str, Any]:
     fit, curve = scores.fit, scores.curve
     return {
-        "lane": scores.vectors.model.lane,
-        "model": scores.vectors.model.short_name,
+        "lane": scores.embedder.model.lane,
+        "model": scores.embedder.model.short_name,
         "a": fit.a if fit.n else curve.a,
         "b": fit.b if fit.n else curve.b,
         "auc": fit.auc,
@@ -52,6 +101,7 @@ def _report(scores: Scores) -> dict[str, Any]:
         "separable": fit.separable,
         "saturated": saturated(scores),
         "bar_range": _bar_range(scores),
+        "unused_because": scores.curves.distrust(fit),
         "in_use": curve_json(curve),
         "overlaps": [vars(found) for found in overlaps(scores)],
     }

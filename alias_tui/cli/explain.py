@@ -5,34 +5,41 @@ from argparse import Namespace
 from alias_tui.cli.loading import sound_workspace
 from alias_tui.cli.output import figure, print_json, print_table, say
 from alias_tui.cli.scoring import curve_json, scores_of
+from alias_tui.curation.alias_edit import AliasEdit
 from alias_tui.curation.effects import blame, word_effect
-from alias_tui.curation.labelling import checked_prompt
-from alias_tui.curation.wording import Wording
+from alias_tui.files.prompts import checked_prompt
 
 
 def run(arguments: Namespace) -> int:
     workspace = sound_workspace(arguments)
-    way, prompt = workspace.way(arguments.way), checked_prompt(arguments.prompt)
+    way, prompt = workspace.way(arguments.way), checked_prompt(arguments.prompt, arguments.reply)
     scores = scores_of(arguments, workspace)
-    wording, cosine, curve = Wording.of(way.alias), scores.cosine(prompt, way.id), scores.curve
+    edit, reading = AliasEdit.of(way.alias), scores.reading(way.id, prompt)
     words = [
-        (found, word_effect(scores, way.id, wording, found.index))
-        for found in blame(scores, way.id, wording, prompt)
+        (found, word_effect(scores, way.id, edit, found.index))
+        for found in blame(scores, way.id, edit, prompt)
     ]
     if arguments.json:
         print_json(
             {
                 "way": way.id,
-                "prompt": prompt,
-                "cosine": cosine,
-                "probability": curve.probability(cosine),
-                "fires": curve.fires(cosine),
-                "calibration": curve_json(curve),
+                **prompt.as_json(),
+                "cosine": scores.cosine(prompt, way.id),
+                "score": reading.figure,
+                "probability": reading.probability,
+                "fires": reading.fires,
+                "stage": reading.stage,
+                "chunk": reading.chunk,
+                "section": reading.section,
+                "reason": reading.reason,
+                "calibration": curve_json(scores.curve),
                 "words": [
                     {
                         "field": found.word.field,
                         "word": found.word.text,
-                        "cosine_without": found.cosine_without,
+                        "cosine_without": scores.cosine(prompt, way.id, found.alias),
+                        "score_without": found.reading.figure,
+                        "fires_without": found.reading.fires,
                         "verdict": effect.verdict,
                     }
                     for found, effect in words
@@ -40,21 +47,22 @@ def run(arguments: Namespace) -> int:
             }
         )
         return 0
-    verdict = "fires" if curve.fires(cosine) else "does not fire"
-    close = ", a close call" * curve.is_close(cosine)
-    say(f"{way.id} {verdict}: {cosine:.3f} against a bar of {curve.bar:.3f}{close}.")
+    close = ", a close call" if reading.is_close else ""
+    say(f"{way.id} {'fires' if reading.fires else 'does not fire'}: {reading.reason}{close}.")
+    if reading.stage:
+        say(f'Its peak, {reading.figure:.3f}, is on the chunk "{reading.chunk}".')
     print_table(
         ("word", "field", ">without", ">change", "then", "over all its prompts"),
         (
             (
                 found.word.text,
                 found.word.field,
-                figure(found.cosine_without),
-                f"{found.cosine_without - cosine:+.3f}",
-                "fires" if curve.fires(found.cosine_without) else "no fire",
-                effect.verdict,
+                figure(found.reading.figure),
+                f"{-found.raises_by:+.3f}",
+                found.reading.state,
+                effect.summary,
             )
-            for found, effect in sorted(words, key=lambda pair: pair[0].cosine_without)
+            for found, effect in sorted(words, key=lambda pair: -pair[0].raises_by)
         ),
     )
     return 0

@@ -3,31 +3,36 @@
 from argparse import Namespace
 
 from alias_tui.cli.gate_report import Report, print_markdown, print_text
+from alias_tui.cli.loading import sound_workspace
 from alias_tui.cli.output import note, print_json
-from alias_tui.cli.scoring import scores_of
-from alias_tui.curation.gate.verdict import judge, record, recorded_baseline, snapshot
+from alias_tui.cli.scoring import scorer_of, scores_of
+from alias_tui.curation.gate.comparison import compare
+from alias_tui.curation.gate.snapshot import snapshot
+from alias_tui.curation.gate.verdict import judge, record, recorded_baseline
+from alias_tui.curation.revision import score_revision
 from alias_tui.errors import UserError
+from alias_tui.matching.registry import asked_for
 
 
 def run(arguments: Namespace) -> int:
     if arguments.record and arguments.against is not None:
         raise UserError("--record and --against cannot be used together.")
-    scores = scores_of(arguments)
-    path = scores.workspace.layout.baseline(scores.vectors.model.lane)
+    workspace, scorer, baseline = sound_workspace(arguments), scorer_of(arguments), None
+    if not arguments.record and arguments.against is None:
+        is_chosen = asked_for(arguments.matcher) is not None
+        baseline, scorer = recorded_baseline(workspace, scorer, is_matcher_chosen=is_chosen)
+    scores = scores_of(arguments, workspace, scorer)
+    path = workspace.layout.baseline(scorer.embedder.model.lane)
     if arguments.record:
         report = Report(scores, record(scores), None)
         passed = report.verdict.passed
         note(f"Recorded {path}." if passed else "Not recorded: mend the failures first.")
     elif arguments.against is not None:
-        # Imported here, so that the plain gate, which runs on every commit, stays quick.
-        from alias_tui.curation.gate.comparison import compare, score_revision
-
         then = score_revision(scores, arguments.against)
         report = Report(
             scores, judge(scores, snapshot(then)), arguments.against, compare(then, scores)
         )
     else:
-        baseline = recorded_baseline(scores)
         name = scores.workspace.layout.short(path) if baseline else None
         report = Report(scores, judge(scores, baseline), name)
     if arguments.json or arguments.format == "json":

@@ -2,39 +2,64 @@
 
 from argparse import Namespace
 
-from alias_tui.cli.loading import sound_workspace
-from alias_tui.cli.output import figure, note, print_json, say
-from alias_tui.cli.scoring import scores_of, without_evidence
+from alias_tui.cli.loading import listed_prompts, sound_workspace
+from alias_tui.cli.output import figure, note, print_json, print_outcome, say
+from alias_tui.cli.scoring import scorer_of
 from alias_tui.curation.health import floor_advice
-from alias_tui.curation.labelling import REBUILD_NOTE, label_pair
+from alias_tui.curation.labelling import REBUILD_NOTE, label_notes, labelling, refit_outcome
+from alias_tui.curation.outcome import Outcome
+from alias_tui.errors import UserError
+from alias_tui.files.labels import write_labels
+from alias_tui.files.prompts import Prompt, checked_prompt
 from alias_tui.files.workspace import Workspace, load_workspace
 from alias_tui.scoring.encoder import EncoderError
-from alias_tui.scoring.scores import score_workspace
-from alias_tui.text import moved
+from alias_tui.text import counted, moved
 
 
 def run(arguments: Namespace) -> int:
+    if (arguments.prompt is None) == (arguments.source is None):
+        raise UserError("Give either a PROMPT or --from FILE.")
     workspace = sound_workspace(arguments, may_create_files=True)
-    way, prompt, is_evidence = workspace.way(arguments.way), arguments.prompt, arguments.as_evidence
-    receipt = label_pair(workspace, prompt, way.id, arguments.label, evidence=is_evidence)
+    way, label = workspace.way(arguments.way).id, arguments.label
+    pairs = [(prompt, way) for prompt in _prompts(arguments)]
+    changes = labelling(workspace, pairs, label, evidence=arguments.as_evidence)
+    receipts = write_labels(changes)
+    for text in label_notes(workspace, receipts):
+        note(f"note: {text}")
+    rows, targets = [its.row for its in receipts], {change.target for change in changes}
     if arguments.json:
-        print_json(receipt.row)
+        print_json({"rows": rows} if arguments.source else rows[0])
     else:
-        say(f'Labelled "{prompt}" {arguments.label} for {way.id}, in {receipt.path}.')
-        _note_effect(arguments, workspace)
-    if not is_evidence:
-        note(REBUILD_NOTE)
+        what = counted(len(rows), "prompt") if arguments.source else f'"{changes[0].prompt}"'
+        say(f"Labelled {what} {label} for {way}, in {' and '.join(sorted(map(str, targets)))}.")
+        print_effect(arguments, workspace)
+    if workspace.layout.probes in targets and not workspace.layout.has_project_probes:
+        note(f"{REBUILD_NOTE} They move the bar; --as-evidence keeps them out of the fit.")
     return 0
 
 
-def _note_effect(arguments: Namespace, earlier: Workspace) -> None:
+def print_effect(arguments: Namespace, earlier: Workspace) -> None:
+    """Of the labels that were written since `earlier` was read."""
     try:
-        after = scores_of(arguments, without_evidence(load_workspace(earlier.layout)))
-        before = score_workspace(without_evidence(earlier), after.vectors, after.curves)
+        scorer = scorer_of(arguments)
+        before, after = scorer.score(earlier), scorer.score(load_workspace(earlier.layout))
     except EncoderError as error:
-        note(f"The label is saved, but its effect cannot be shown. {error}")
+        note(f"The change is saved, but its effect cannot be shown. {error}")
         return
     auc = moved(figure(before.fit.auc), figure(after.fit.auc))
     say(f"bar {moved(before.bar, after.bar, '.3f')}, AUC {auc}, n {after.fit.n}")
-    if advice := floor_advice(after):
-        note(advice)
+    if before.curve == after.curve:
+        say(f"The bar stays. Now counted: {Outcome(before, after).totals}.")
+    else:
+        # On today's labels for both sides, so that the verdict is the refit's alone.
+        print_outcome(refit_outcome(after.with_curve(before.curve), after.fit))
+    for text in filter(None, (*after.notes(), floor_advice(after))):
+        note(f"note: {text}")
+
+
+def _prompts(arguments: Namespace) -> list[Prompt]:
+    if arguments.source is None:
+        return [checked_prompt(arguments.prompt, arguments.reply)]
+    if not (found := listed_prompts(arguments.source)):
+        raise UserError(f"{arguments.source} holds no prompt to label.")
+    return [checked_prompt(its.prompt.text, its.prompt.reply or arguments.reply) for its in found]

@@ -1,14 +1,21 @@
 """From a command's flags to a workspace. It needs no model."""
 
+import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from pathlib import Path
 
 from alias_tui.cli.output import note
 from alias_tui.errors import FileError, UserError
-from alias_tui.files.layout import Layout, find_layout
+from alias_tui.files import limits
+from alias_tui.files.journal import finish_interrupted_save
+from alias_tui.files.layout import BARE, Layout, find_layout
 from alias_tui.files.problems import Problem
+from alias_tui.files.prompt_lists import ListedPrompt, parse_prompt_list, read_prompt_list
+from alias_tui.files.reading import BOM, decoded
 from alias_tui.files.workspace import Workspace, load_workspace
 
+STDIN = Path("stdin")
 _PROBLEMS_SHOWN = 20
 
 
@@ -21,37 +28,62 @@ def layout_of(arguments: Namespace) -> Layout:
         tuple(arguments.evidence),
         arguments.panel,
         cache_dir / "ways-corpus-en.jsonl" if cache_dir else None,
+        installed=arguments.installed,
     )
 
 
-def read_workspace(arguments: Namespace, *, may_create_files: bool = False) -> Workspace:
+def read_workspace(
+    arguments: Namespace, *, may_create_files: bool = False, may_be_empty: bool = False
+) -> Workspace:
     for path in (
         () if may_create_files else (arguments.probes, arguments.panel, *arguments.evidence)
     ):
         if path and not path.exists():
             raise FileError(path, "no such file")
-    workspace = load_workspace(layout_of(arguments))
+    layout = layout_of(arguments)
+    for text in finish_interrupted_save(layout):
+        note(f"note: {text}")
+    workspace = load_workspace(layout)
     # Any folder at all counts as a bare one, so there plain markdown is no sign of ways.
-    is_bare = workspace.layout.name == "bare folder"
+    is_bare = workspace.layout.name == BARE
     signs = [p for p in workspace.problems if p.way and not (is_bare and p.kind == "unscored")]
-    if not workspace.ways and not signs:
+    if not workspace.ways and not signs and (is_bare or not may_be_empty):
         folders = ", ".join(str(folder.resolve()) for folder in workspace.layout.ways)
         raise UserError(
             f"There are no ways in {folders}. A way is FOLDER/NAME.md with a description and a "
-            "vocabulary in its frontmatter. To see some, run `alias-tui demo`."
+            "vocabulary in its frontmatter. To start, make the folder .claude/ways and run "
+            "`alias-tui new`; to see some, run `alias-tui demo`."
         )
     return workspace
 
 
-def sound_workspace(arguments: Namespace, *, may_create_files: bool = False) -> Workspace:
+def sound_workspace(
+    arguments: Namespace, *, may_create_files: bool = False, may_be_empty: bool = False
+) -> Workspace:
     """Says which files were chosen, and refuses to go on without one that cannot be read."""
-    workspace = read_workspace(arguments, may_create_files=may_create_files)
+    workspace = read_workspace(
+        arguments, may_create_files=may_create_files, may_be_empty=may_be_empty
+    )
     for problem in workspace.problems:
         if problem.kind == "unreadable":
             raise UserError(str(problem))
     note_sources(workspace)
     note_problems([problem for problem in workspace.problems if problem.kind != "unscored"])
     return workspace
+
+
+def read_stdin() -> str:
+    return decoded(sys.stdin.buffer.read(limits.DATA_FILE_BYTES + 1), STDIN).removeprefix(BOM)
+
+
+def listed_prompts(path: Path) -> list[ListedPrompt]:
+    """Of a file, or for "-" of stdin. Each line that cannot be used is named."""
+    is_piped = path == Path("-")
+    prompts, problems = (
+        parse_prompt_list(read_stdin(), STDIN) if is_piped else read_prompt_list(path)
+    )
+    note_problems(problems)
+    return prompts
 
 
 def note_sources(workspace: Workspace) -> None:

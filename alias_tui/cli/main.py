@@ -1,5 +1,6 @@
 """The entry point: picks the command, and turns every failure into a message and an exit code."""
 
+import contextlib
 import importlib
 import io
 import os
@@ -19,8 +20,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
     try:
+        try:
+            arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
+        finally:
+            sys.stdout.flush()  # Of --help, which ends in SystemExit.
         # Imported only now, so that a command pays for nothing that it does not use.
         command = importlib.import_module(f"alias_tui.cli.{arguments.module}")
         code: int = command.run(arguments)
@@ -28,11 +32,17 @@ def main(argv: Sequence[str] | None = None) -> int:
         return code
     except BrokenPipeError:
         # The reader has gone. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        for stream in (sys.stdout, sys.stderr):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     except (UserError, OSError) as error:
-        print(f"alias-tui: {printable(str(error))}", file=sys.stderr)
+        _complain(printable(str(error)))
     except KeyboardInterrupt:
-        print("alias-tui: interrupted", file=sys.stderr)
+        _complain("interrupted")
     except Exception:  # A bug of ours. Python's own exit code, 1, would read as a failed gate.
         traceback.print_exc()
     return KEPT_FROM_ITS_JOB
+
+
+def _complain(message: str) -> None:
+    with contextlib.suppress(BrokenPipeError):
+        print(f"alias-tui: {message}", file=sys.stderr)

@@ -2,40 +2,48 @@
 
 from argparse import Namespace
 
-from alias_tui.cli.loading import note_problems
+from alias_tui.cli.loading import listed_prompts
 from alias_tui.cli.output import figure, note, print_json, print_table, say
 from alias_tui.cli.scoring import scores_of
 from alias_tui.curation.mining import Candidate, mine, own_intents
-from alias_tui.files.engine import SeenPrompt, read_seen_prompts
+from alias_tui.curation.scores import Scores
 
 
 def run(arguments: Namespace) -> int:
-    seen: list[SeenPrompt] = []
-    for path in arguments.sources:
-        prompts, problems = read_seen_prompts(path)
-        seen += prompts
-        note_problems(problems)
+    seen = [prompt for path in arguments.sources for prompt in listed_prompts(path)]
     scores = scores_of(arguments)
     candidates = mine(scores, arguments.limit, seen)
     own = [found for way in scores.index.fitted_of for found in own_intents(scores, way)[:1]]
     own = own[: arguments.limit]
     if arguments.json:
         listed = {"candidates": candidates, "own_intents": own}
-        print_json({key: list(map(_as_json, found)) for key, found in listed.items()})
+        print_json({key: [_as_json(scores, its) for its in found] for key, found in listed.items()})
         return 0
     if not candidates:
         note("No unlabelled prompt is near the bar. Add real prompts with --from FILE.")
     for title, found in (("Worth a label", candidates), ("To balance lopsided ways", own)):
         if found:
             say(f"{title} (bar {scores.bar:.3f})", "bold")
-            print_table((">cosine", "way", "prompt", "from", ""), map(_row, found))
+            print_table((">score", "way", "prompt", "from"), map(_row, found))
     return 0
 
 
 def _row(found: Candidate) -> tuple[str, ...]:
-    flag = "likely a true 1" * found.likely_intent
-    return figure(found.cosine), found.way, found.prompt, found.source, flag
+    return figure(found.figure), found.way, str(found.prompt), found.source
 
 
-def _as_json(found: Candidate) -> dict[str, object]:
-    return {**vars(found), "likely_intent": found.likely_intent}
+def _as_json(scores: Scores, found: Candidate) -> dict[str, object]:
+    cosine = scores.cosine(found.prompt, found.way)
+    is_owned = found.origin == "neighbour"
+    owners = scores.index.owners[scores.index.place[found.prompt]] if is_owned else ()
+    own = max((scores.cosine(found.prompt, way) for way in owners), default=None)
+    return {
+        **found.prompt.as_json(),
+        "way": found.way,
+        "source": found.source,
+        "cosine": cosine,
+        "score": found.figure,
+        "origin": found.origin,
+        "own_cosine": own,
+        "likely_intent": own is not None and cosine > own,
+    }

@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.table import Column, Table
@@ -10,8 +11,12 @@ from rich.text import Text
 
 from alias_tui.text import printable
 
+if TYPE_CHECKING:  # It needs NumPy, and `list` does not.
+    from alias_tui.curation.outcome import Outcome
+
 Cell = str | int | tuple[str, str]  # The pair is a text and its style.
 
+VERDICT_STYLES = {"better": "bold green", "worse": "bold red", "trade-off": "bold yellow"}
 _UNWRAPPED = 100_000
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -21,7 +26,11 @@ def print_json(value: object) -> None:
 
 
 def say(text: str = "", style: str = "") -> None:
-    _console().print(Text(printable(text), style), soft_wrap=True)
+    console = _console()
+    # Captured, because rich itself answers a closed pipe with the exit code of a failed gate.
+    with console.capture() as captured:
+        console.print(Text(printable(text), style), soft_wrap=True)
+    print(captured.get(), end="")
 
 
 def note(text: str) -> None:
@@ -57,6 +66,17 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
 def print_diff(diff: str) -> None:
     for line in diff.split("\n")[:-1]:
         say(line.removesuffix("\r"), _DIFF_STYLES.get(line[:1], ""))
+
+
+def print_outcome(outcome: "Outcome") -> None:
+    say(outcome.headline, VERDICT_STYLES.get(outcome.verdict, "bold"))
+    for line in outcome.lines():
+        say(line)
+
+
+def print_heading(title: str) -> None:
+    say()
+    say(title, "bold")
 
 
 def figure(value: float | None, places: int = 3) -> str:

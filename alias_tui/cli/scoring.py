@@ -1,16 +1,16 @@
 """From a command's flags to scores."""
 
 from argparse import Namespace
-from dataclasses import replace
 
 from alias_tui.cli.loading import sound_workspace
 from alias_tui.cli.output import note, show_status
+from alias_tui.curation.scores import Scorer, Scores
 from alias_tui.files.engine import read_manifest
 from alias_tui.files.workspace import Workspace
+from alias_tui.matching.registry import DEFAULT, MATCHERS, asked_for
 from alias_tui.scoring.curve import Curve, Curves
+from alias_tui.scoring.embedder import Embedder
 from alias_tui.scoring.model import MAX_TOKENS, Model
-from alias_tui.scoring.scores import Scores, score_workspace
-from alias_tui.scoring.vectors import Vectors
 
 
 def curves_of(arguments: Namespace, lane: str | None = None) -> Curves:
@@ -22,13 +22,17 @@ def curves_of(arguments: Namespace, lane: str | None = None) -> Curves:
     return Curves.find(model, arguments.calibration, deployed)
 
 
+def scorer_of(arguments: Namespace, lane: str | None = None) -> Scorer:
+    matcher, curves = asked_for(arguments.matcher) or MATCHERS[DEFAULT], curves_of(arguments, lane)
+    return Scorer(Embedder(curves.model, show_status), curves, matcher)
+
+
 def scores_of(
-    arguments: Namespace, workspace: Workspace | None = None, lane: str | None = None
+    arguments: Namespace, workspace: Workspace | None = None, scorer: Scorer | None = None
 ) -> Scores:
     workspace = workspace or sound_workspace(arguments)
-    curves = curves_of(arguments, lane)
-    scores = score_workspace(workspace, Vectors(curves.model, show_status), curves)
-    for text in (*curves.notes(scores.fit), scores.vectors.cache.fault):
+    scores = (scorer or scorer_of(arguments)).score(workspace)
+    for text in (*scores.notes(), scores.embedder.cache.fault):
         if text:
             note(f"note: {text}")
     for way in scores.aliases:
@@ -37,14 +41,14 @@ def scores_of(
 
 
 def note_if_cut(scores: Scores, way: str) -> None:
-    if scores.vectors.is_cut(scores.aliases[way].text):
+    if scores.embedder.is_cut(scores.aliases[way].text):
         path = scores.workspace.ways[way].path
         note(f"warning: {path}: the alias is past {MAX_TOKENS} tokens, and its tail is ignored")
 
 
-def without_evidence(workspace: Workspace) -> Workspace:
-    """For commands that count no misses or bleed, and so need not embed the evidence."""
-    return replace(workspace, probes=tuple(probe for probe in workspace.probes if probe.fitted))
+def note_if_ineligible(scores: Scores, way: str) -> None:
+    if reason := scores.ineligible.get(way):
+        note(f"note: {way} never fires here, and is not in the totals: {reason}.")
 
 
 def curve_json(curve: Curve) -> dict[str, object]:

@@ -1,17 +1,23 @@
-"""Staged edits across many ways."""
+"""All that is staged: operations on the set of ways, and then edits of their aliases."""
 
 import functools
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Self
 
-from alias_tui.curation.wording import Wording
+from alias_tui.curation.alias_edit import AliasEdit
+from alias_tui.curation.outcome import Outcome
+from alias_tui.curation.scores import Scores
+from alias_tui.errors import UserError
 from alias_tui.files.alias import Alias
-from alias_tui.files.drafts import StoredEdit
-from alias_tui.files.saving import Rewrite, rewrite
+from alias_tui.files.drafts import StoredDraft, StoredEdit
+from alias_tui.files.operations import MoveWay, Operation
+from alias_tui.files.plans import new_id, plan_save
+from alias_tui.files.saving import SavePlan
 from alias_tui.files.ways import Way
 from alias_tui.files.workspace import Workspace
 
-_unedited = functools.lru_cache(maxsize=64)(Wording.of)
+_unedited = functools.lru_cache(maxsize=64)(AliasEdit.of)
 
 
 @dataclass(frozen=True)
@@ -19,68 +25,98 @@ class Clash:
     """A staged edit whose way has since changed on disk, or can no longer be read."""
 
     way: str
-    mine: Wording
+    mine: AliasEdit
     theirs: Alias | None
 
 
+@dataclass(frozen=True)
+class Staged:
+    workspace: Workspace  # With the operations that still apply, but with no edit.
+    refused: Mapping[Operation, str] = field(default_factory=dict)  # The others, and why.
+
+
+@dataclass(frozen=True)
 class Draft:
-    def __init__(self) -> None:
-        self._wordings: dict[str, Wording] = {}
-        self._typed: tuple[str, Wording] | None = None
+    operations: tuple[Operation, ...] = ()
+    # By each way's id after the operations. One that changes nothing may still hold a word that
+    # was added and switched off.
+    words: Mapping[str, AliasEdit] = field(default_factory=dict)
 
-    @property
-    def edits(self) -> dict[str, Wording]:
-        """The ways that differ from where they started, text still being typed included."""
-        wordings = self._wordings | dict([self._typed] if self._typed else [])
-        return {way: wording for way, wording in wordings.items() if wording.is_edited}
+    @classmethod
+    def of(cls, stored: StoredDraft) -> Self:
+        edits = {way: AliasEdit.of(its.base, its.edited) for way, its in stored.edits.items()}
+        return cls(stored.operations, edits)
 
-    def wording(self, way: Way) -> Wording:
-        return self._staged(way) or _unedited(way.alias)
+    def stored(self) -> StoredDraft:
+        edits = {way: StoredEdit(edit.base, edit.alias) for way, edit in self.edits.items()}
+        return StoredDraft(edits, self.operations)
+
+    @functools.cached_property
+    def edits(self) -> dict[str, AliasEdit]:
+        return {way: edit for way, edit in self.words.items() if edit.is_edited}
+
+    def __len__(self) -> int:
+        return len(self.operations) + len(self.edits)
+
+    def edit_of(self, way: Way) -> AliasEdit:
+        edit = self.words.get(way.id)
+        return edit if edit and (edit.is_edited or edit.base == way.alias) else _unedited(way.alias)
 
     def alias(self, way: Way) -> Alias:
-        return staged.alias if (staged := self._staged(way)) else way.alias
+        return self.edits[way.id].alias if way.id in self.edits else way.alias
 
-    def _staged(self, way: Way) -> Wording | None:
-        if self._typed and self._typed[0] == way.id:
-            return self._typed[1]
-        staged = self._wordings.get(way.id)
-        return staged if staged and (staged.is_edited or staged.base == way.alias) else None
+    def with_edits(self, edits: Mapping[str, AliasEdit | None]) -> Self:
+        """None is a way as it is on disk."""
+        return replace(self, words={w: its for w, its in {**self.words, **edits}.items() if its})
 
-    def put(self, wordings: Mapping[str, Wording | None]) -> dict[str, Wording | None]:
-        """Stage `wordings` and return those they replace. None is a way as it is on disk."""
-        self._typed = None
-        before = {way: self._wordings.pop(way, None) for way in wordings}
-        self._wordings |= {way: wording for way, wording in wordings.items() if wording}
-        return before
+    def with_operation(self, operation: Operation) -> Self:
+        renamed = operation.renamed if isinstance(operation, MoveWay) else str
+        words = {renamed(way): edit for way, edit in self.words.items()}
+        return replace(self, operations=(*self.operations, operation), words=words)
 
-    def preview(self, way: str, wording: Wording | None) -> None:
-        """Show text as it is typed, before it is staged."""
-        self._typed = (way, wording) if wording else None
+    def without(self, *operations: Operation) -> Self:
+        return replace(self, operations=tuple(o for o in self.operations if o not in operations))
 
-    def clear(self) -> None:
-        self._wordings.clear()
-        self._typed = None
+    def staged(self, workspace: Workspace) -> Staged:
+        refused = {}
+        for operation in self.operations:
+            try:
+                workspace = operation.applied(workspace)
+            except UserError as error:
+                refused[operation] = str(error)
+        return Staged(workspace, refused)
 
-    def follow(self, workspace: Workspace) -> None:
-        """Drop the edits that the files on disk now hold anyway."""
-        for way, wording in self.edits.items():
-            if way in workspace.ways and workspace.ways[way].alias == wording.alias:
-                self._wordings.pop(way, None)
+    def following(self, staged: Workspace) -> Self:
+        """Without the edits that the files on disk now hold anyway."""
+        held = (
+            way for way, alias in self.aliases(staged).items() if staged.ways[way].alias == alias
+        )
+        return self.with_edits(dict.fromkeys(held))
 
-    def aliases(self, workspace: Workspace) -> dict[str, Alias]:
-        return {way: edit.alias for way, edit in self.edits.items() if way in workspace.ways}
+    def aliases(self, staged: Workspace) -> dict[str, Alias]:
+        return {way: edit.alias for way, edit in self.edits.items() if way in staged.ways}
 
-    def clashes(self, workspace: Workspace) -> list[Clash]:
-        on_disk = {way: workspace.ways[way].alias for way in self.aliases(workspace)}
+    def clashes(self, staged: Workspace) -> list[Clash]:
+        on_disk = {way: staged.ways[way].alias for way in self.aliases(staged)}
         return [
-            Clash(way, wording, on_disk.get(way))
-            for way, wording in self.edits.items()
-            if on_disk.get(way) != wording.base
+            Clash(way, edit, on_disk.get(way))
+            for way, edit in self.edits.items()
+            if on_disk.get(way) != edit.base
         ]
 
-    def rewrites(self, workspace: Workspace) -> list[Rewrite]:
-        aliases = sorted(self.aliases(workspace).items())
-        return [rewrite(workspace.ways[way], alias) for way, alias in aliases]
+    def renamed(self, workspace: Workspace) -> dict[str, str]:
+        if not self.operations:
+            return {}
+        return {way: new_id(self.operations, way) for way in workspace.ways}
 
-    def stored(self) -> dict[str, StoredEdit]:
-        return {way: StoredEdit(edit.base, edit.alias) for way, edit in self.edits.items()}
+    def plan(self, workspace: Workspace) -> SavePlan:
+        aliases = {way: edit.alias for way, edit in self.edits.items()}
+        return plan_save(workspace, aliases, self.operations)
+
+    def outcome(self, saved: Scores) -> Outcome:
+        """Blocks while anything is embedded."""
+        staged = self.staged(saved.workspace).workspace
+        base = saved if staged is saved.workspace else saved.scorer.score(staged)
+        return Outcome(
+            saved, base.with_aliases(self.aliases(staged)), self.renamed(saved.workspace)
+        )

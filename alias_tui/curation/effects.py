@@ -1,4 +1,4 @@
-"""What one word does to a way: its leave-one-out effect."""
+"""What one word does: its leave-one-out effect."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,32 +6,36 @@ from typing import Literal
 
 import numpy as np
 
-from alias_tui.curation.wording import Word, Wording
+from alias_tui.curation.alias_edit import AliasEdit, Word
+from alias_tui.curation.changes import Changes, Shift
+from alias_tui.curation.scores import Scores
 from alias_tui.files.alias import Alias
-from alias_tui.scoring.column import NEAREST, Column
-from alias_tui.scoring.curve import CLOSE_CALL
+from alias_tui.files.prompts import Prompt
+from alias_tui.matching.reading import Reading
 from alias_tui.scoring.model import MAX_TOKENS
 from alias_tui.scoring.roles import Role
-from alias_tui.scoring.scores import Scores
 
 Verdict = Literal["discriminating", "neutral", "causing bleed"]
 
 STRAY_WEIGHT = 0.25  # A stray is only suspected, so four weigh as much as one labelled prompt.
 _WORTHS = {Role.INTENT: 1, Role.NEGATIVE: -1, Role.QUIET: -1, Role.STRAY: -STRAY_WEIGHT}
-_WORTH_OF_A_FIRE = np.array([_WORTHS.get(role, 0) for role in Role])
 _DECISIVE = 0.5
 _CLEAR_SEPARATION = 0.01
+_NEAREST = 10
+_LEAST_BLAME = 0.005
 
 
 @dataclass(frozen=True)
 class Effect:
-    """What the alias has with the word, less what it has without, at an unmoved bar."""
+    """What the workspace has with the word, less what it has without, at an unmoved bar."""
 
     intents: int
     confirmed: int
     strays: int
     worth: float  # Those counts weighed together, but only of prompts that the word clearly moves.
-    separation: float  # The intents' mean cosine, less that of the nearest prompts not its own.
+    separation: float  # The intents' mean figure, less that of the nearest prompts not its own.
+    own: Shift  # What toggling the word would do to its way,
+    rivals: Shift  # and to other ways.
 
     @property
     def verdict(self) -> Verdict:
@@ -42,75 +46,86 @@ class Effect:
             return "discriminating"
         return "neutral"
 
-    def outcome(self, *, removing: bool) -> str:
-        """What taking the word out, or putting it in, would do."""
-        sign = -1 if removing else 1
-        counts = {"confirmed": self.confirmed, "strays": self.strays, "misses": -self.intents}
-        changed = (f"{name} {sign * count:+}" for name, count in counts.items() if count)
-        return ", ".join(changed) or "the same counts"
+    @property
+    def holds_intents(self) -> bool:
+        return self.worth >= _DECISIVE and self.intents > 0
+
+    @property
+    def summary(self) -> str:
+        """The verdict, in words that the counts beside it cannot contradict."""
+        if self.verdict != "discriminating":
+            return self.verdict
+        if self.holds_intents:
+            return "holds intents"
+        return "keeps bleed away" if self.confirmed + self.strays < 0 else "widens the margin"
+
+    @property
+    def toggling(self) -> str:
+        if not self.rivals:
+            return str(self.own)
+        return f"{self.own}; on rivals, {self.rivals}" if self.own else f"on rivals, {self.rivals}"
 
 
 @dataclass(frozen=True)
 class Blame:
     index: int
     word: Word
-    cosine_without: float
+    alias: Alias  # Without the word, as is the reading.
+    reading: Reading
+    raises_by: float  # What the word adds to the figure that decides.
 
 
-def variant(wording: Wording, index: int) -> Alias:
+def variant(edit: AliasEdit, index: int) -> Alias:
     """The alias with one word toggled."""
     # Each word takes at least one token, so these are past the cut and need no encoding.
-    if index >= MAX_TOKENS and sum(word.on for word in wording.words[:index]) >= MAX_TOKENS:
-        return wording.alias
-    return wording.toggled(index).alias
+    if index >= MAX_TOKENS and sum(word.on for word in edit.words[:index]) >= MAX_TOKENS:
+        return edit.alias
+    return edit.toggled(index).alias
 
 
-def variants(wording: Wording) -> list[Alias]:
-    return [variant(wording, index) for index in range(len(wording.words))]
+def variants(edit: AliasEdit) -> list[Alias]:
+    return [variant(edit, index) for index in range(len(edit.words))]
 
 
-def word_effect(scores: Scores, way: str, wording: Wording, index: int) -> Effect:
-    now, other = (scores.column_for(way, a) for a in (wording.alias, variant(wording, index)))
-    return between(*((now, other) if wording.words[index].on else (other, now)), scores.bar)
-
-
-def between(with_word: Column, without: Column, bar: float) -> Effect:
-    has, lacks = with_word.tally(bar), without.tally(bar)
-    # Any word at all nudges the prompts that sit on the bar across it; that is not its doing.
-    is_moved = np.abs(with_word.cosines - without.cosines) >= CLOSE_CALL
-    crossings = (with_word.cosines >= bar).view(np.int8) - (without.cosines >= bar).view(np.int8)
-    rows = np.flatnonzero(crossings * is_moved)
+def word_effect(scores: Scores, way: str, edit: AliasEdit, index: int) -> Effect:
+    now = scores.with_aliases({way: edit.alias}, refit=False)
+    toggled = now.with_aliases({way: variant(edit, index)}, refit=False)
+    changes, is_on = Changes(now, toggled), edit.words[index].on
+    with_word, without = (now, toggled) if is_on else (toggled, now)
+    has, lacks = with_word.total(), without.total()
     return Effect(
-        has.firing - lacks.firing,
-        has.confirmed - lacks.confirmed,
-        has.strays - lacks.strays,
-        float(crossings[rows] @ _WORTH_OF_A_FIRE[with_word.roles[rows]]),
-        _separation(with_word) - _separation(without),
+        intents=has.firing - lacks.firing,
+        confirmed=has.confirmed - lacks.confirmed,
+        strays=has.strays - lacks.strays,
+        worth=changes.weighed(way, _WORTHS) * (-1 if is_on else 1),
+        separation=_separation(with_word, way) - _separation(without, way),
+        own=changes.shift(None, "edit"),
+        rivals=changes.shift(None, "rival"),
     )
 
 
-def blame(
-    scores: Scores, way: str, wording: Wording, prompt: str, aliases: Sequence[Alias] | None = None
-) -> list[Blame]:
-    """Each word that is on, with the prompt's cosine without it, in the alias's order."""
-    aliases = aliases or variants(wording)
-    scores.vectors.embed([alias.text for alias in aliases])
-    return [
-        Blame(index, word, scores.cosine(prompt, way, alias))
-        for index, (word, alias) in enumerate(zip(wording.words, aliases, strict=True))
-        if word.on
-    ]
+def blame(scores: Scores, way: str, edit: AliasEdit, prompt: Prompt) -> list[Blame]:
+    """Each word that is on, with the prompt's reading without it, in the alias's order."""
+    aliases = variants(edit)
+    scores.embedder.prepare([alias.text for alias in aliases])
+    matches = scores.on(prompt).with_aliases({way: edit.alias})
+    figure, found = matches.reading(way, 0).figure, []
+    for index, (word, alias) in enumerate(zip(edit.words, aliases, strict=True)):
+        if word.on:
+            reading = matches.with_aliases({way: alias}).reading(way, 0)
+            found.append(Blame(index, word, alias, reading, figure - reading.figure))
+    return found
 
 
-def most_to_blame(blames: Sequence[Blame], cosine: float, count: int = 3) -> list[Blame]:
-    """The words that raise the cosine most."""
-    raising = (found for found in blames if found.cosine_without < cosine - 0.005)
-    return sorted(raising, key=lambda found: found.cosine_without)[:count]
+def most_to_blame(blames: Sequence[Blame], count: int = 3) -> list[Blame]:
+    """The words that raise the figure most."""
+    raising = (found for found in blames if found.raises_by > _LEAST_BLAME)
+    return sorted(raising, key=lambda found: -found.raises_by)[:count]
 
 
-def _separation(column: Column) -> float:
-    if not len(column.intents):
+def _separation(scores: Scores, way: str) -> float:
+    if not len(intents := scores.rows(way, Role.INTENT)):
         return 0.0
-    rivals = [*column.confirmed[-NEAREST:], *column.nearest_strays[-NEAREST:]]
-    nearest = sorted(rivals)[-NEAREST:]
-    return float(column.intents.mean() - sum(nearest) / max(1, len(nearest)))
+    figures = scores.matches.figures(way)
+    nearest = np.sort(figures[scores.rows(way, Role.NEGATIVE, Role.QUIET, Role.STRAY)])[-_NEAREST:]
+    return float(figures[intents].mean() - nearest.sum() / max(1, len(nearest)))

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from alias_tui.curation.scores import Scores, Tally
 from alias_tui.scoring.calibration import AUC_FLOOR
 from alias_tui.scoring.roles import Role
-from alias_tui.scoring.scores import Scores
 
 NEAR_FLOOR = AUC_FLOOR + 0.10
 SATURATED = 0.99
@@ -23,11 +25,15 @@ def overlaps(scores: Scores) -> list[Overlap]:
     """The ways with calibration probes whose intents and negatives overlap, worst first."""
     found = []
     for way in scores.index.fitted_of:
-        column = scores.columns[way]
-        negatives = column.cosines[column.rows(Role.NEGATIVE)]
-        if inverted := int(column.intents.searchsorted(negatives, "right").sum()):
-            pairs = len(negatives) * len(column.intents)
-            lowest, highest = float(column.intents[0]), float(negatives.max())
+        intents, negatives = (
+            np.sort(
+                scores.cosines([scores.index.prompts[at] for at in scores.rows(way, role)], way)
+            )
+            for role in (Role.INTENT, Role.NEGATIVE)
+        )
+        if inverted := int(intents.searchsorted(negatives, "right").sum()):
+            pairs = len(negatives) * len(intents)
+            lowest, highest = float(intents[0]), float(negatives[-1])
             found.append(Overlap(way, inverted, pairs, lowest, highest))
     return sorted(found, key=lambda o: (-o.inverted, o.lowest_intent - o.highest_negative))
 
@@ -40,7 +46,7 @@ def saturated(scores: Scores) -> int:
 
 def floor_advice(scores: Scores) -> str | None:
     auc = scores.fit.auc
-    if auc is None or auc >= NEAR_FLOOR:
+    if auc is None or auc >= NEAR_FLOOR or scores.curves.distrust(scores.fit):
         return None
     ways = [found.way for found in overlaps(scores)]
     # A way with negatives alone overlaps with nothing of its own, but still drags the AUC down.
@@ -51,3 +57,8 @@ def floor_advice(scores: Scores) -> str | None:
         "The cure is a tighter alias, not more negatives: "
         f"start with {', '.join(list(dict.fromkeys(ways))[:3])}."
     )
+
+
+def sliding_totals(scores: Scores, bars: list[float]) -> list[Tally]:
+    """The totals at each bar. Better aliases change these; a refit only picks another of them."""
+    return [scores.with_curve(scores.curve.with_bar(bar)).total() for bar in bars]

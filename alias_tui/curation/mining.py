@@ -8,11 +8,12 @@ from typing import Literal
 
 import numpy as np
 
+from alias_tui.curation.scores import Scores
 from alias_tui.files.decisions import Skipped, prompt_digest
-from alias_tui.files.engine import SeenPrompt
+from alias_tui.files.prompt_lists import ListedPrompt
+from alias_tui.files.prompts import Prompt
 from alias_tui.files.workspace import check_size
 from alias_tui.scoring.roles import Role
-from alias_tui.scoring.scores import Scores
 
 Origin = Literal["neighbour", "panel", "real", "own"]
 
@@ -26,40 +27,34 @@ _TIPPED_BY = 10
 
 @dataclass(frozen=True)
 class Candidate:
-    prompt: str
+    prompt: Prompt
     way: str
     source: str
-    cosine: float
+    figure: float
     origin: Origin
-    own_cosine: float | None = None  # Against the way that it is an intent of.
-
-    @property
-    def likely_intent(self) -> bool:
-        """It outscores its own way, so it may well be a true 1."""
-        return self.own_cosine is not None and self.cosine > self.own_cosine
 
     @property
     def skip(self) -> Skipped:
-        return Skipped(self.way, prompt_digest(self.prompt))
+        return Skipped(self.way, prompt_digest(str(self.prompt)))
 
 
-def mine(scores: Scores, limit: int, seen: Sequence[SeenPrompt] = ()) -> list[Candidate]:
-    """Highest cosine first, but spread over ways and prompts. Prompts from real use lead."""
+def mine(scores: Scores, limit: int, seen: Sequence[ListedPrompt] = ()) -> list[Candidate]:
+    """Highest first, but spread over ways and prompts. Prompts from real use lead."""
     skipped = {found for found in scores.workspace.decisions if isinstance(found, Skipped)}
     pool = [*_real(scores, seen), *_known(scores, limit, Counter(skip.way for skip in skipped))]
-    asked: dict[str, list[str]] = {}
+    asked: dict[str, list[Prompt]] = {}
     for prompt, way in scores.workspace.labels:
         asked.setdefault(way, []).append(prompt)
     for candidate in pool if skipped else ():
         if candidate.skip in skipped:
             asked.setdefault(candidate.way, []).append(candidate.prompt)
     ways: Counter[str] = Counter()
-    prompts: Counter[str] = Counter()
+    prompts: Counter[Prompt] = Counter()
 
     def priority(found: Candidate) -> float:
         lead = _REAL_FIRST if found.origin == "real" else 0
         fatigue = _WAY_FATIGUE * ways[found.way] + _PROMPT_FATIGUE * prompts[found.prompt]
-        return found.cosine + lead - fatigue
+        return found.figure + lead - fatigue
 
     heap = [(-priority(candidate), place) for place, candidate in enumerate(pool)]
     heapq.heapify(heap)
@@ -77,22 +72,21 @@ def mine(scores: Scores, limit: int, seen: Sequence[SeenPrompt] = ()) -> list[Ca
     return chosen
 
 
-def own_intents(scores: Scores, way: str, *, new_negatives: int = 0) -> list[Candidate]:
+def own_intents(scores: Scores, way: str) -> list[Candidate]:
     """The way's intents from outside the fit, if negatives dominate its calibration probes."""
-    labels = [scores.index.fitted[place].label for place, _ in scores.index.fitted_of.get(way, ())]
-    intents, negatives = labels.count(1), labels.count(0) + new_negatives
+    labels = [scores.index.fitted[number].label for number in scores.index.fitted_of.get(way, ())]
+    intents, negatives = labels.count(1), labels.count(0)
     # Cards are spread over ways, so the whole fit tips long before any one way has two negatives.
-    has_fit_tipped = scores.fit.negatives + new_negatives >= scores.fit.intents + _TIPPED_BY
+    has_fit_tipped = scores.fit.negatives >= scores.fit.intents + _TIPPED_BY
     if negatives < (intents + 1 if has_fit_tipped else 2 * intents + 2):
         return []
-    column = scores.columns[way]
-    found = []
+    figures, found = scores.matches.figures(way), []
     # In the files' order: taking the highest first would flatter the fit.
-    for row in column.rows(Role.INTENT).tolist():
-        probe = scores.workspace.labels[scores.index.prompts[row], way]
+    for place in scores.rows(way, Role.INTENT).tolist():
+        probe = scores.workspace.labels[scores.index.prompts[place], way]
         source = f"{probe.path.name}:{probe.line}"
-        candidate = Candidate(probe.prompt, way, source, float(column.cosines[row]), "own")
-        if not probe.fitted and candidate.skip not in scores.workspace.decisions:
+        candidate = Candidate(probe.prompt, way, source, float(figures[place]), "own")
+        if not (probe.fitted or probe.prompt.reply or candidate.skip in scores.workspace.decisions):
             found.append(candidate)
     return found
 
@@ -100,36 +94,37 @@ def own_intents(scores: Scores, way: str, *, new_negatives: int = 0) -> list[Can
 def _known(scores: Scores, limit: int, skips: Counter[str]) -> Iterator[Candidate]:
     """Each way's nearest unlabelled prompts: the intents of its neighbours, and the panel."""
     index = scores.index
-    depth = max(20, 4 * limit // max(1, len(scores.columns)))
-    for way, column in scores.columns.items():
-        rows = np.flatnonzero(column.cosines >= scores.bar - _REACH)
-        rows = rows[np.isin(column.roles[rows], (Role.STRAY, Role.QUIET, Role.PANEL))]
-        for row in rows[np.argsort(-column.cosines[rows])[: depth + skips[way]]].tolist():
-            owners = index.owners.get(row, ())
-            if owners and column.role(row) is Role.PANEL:
+    depth = max(20, 4 * limit // max(1, len(scores.aliases)))
+    for way in scores.competitors:
+        figures, roles = scores.matches.figures(way), index.roles[index.position[way]]
+        places = np.flatnonzero(scores.matches.reaches(way, _REACH))
+        places = places[np.isin(roles[places], (Role.STRAY, Role.QUIET, Role.PANEL))]
+        for place in places[np.argsort(-figures[places])[: depth + skips[way]]].tolist():
+            is_owned = place in index.owners
+            if is_owned and roles[place] == Role.PANEL.value:
                 continue  # A panel prompt that is also an intent of this way's kin.
-            own = max((float(scores.columns[o].cosines[row]) for o in owners), default=None)
-            origin: Origin = "neighbour" if owners else "panel"
-            cosine = float(column.cosines[row])
-            yield Candidate(index.prompts[row], way, index.source(row), cosine, origin, own)
+            origin: Origin = "neighbour" if is_owned else "panel"
+            source, figure = index.source(place), float(figures[place])
+            yield Candidate(index.prompts[place], way, source, figure, origin)
 
 
-def _real(scores: Scores, seen: Sequence[SeenPrompt]) -> Iterator[Candidate]:
-    """Each prompt against the way that it fired, its nearest way, and others near the bar."""
-    if not seen or not scores.columns:
+def _real(scores: Scores, seen: Sequence[ListedPrompt]) -> Iterator[Candidate]:
+    """Each prompt against the way that it fired, its nearest way, and others that nearly fire."""
+    if not seen or not (ways := scores.competitors):
         return
-    check_size(len(scores.columns), len(seen))
-    ways = list(scores.columns)
-    matrix = scores.cosines_across(scores.vectors.embed([found.prompt for found in seen]))
-    for found, cosines in zip(seen, matrix.T, strict=True):
-        nearest, *others = np.argsort(-cosines)[:_WAYS_FOR_A_REAL_PROMPT].tolist()
-        positions = {nearest, *(at for at in others if cosines[at] >= scores.bar - _REACH / 2)}
-        if found.way in scores.index.position:
-            positions.add(scores.index.position[found.way])
-        for at in sorted(positions):
-            yield Candidate(found.prompt, ways[at], found.source, float(cosines[at]), "real")
+    check_size(len(ways), len(seen))
+    matches = scores.on(*(found.prompt for found in seen))
+    figures = np.array([matches.figures(way) for way in ways])
+    reaches = np.array([matches.reaches(way, _REACH / 2) for way in ways])
+    for place, found in enumerate(seen):
+        nearest, *others = np.argsort(-figures[:, place])[:_WAYS_FOR_A_REAL_PROMPT].tolist()
+        chosen = {nearest, *(at for at in others if reaches[at, place])}
+        if found.way and found.way in scores.aliases and found.way not in scores.ineligible:
+            chosen.add(ways.index(found.way))
+        for at in sorted(chosen):
+            yield Candidate(found.prompt, ways[at], found.source, float(figures[at, place]), "real")
 
 
-def _repeats(scores: Scores, prompt: str, earlier: list[str]) -> bool:
-    vectors = scores.vectors.embed([prompt, *earlier])
+def _repeats(scores: Scores, prompt: Prompt, earlier: list[Prompt]) -> bool:
+    vectors = scores.embedder.embed([its.text for its in (prompt, *earlier)])
     return bool((vectors[1:] @ vectors[0] > NEAR_DUPLICATE).any())

@@ -1,7 +1,7 @@
 """The two fields of a way that are embedded."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Self
 
 Field = Literal["description", "vocabulary"]
 FIELDS: tuple[Field, Field] = ("description", "vocabulary")
@@ -11,6 +11,11 @@ FIELDS: tuple[Field, Field] = ("description", "vocabulary")
 class Alias:
     description: str
     vocabulary: str
+
+    @classmethod
+    def tidied(cls, description: str, vocabulary: str) -> Self:
+        """Of typed text: each field on one line, with single spaces."""
+        return cls(" ".join(description.split()), " ".join(vocabulary.split()))
 
     @property
     def text(self) -> str:

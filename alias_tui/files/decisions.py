@@ -2,13 +2,13 @@
 
 import hashlib
 import json
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from alias_tui.errors import FileError
-from alias_tui.files.reading import check_version, parse_object, read_text
+from alias_tui.files.reading import check_version, parse_object, read_text, saved_like
 from alias_tui.files.writing import update_file
 
 VERSION = 1
@@ -68,31 +68,38 @@ def prompt_digest(prompt: str) -> str:
 
 
 def read_decisions(path: Path) -> tuple[Decision, ...]:
-    return tuple(_parse(read_text(path), path)) if path.exists() else ()
+    return tuple(parse_decisions(read_text(path), path)) if path.exists() else ()
 
 
-def decide(path: Path, decision: Decision) -> None:
-    _change(path, lambda kept: [*(old for old in kept if old.key != decision.key), decision])
+def decide(path: Path, *decisions: Decision, withdrawn: Iterable[Decision] = ()) -> None:
+    """Keep `decisions` in place of any with the same keys, and drop those `withdrawn`."""
+    keys = {decision.key for decision in (*decisions, *withdrawn)}
+
+    def changed(text: str) -> str:
+        kept = (old for old in parse_decisions(text, path) if old.key not in keys)
+        return decisions_text([*kept, *decisions], text)
+
+    update_file(path, changed)
 
 
-def undecide(path: Path, *decisions: Decision) -> None:
-    keys = {decision.key for decision in decisions}
-    _change(path, lambda kept: [old for old in kept if old.key not in keys])
+def decisions_text(decisions: Iterable[Decision], former: str) -> str:
+    # Sorted, and one to a line, so that diffs are small and merges rarely clash.
+    rows = (
+        "\n  " + json.dumps({"kind": decision.key[0], **vars(decision)}, ensure_ascii=False)
+        for decision in sorted(decisions, key=lambda found: found.key)
+    )
+    return saved_like(former, f'{{"version": {VERSION}, "decisions": [{",".join(rows)}\n]}}\n')
 
 
-def _change(path: Path, change: Callable[[list[Decision]], list[Decision]]) -> None:
-    def rewritten(text: str) -> str:
-        # Sorted, and one to a line, so that diffs are small and merges rarely clash.
-        rows = (
-            "\n  " + json.dumps({"kind": decision.key[0], **vars(decision)}, ensure_ascii=False)
-            for decision in sorted(change(_parse(text, path)), key=lambda found: found.key)
-        )
-        return f'{{"version": {VERSION}, "decisions": [{",".join(rows)}\n]}}\n'
-
-    update_file(path, rewritten)
+def with_ids(decision: Decision, renamed: Callable[[str], str]) -> Decision:
+    if isinstance(decision, Accepted):
+        is_way = decision.source != "negatives"
+        source = renamed(decision.source) if is_way else decision.source
+        return replace(decision, source=source, target=renamed(decision.target))
+    return replace(decision, way=renamed(decision.way))
 
 
-def _parse(text: str, path: Path) -> list[Decision]:
+def parse_decisions(text: str, path: Path) -> list[Decision]:
     if not text.strip():
         return []
     stored = parse_object(text, path)

@@ -1,4 +1,4 @@
-"""Keeping unsaved edits outside the workspace, so that a killed app loses none."""
+"""Keeping an unsaved draft outside the workspace, so that a killed app loses nothing."""
 
 import contextlib
 import hashlib
@@ -6,27 +6,35 @@ import json
 import os
 import uuid
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from alias_tui.errors import FileError
 from alias_tui.files import places
 from alias_tui.files.alias import FIELDS, Alias
 from alias_tui.files.layout import Layout
+from alias_tui.files.operations import MoveWay, NewWay, Operation, Reassign
+from alias_tui.files.prompts import Prompt
 from alias_tui.files.reading import read_versioned
 from alias_tui.files.writing import replace_files
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-VERSION = 1
+VERSION = 2
 
 
 @dataclass(frozen=True)
 class StoredEdit:
     base: Alias
     edited: Alias
+
+
+@dataclass(frozen=True)
+class StoredDraft:
+    edits: Mapping[str, StoredEdit]  # By each way's id after the operations.
+    operations: tuple[Operation, ...] = ()
 
 
 class DraftStore:
@@ -38,16 +46,17 @@ class DraftStore:
         self._own = self.folder / f"{uuid.uuid4().hex}.json"
         self._locks: dict[Path, BaseFileLock] = {}
 
-    def keep(self, edits: Mapping[str, StoredEdit]) -> None:
-        if not edits:
+    def keep(self, draft: StoredDraft) -> None:
+        if not (draft.edits or draft.operations):
             self.discard(self._own)
             return
-        rows = {
-            way: {"base": vars(edit.base), "edited": vars(edit.edited)}
-            for way, edit in edits.items()
+        document = {
+            "version": VERSION,
+            "edits": {way: asdict(edit) for way, edit in draft.edits.items()},
+            "operations": [{"kind": its.kind, **asdict(its)} for its in draft.operations],
         }
         self._claim(self._own)
-        replace_files({self._own: json.dumps({"version": VERSION, "edits": rows}, indent=2)})
+        replace_files({self._own: json.dumps(document, indent=2)})
 
     def left_behind(self) -> list[Path]:
         """The drafts of apps that are gone, newest first. They are ours until we close."""
@@ -82,16 +91,29 @@ class DraftStore:
         return True
 
 
-def read_draft(path: Path) -> dict[str, StoredEdit]:
+def read_draft(path: Path) -> StoredDraft:
     stored = read_versioned(path, VERSION)
     try:
-        return {
+        edits = {
             way: StoredEdit(_alias(row["base"]), _alias(row["edited"]))
             for way, row in stored["edits"].items()
         }
+        # Version 1 had only edits.
+        return StoredDraft(edits, tuple(map(_operation, stored.get("operations", ()))))
     except (AttributeError, KeyError, TypeError) as error:
         raise FileError(path, "is not a draft: keys are missing or mistyped", 1) from error
 
 
 def _alias(row: Mapping[str, object]) -> Alias:
     return Alias(*(str(row[field]) for field in FIELDS))
+
+
+def _operation(row: Mapping[str, Any]) -> Operation:
+    if row["kind"] == NewWay.kind:
+        return NewWay(str(row["way"]), _alias(row["alias"]), str(row["body"]))
+    if row["kind"] == MoveWay.kind:
+        return MoveWay(str(row["old"]), str(row["new"]))
+    if row["kind"] == Reassign.kind:
+        prompts = tuple(Prompt(str(its["text"]), str(its["reply"])) for its in row["prompts"])
+        return Reassign(str(row["source"]), str(row["target"]), prompts)
+    raise KeyError(row["kind"])

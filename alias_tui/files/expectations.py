@@ -1,4 +1,4 @@
-"""What the gate expects of each bucket and of recall: the panel file's "alias_tui" key."""
+"""What the gate expects of buckets, recall and bleed: the panel file's "alias_tui" key."""
 
 import math
 from dataclasses import dataclass, field, replace
@@ -33,6 +33,8 @@ _KNOWN_BUCKETS: dict[str, dict[str, float]] = {
 class Expectations:
     recall_drop: float = 0.03
     way_recall_drop: float = 0.34
+    bleed_rise: float = 0.05  # Total bleed fails only past both this share and the count below.
+    bleed_rise_count: float = 5
     shared: dict[str, float] = field(default_factory=dict)
     buckets: dict[str, dict[str, Any]] = field(default_factory=dict)
 
@@ -49,7 +51,8 @@ def read_expectations(settings: object) -> Expectations:
     if limits.pop("version", VERSION) != VERSION:
         raise ValueError(f"this alias-tui reads only version {VERSION}")
     buckets = limits.pop("buckets", {})
-    _check(limits, ("mean_rise", "max_rise", "recall_drop", "way_recall_drop"))
+    overall = ("recall_drop", "way_recall_drop", "bleed_rise", "bleed_rise_count")
+    _check(limits, ("mean_rise", "max_rise", *overall))
     for rule in buckets.values():
         _check(rule, ("max", "usual", "mean_rise", "max_rise"))
     shared = {key: limits.pop(key) for key in ("mean_rise", "max_rise") if key in limits}

@@ -25,11 +25,23 @@ class Frontmatter:
     source: str
     body: str
     problems: tuple[Problem, ...]
+    unscored_because: str | None = None  # Why the engine sees no alias where we see one.
 
     def raw_line(self, key: str) -> str | None:
         """What follows `key:` on its line, quotes and all, as the engine reads its other keys."""
         found = re.search(rf"^{key}:(.*)$", self.source, re.MULTILINE)
         return found[1].strip() if found else None
+
+    def condition(self, key: str) -> str | None:
+        """A value under `when:`."""
+        when = self.values.get("when")
+        texts = [scalar.text for scalar in when.scalars] if when and when.is_mapping else []
+        return dict(zip(texts[::2], texts[1::2], strict=False)).get(key) or None
+
+
+def has_closed_frontmatter(text: str) -> bool:
+    opening = _OPENING.match(text)
+    return bool(opening and _CLOSING.search(text, opening.end()))
 
 
 def parse_frontmatter(text: str, path: Path) -> Frontmatter | None:
@@ -55,7 +67,10 @@ def parse_frontmatter(text: str, path: Path) -> Frontmatter | None:
     problems = list(_fence_problems(text, opening, closing, path))
     for field in FIELDS:
         problems += _value_problems(text, field, values[field], path)
-    return Frontmatter(values, alias, source, body, tuple(problems))
+    at, reason = next(_unscored_reasons(start, source, alias, values), (0, None))
+    if reason:
+        problems.append(Problem(path, line_at(text, at), f"{reason}: to the engine it is unscored"))
+    return Frontmatter(values, alias, source, body, tuple(problems), reason)
 
 
 def is_one_line(text: str, value: Value) -> bool:
@@ -104,5 +119,18 @@ def _value_problems(text: str, field: Field, value: Value, path: Path) -> Iterat
         yield Problem(path, line, message, "misread")
     elif not value.scalars[0].style and _COMMENT_AFTER.match(text, value.end):
         yield Problem(path, line, f'{field} is cut at an unquoted " #": the rest is a comment')
-    elif _is_null(value):
-        yield Problem(path, line, f'{field} has no value and is read as empty; write ""')
+
+
+def _unscored_reasons(
+    start: int, source: str, alias: Alias, values: dict[str, Value]
+) -> Iterator[tuple[int, str]]:
+    """Each with its place in `text`."""
+    for field in FIELDS:
+        if not re.search(rf"^{field}:", source, re.MULTILINE):
+            yield values[field].key_end, f"the key is not written plainly as {field}:"
+    if not alias.description.strip():
+        yield values["description"].key_end, "the description is empty"
+    if _is_null(values["vocabulary"]):
+        yield values["vocabulary"].key_end, 'the vocabulary has no value (write "")'
+    if found := re.search("^redisclose:", source, re.MULTILINE):
+        yield start + found.start(), "it has a redisclose: line (use refire:)"

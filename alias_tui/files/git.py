@@ -12,47 +12,64 @@ from alias_tui.files.workspace import Workspace, load_workspace
 
 # A hook sets these for its own repository and index, relative to its own folder.
 _HOOK_VARIABLES = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "GIT_PREFIX")
+_READ_SUFFIXES = (b".md", b".jsonl", b".json", b".tsv", b"ways.yaml")
+_SYMLINK, _SUBMODULE = b"120000", b"160000"
 
 
 def load_revision(layout: Layout, revision: str) -> Workspace:
     """The workspace at `revision`. Files outside the repository are read as they are now."""
-    top = Path(os.fsdecode(_git(layout.ways[0], "rev-parse", "--show-toplevel").rstrip(b"\n")))
+    inside = layout.ways[0] if layout.ways[0].is_dir() else layout.root
+    top = Path(os.fsdecode(_git(inside, "rev-parse", "--show-toplevel").rstrip(b"\n")))
     try:
         found = _git(top, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
     except UserError as error:
         raise UserError(f'"{revision}" is not a revision of the repository at {top}.') from error
     with tempfile.TemporaryDirectory(prefix="alias-tui-") as scratch:
         copy, index = Path(scratch).resolve() / "tree", Path(scratch) / "index"
-        _git(top, "read-tree", "--no-sparse-checkout", found.decode().strip(), index=index)
-        wanted = _wanted(_git(top, "ls-files", "-z", "--stage", index=index))
-        flags = ("-z", "--stdin", f"--prefix={copy}/")
-        _git(top, "checkout-index", *flags, index=index, given=wanted)
 
         def then(path: Path) -> Path:
-            real = path.resolve()
-            return copy / real.relative_to(top) if real.is_relative_to(top) else path
+            """Links above the repository are followed now, and those in it at the revision."""
+            whole = path.absolute()
+            for above in reversed((whole, *whole.parents)):
+                below = whole.relative_to(above)
+                if ".." not in below.parts and above.resolve().is_relative_to(top):
+                    return copy / above.resolve().relative_to(top) / below
+            return path
 
+        _git(top, "read-tree", "--no-sparse-checkout", found.decode().strip(), index=index)
+        listing = _git(top, "ls-files", "-z", "--stage", index=index).split(b"\0")[:-1]
+        modes = {entry.partition(b"\t")[2]: entry[:6] for entry in listing}
+
+        def check_out(names: list[bytes]) -> None:
+            flags = ("-z", "--stdin", "--force", f"--prefix={copy}/")
+            _git(top, "checkout-index", *flags, index=index, given=b"\0".join([*names, b""]))
+
+        # From anywhere in the repository, because a symlinked way may lie far off.
+        check_out(
+            [n for n, mode in modes.items() if mode == _SYMLINK or n.endswith(_READ_SUFFIXES)]
+        )
+        links = [Path(os.fsdecode(name)) for name, mode in modes.items() if mode == _SYMLINK]
+        for link in filter(lambda link: (copy / link).is_symlink(), links):
+            target = then((top / link).parent / (copy / link).readlink())
+            (copy / link).unlink()
+            (copy / link).symlink_to(target)
+        # Then the files that are read whatever they are called.
+        named = map(then, (layout.probes, layout.panel, *layout.chosen_evidence))
+        reals = {os.path.realpath(path) for path in (*named, *(copy / link for link in links))}
+        names = (os.fsencode(os.path.relpath(real, copy)) for real in reals)
+        check_out([name for name in names if modes.get(name) not in (None, _SYMLINK, _SUBMODULE)])
         return load_workspace(
             replace(
                 layout,
                 root=then(layout.root),
-                ways=tuple(filter(Path.is_dir, map(then, layout.ways))),
+                ways=tuple(map(then, layout.ways)),
                 probes=then(layout.probes),
                 panel=then(layout.panel),
                 probes_folder=then(layout.probes_folder),
                 chosen_evidence=tuple(map(then, layout.chosen_evidence)),
+                generated_probes=layout.generated_probes and then(layout.generated_probes),
             )
         )
-
-
-def _wanted(listing: bytes) -> bytes:
-    """Ways, probes, panels and symlinks, from anywhere: a symlinked way may lie far off."""
-    entries = (entry.partition(b"\t") for entry in listing.split(b"\0"))
-    return b"".join(
-        name + b"\0"
-        for status, _, name in entries
-        if status.startswith(b"120000") or name.endswith((b".md", b".jsonl", b".json"))
-    )
 
 
 def _git(folder: Path, *arguments: str, index: Path | None = None, given: bytes = b"") -> bytes:

@@ -1,101 +1,104 @@
-"""Writing one label into the probe files, leaving their other lines untouched."""
+"""Writing labels into the probe files, and taking them back."""
 
-import json
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-from alias_tui.errors import FileError
-from alias_tui.files.reading import BOM, data_lines, line_end, parse_object, read_text, split_lines
-from alias_tui.files.walk import GOLDEN_SUFFIX
-from alias_tui.files.writing import locked, replace_files
-
-Lines = dict[int, str]  # Whole lines by their index in the file.
+from alias_tui.files.probe_file import Lines, ProbeFile
+from alias_tui.files.probes import Row
+from alias_tui.files.prompts import Prompt
+from alias_tui.files.writing import locked, made_folder_of, replace_files
 
 
 @dataclass(frozen=True)
-class Receipt:
-    """What a label wrote and what it replaced, which is all that an undo needs."""
+class LabelChange:
+    """Takes the pair's rows out of `clears` and `target`, and writes one to any `target`."""
 
-    prompt: str
+    prompt: Prompt
     way: str
-    row: dict[str, Any]
-    path: Path
-    replaced: Mapping[Path, Lines]
+    clears: tuple[Path, ...]
+    target: Path | None = None
+    label: int = 0
+
+    @property
+    def paths(self) -> list[Path]:
+        """Each file once, however it was named."""
+        named = filter(None, (*self.clears, self.target))
+        return list(dict.fromkeys(path.resolve() for path in named))
 
 
-def write_label(prompt: str, way: str, label: int, target: Path, others: Sequence[Path]) -> Receipt:
-    """Make a row in `target` the pair's only label. Its rows in `others` are taken out."""
-    paths = list(dict.fromkeys((target, *others)))
-    with locked(paths):
-        files = {path: _ProbeFile(path) for path in paths}
-        replaced = {path: file.take(prompt, way) for path, file in files.items()}
-        former = [line for lines in replaced.values() for line in lines.values()]
+@dataclass
+class Receipt:
+    """What one change did, which is all that an undo needs."""
+
+    change: LabelChange
+    row: Row | None = None
+    removed: dict[Path, Lines] = field(default_factory=dict)
+    removed_rows: list[tuple[Path, Row]] = field(default_factory=list)
+    kept: list[tuple[Path, Row]] = field(default_factory=list)  # Golden rows that the linter needs.
+    left: dict[Path, list[Row]] = field(default_factory=dict)  # The pair's rows afterwards.
+
+
+def write_labels(changes: Sequence[LabelChange]) -> list[Receipt]:
+    """All of them or none. Each pair may come once."""
+    targets = [change.target.resolve() for change in changes if change.target]
+    paths = list(dict.fromkeys((*targets, *(path for its in changes for path in its.paths))))
+    with locked((*map(made_folder_of, set(targets)), *(path.parent for path in paths))):
+        files = {path: ProbeFile(path) for path in paths}
+        receipts = [_applied(change, files) for change in changes]
+        # New rows land first, so that a kill between two files leaves a label, never none.
+        _write(files.values())
+    return receipts
+
+
+def undo_labels(receipts: Sequence[Receipt]) -> list[LabelChange]:
+    """Returns the changes that were not undone, because the pair has been labelled again since."""
+    former = (path for receipt in receipts for path in receipt.removed)
+    paths = list(dict.fromkeys((*former, *(path for its in receipts for path in its.left))))
+    overtaken = []
+    with locked(path.parent for path in paths):
+        files = {path: ProbeFile(path) for path in paths}
+        for receipt in receipts:
+            change = receipt.change
+            if _rows_of(change, files) != receipt.left:
+                overtaken.append(change)
+                continue
+            if change.target:
+                file = files[change.target.resolve()]
+                for index in file.find(change.prompt, change.way):
+                    file.take(index)
+            for path, lines in receipt.removed.items():
+                files[path].restore(lines)
+        _write(files.values())
+    return overtaken
+
+
+def _applied(change: LabelChange, files: Mapping[Path, ProbeFile]) -> Receipt:
+    receipt = Receipt(change)
+    for file in map(files.__getitem__, change.paths):
+        for index, row in file.find(change.prompt, change.way).items():
+            if file.is_last_of_its_kind(index):
+                receipt.kept.append((file.path, row))
+            else:
+                receipt.removed.setdefault(file.path, {})[index] = file.take(index)
+                receipt.removed_rows.append((file.path, row))
+    if change.target:
         # A golden row's "kind" means nothing elsewhere, but a probe's extra keys are its owner's.
-        rows = [row for row in map(json.loads, map(str.strip, former)) if "way" in row]
-        row: dict[str, Any] = {key: value for old in rows for key, value in old.items()}
-        row |= {"prompt": prompt, "way": way, "label": label}
-        files[target].put({min(replaced[target], default=len(files[target].lines)): _line(row)})
-        # The new row lands first, so that a kill between two files leaves a label, never none.
-        replace_files({path: file.text for path, file in files.items() if file.changed})
-    touched = {path: lines for path, lines in replaced.items() if lines or path == target}
-    return Receipt(prompt, way, row, target, touched)
+        former = (row for path, row in receipt.removed_rows if not files[path].is_golden)
+        receipt.row = {key: value for row in former for key, value in row.items()}
+        receipt.row |= {"prompt": change.prompt.text, "way": change.way, "label": change.label}
+        receipt.row |= change.prompt.as_json()
+        target = change.target.resolve()
+        files[target].put(receipt.row, min(receipt.removed.get(target, ()), default=None))
+    receipt.left = _rows_of(change, files)
+    return receipt
 
 
-def undo_label(receipt: Receipt) -> None:
-    """Give the pair its former rows back, whatever else has been written since."""
-    with locked(receipt.replaced):
-        files = {path: _ProbeFile(path) for path in reversed(list(receipt.replaced))}
-        for path, file in files.items():
-            file.take(receipt.prompt, receipt.way)
-            file.put(receipt.replaced[path])
-        replace_files({path: file.text for path, file in files.items() if file.changed})
+def _rows_of(change: LabelChange, files: Mapping[Path, ProbeFile]) -> dict[Path, list[Row]]:
+    return {
+        path: list(files[path].find(change.prompt, change.way).values()) for path in change.paths
+    }
 
 
-def _line(row: Mapping[str, Any]) -> str:
-    # backslashreplace keeps a lone surrogate in someone's extra key as the escape that it was.
-    return json.dumps(row, ensure_ascii=False).encode(errors="backslashreplace").decode()
-
-
-class _ProbeFile:
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._read = read_text(path) if path.exists() else ""
-        self._mark = BOM if self._read.startswith(BOM) else ""
-        self.lines = split_lines(self._read.removeprefix(BOM))
-
-    @property
-    def text(self) -> str:
-        return self._mark + "".join(self.lines)
-
-    @property
-    def changed(self) -> bool:
-        return self.text != self._read
-
-    def take(self, prompt: str, way: str) -> Lines:
-        """Remove and return the pair's lines."""
-        taken = {
-            number - 1: self.lines[number - 1].lstrip(BOM)
-            for number, content in data_lines("".join(self.lines))
-            if self._is_pair(content, prompt, way)
-        }
-        self.lines = [line for index, line in enumerate(self.lines) if index not in taken]
-        return taken
-
-    def put(self, lines: Lines) -> None:
-        for index, line in sorted(lines.items()):
-            self.lines.insert(index, line)
-        if lines:
-            end = line_end(self._read)
-            self.lines = [old if old.endswith(("\n", "\r")) else old + end for old in self.lines]
-
-    def _is_pair(self, content: str, prompt: str, way: str) -> bool:
-        if "\\" not in content and prompt not in content:
-            return False
-        try:
-            row = parse_object(content, self._path)
-        except FileError:
-            return False  # The reader reports such a line; here it is only kept.
-        is_golden = self._path.name.endswith(GOLDEN_SUFFIX) and "way" not in row
-        return row.get("prompt") == prompt and (is_golden or row.get("way") == way)
+def _write(files: Iterable[ProbeFile]) -> None:
+    replace_files({file.path: file.text for file in files if file.changed})

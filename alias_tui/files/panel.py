@@ -1,16 +1,15 @@
 """Reading the panel: buckets of prompts whose breadth is watched."""
 
 import json
-import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from alias_tui.errors import FileError
 from alias_tui.files.expectations import Expectations, read_expectations
-from alias_tui.files.reading import line_at, line_end, parse_object, prompt_fault, read_text
+from alias_tui.files.prompts import Prompt, prompt_fault
+from alias_tui.files.reading import line_at, line_end, member_spans, parse_object, read_text
 from alias_tui.files.writing import update_file
-
-_PUNCTUATION = re.compile(r"[\s:,]*")
 
 
 @dataclass(frozen=True)
@@ -18,26 +17,37 @@ class Panel:
     buckets: dict[str, tuple[str, ...]] = field(default_factory=dict)
     expectations: Expectations = field(default_factory=Expectations)
 
+    @property
+    def prompts(self) -> list[Prompt]:
+        return [Prompt(text) for bucket in self.buckets.values() for text in bucket]
+
 
 def read_panel(path: Path) -> Panel:
     return _parse_panel(read_text(path), path)
 
 
-def add_to_panel(path: Path, bucket: str, prompt: str) -> None:
-    """Append `prompt` to `bucket`, making the bucket or the file if need be."""
+def add_to_panel(path: Path, buckets: Mapping[str, Sequence[str]]) -> None:
+    """Append the prompts that the buckets lack, making a bucket or the file if need be."""
 
     def added(text: str) -> str:
         if not text.strip():
-            return json.dumps({"buckets": {bucket: [prompt]}}, indent=2, ensure_ascii=False) + "\n"
-        if prompt in _parse_panel(text, path).buckets.get(bucket, ()):
-            return text
-        buckets = _members(text, text.index("{"))["buckets"]
-        quoted = json.dumps(prompt, ensure_ascii=False)
-        if span := _members(text, buckets[0]).get(bucket):
-            return _appended(text, span, quoted)
-        return _appended(text, buckets, f"{json.dumps(bucket, ensure_ascii=False)}: [{quoted}]")
+            return json.dumps({"buckets": buckets}, indent=2, ensure_ascii=False) + "\n"
+        for bucket, prompts in buckets.items():
+            for prompt in prompts:
+                text = _with_prompt(text, bucket, prompt, path)
+        return text
 
     update_file(path, added)
+
+
+def _with_prompt(text: str, bucket: str, prompt: str, path: Path) -> str:
+    if prompt in _parse_panel(text, path).buckets.get(bucket, ()):
+        return text
+    buckets = member_spans(text, text.index("{"))["buckets"]
+    quoted = json.dumps(prompt, ensure_ascii=False)
+    if span := member_spans(text, buckets[0]).get(bucket):
+        return _appended(text, span, quoted)
+    return _appended(text, buckets, f"{json.dumps(bucket, ensure_ascii=False)}: [{quoted}]")
 
 
 def _parse_panel(text: str, path: Path) -> Panel:
@@ -48,33 +58,14 @@ def _parse_panel(text: str, path: Path) -> Panel:
     for name, prompts in buckets.items():
         faults = map(prompt_fault, prompts) if isinstance(prompts, list) else ["it is not a list"]
         if fault := next(filter(None, faults), None):
-            start = _members(text, _members(text, text.index("{"))["buckets"][0])[name][0]
+            start = member_spans(text, member_spans(text, text.index("{"))["buckets"][0])[name][0]
             raise FileError(path, f'in the bucket "{name}", {fault}', line_at(text, start))
     try:
         expectations = read_expectations(document.get("alias_tui", {}))
     except ValueError as error:
-        line = line_at(text, _members(text, text.index("{"))["alias_tui"][0])
+        line = line_at(text, member_spans(text, text.index("{"))["alias_tui"][0])
         raise FileError(path, f'in "alias_tui", {error}', line) from error
     return Panel({name: tuple(prompts) for name, prompts in buckets.items()}, expectations)
-
-
-def _members(text: str, brace: int) -> dict[str, tuple[int, int]]:
-    """The span of each value in the valid JSON object that opens at `brace`."""
-
-    def next_token(index: int) -> int:
-        skipped = _PUNCTUATION.match(text, index)
-        assert skipped is not None
-        return skipped.end()
-
-    decode = json.JSONDecoder().raw_decode
-    spans = {}
-    end = brace + 1
-    while text[start := next_token(end)] != "}":
-        key, end = decode(text, start)
-        start = next_token(end)
-        _, end = decode(text, start)
-        spans[key] = (start, end)
-    return spans
 
 
 def _appended(text: str, span: tuple[int, int], item: str) -> str:

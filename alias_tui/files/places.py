@@ -11,7 +11,7 @@ def cache_dir() -> Path:
 
 
 def state_dir() -> Path:
-    """Drafts and locks. They are apart from the cache, which may be deleted at any time."""
+    """Drafts. They are apart from the cache, which may be deleted at any time."""
     return Path(os.environ.get("ALIAS_TUI_STATE") or platformdirs.user_state_dir("alias-tui"))
 
 
@@ -23,6 +23,18 @@ def engine_log() -> Path:
     return _xdg("XDG_STATE_HOME", ".local/state") / "agent-ways" / "events.jsonl"
 
 
+def engine_settings() -> Path:
+    return _xdg("XDG_CONFIG_HOME", ".config") / "agent-ways" / "config.yaml"
+
+
+def engine_way_roots() -> tuple[Path, Path]:
+    """The roots below a project's own: the user's, then the engine's."""
+    core = Path.home() / ".claude/hooks/ways"
+    if not core.is_dir():
+        core = _xdg("XDG_DATA_HOME", ".local/share") / "agent-ways/hooks/ways"
+    return engine_settings().with_name("ways"), core
+
+
 def sample_root() -> Path:
     """The sample workspace: inside the package in a wheel, and beside it in a checkout."""
     package = Path(__file__).resolve().parent.parent
@@ -31,4 +43,5 @@ def sample_root() -> Path:
 
 def _xdg(variable: str, below_home: str) -> Path:
     # The engine uses the XDG folders on every system, where platformdirs would not.
-    return Path(os.environ.get(variable) or Path.home() / below_home)
+    given = Path(os.environ.get(variable, ""))
+    return given if given.is_absolute() else Path.home() / below_home

@@ -1,88 +1,193 @@
-"""Reading probes: labelled (prompt, way) pairs."""
+"""Reading probes, which are labelled (prompt, way) pairs, in each of the engine's forms."""
 
+import csv
 import json
-from collections.abc import Container, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from alias_tui.errors import FileError, LimitError
 from alias_tui.files import limits
 from alias_tui.files.problems import Problem
-from alias_tui.files.reading import data_lines, parse_object, prompt_fault, read_text
+from alias_tui.files.prompts import Prompt, prompt_fault
+from alias_tui.files.reading import BOM, data_lines, parse_object, read_text, split_lines
 
-_MEANT_LABELS: dict[object, int] = {0: 0, 1: 1, "0": 0, "1": 1, "false": 0, "true": 1}
-_GOLDEN_KINDS = ("direct", "situational")
+GOLDEN_KINDS = ("direct", "situational")
+_WORDED_LABELS = {"0": 0, "1": 1, "false": 0, "true": 1}
+_TABLE_COLUMNS = ("prompt", "expected_way", "kind")
+
+Row = dict[str, Any]
 
 
 @dataclass(frozen=True, slots=True)
 class Probe:
-    prompt: str
+    prompt: Prompt
     way: str
     label: int
     path: Path
     line: int
-    fitted: bool  # A calibration probe, as against evidence.
+    fitted: bool = False  # A calibration probe, as against evidence.
+    may_fire: tuple[str, ...] = ()  # Other ways that this intent may fire, if they rank lower.
 
 
-def read_probes(
-    path: Path, *, fitted: bool = False, golden_of: str | None = None
-) -> tuple[list[Probe], list[Problem]]:
-    """The rows of a probe file, or of the golden file of the way `golden_of`."""
-    probes: list[Probe] = []
-    problems: list[Problem] = []
-    for count, (line, content) in enumerate(data_lines(read_text(path)), 1):
-        if count > limits.PROMPTS:
-            raise LimitError(f"{path} holds more rows than the limit of {limits.PROMPTS:,}.")
-        try:
-            row = parse_object(content, path, line)
-            if fault := prompt_fault(row.get("prompt")) or (not golden_of and _probe_fault(row)):
-                raise FileError(path, fault, line)
-        except FileError as error:
-            problems.append(Problem(path, line, f"{error.cause}; the row is not used"))
+@dataclass
+class ProbeRows:
+    probes: list[Probe] = field(default_factory=list)
+    silent: list[Prompt] = field(default_factory=list)  # Prompts that must fire nothing.
+    problems: list[Problem] = field(default_factory=list)
+
+
+def prompt_of(row: Row) -> Prompt:
+    """Of a row that has no `prompt_fault`."""
+    reply = row.get("reply") or ""
+    return Prompt(row["prompt"], reply if reply.strip() else "")
+
+
+def meant_label(written: object) -> int | None:
+    if type(written) is int:
+        return int(written == 1)  # As in the engine, any other integer is a negative.
+    if isinstance(written, str):
+        return _WORDED_LABELS.get(written)
+    return int(written) if isinstance(written, bool | float) and written in (0, 1) else None
+
+
+def read_probes(path: Path, *, fitted: bool = False) -> ProbeRows:
+    found = ProbeRows()
+    text = read_text(path)
+    for line, row in _rows(text, path, found.problems, _probe_fault):
+        prompt, label = prompt_of(row), meant_label(row["label"]) or 0
+        is_fitted = fitted and not prompt.reply
+        found.probes.append(Probe(prompt, row["way"], label, path, line, is_fitted))
+        written = json.dumps(row["label"])
+        for applies, warning in (
+            (
+                type(row["label"]) is not int,
+                f"label {written} is read as {label}, but the engine drops the row",
+            ),
+            (
+                type(row["label"]) is int and row["label"] != label,
+                f"label {written} is read as 0, as in the engine",
+            ),
+            (
+                fitted and line == 1 and text.startswith(BOM),
+                "a byte-order mark: the engine loses this row",
+            ),
+            (
+                fitted and prompt.reply,
+                "we never fit a row with a reply, but the engine would: move it to evidence",
+            ),
+        ):
+            if applies:
+                found.problems.append(Problem(path, line, warning))
+    return found
+
+
+def read_golden(path: Path, way: str | None) -> ProbeRows:
+    """The intents of `way`; or, for None, the prompts of golden-none.jsonl."""
+    found = ProbeRows()
+    text = read_text(path)
+    for line, row in _rows(text, path, found.problems, lambda row: None):
+        if warning := _golden_warning(row, way):
+            found.problems.append(Problem(path, line, warning))
+        if row.get("surface") == "tool":
             continue
-        way, label = (golden_of, 1) if golden_of else (row["way"], _MEANT_LABELS[row["label"]])
-        probes.append(Probe(row["prompt"], way, label, path, line, fitted))
-        if warning := _golden_warning(row) if golden_of else _label_warning(row["label"], label):
-            problems.append(Problem(path, line, warning))
-    return probes, problems
+        if way is None:
+            found.silent.append(Prompt(row["prompt"]))
+        else:
+            found.probes.append(Probe(Prompt(row["prompt"]), way, 1, path, line))
+    for line, content in enumerate(split_lines(text), 1):
+        if content.lstrip().startswith("#"):
+            found.problems.append(Problem(path, line, "the engine refuses a comment here"))
+    return found
 
 
-def probe_problems(probes: Iterable[Probe], ways: Container[str]) -> Iterator[Problem]:
-    """Unknown ways and contradictions, across all probe files."""
-    unknown: dict[tuple[Path, str], list[Probe]] = {}
-    earlier: dict[tuple[str, str], Probe] = {}
+def read_probe_table(path: Path) -> ProbeRows:
+    """One of the tab-separated files that a checkout generates from its golden files."""
+    found = ProbeRows()
+    lines = list(data_lines(read_text(path), strip="\r\n"))
+    _check_count(len(lines), path)
+    try:
+        cells = csv.reader((text for _, text in lines), delimiter="\t", quoting=csv.QUOTE_NONE)
+        header, *rows = list(cells) or [list(_TABLE_COLUMNS)]
+    except csv.Error as error:
+        raise FileError(path, f"not a table: {error}", 1) from error
+    if not set(header).issuperset(_TABLE_COLUMNS):
+        cause = f"the header needs {', '.join(_TABLE_COLUMNS)}, with tabs between them"
+        raise FileError(path, cause, lines[0][0])
+    for (line, _), values in zip(lines[1:], rows, strict=True):
+        row = dict(zip(header, values, strict=False))
+        fault = prompt_fault(row.get("prompt"))
+        if not row.get("expected_way") or "kind" not in row or len(values) > len(header):
+            fault = f"expected {len(header)} columns, with tabs between them"
+        if fault:
+            found.problems.append(Problem(path, line, f"{fault}; the row is not used", "lost"))
+        elif row["kind"].endswith("-tool"):
+            continue
+        elif row["expected_way"] == "none":
+            found.silent.append(Prompt(row["prompt"]))
+        else:
+            others = tuple(filter(None, map(str.strip, row.get("must_not", "").split(","))))
+            prompt, way = Prompt(row["prompt"]), row["expected_way"]
+            found.probes.append(Probe(prompt, way, 1, path, line, may_fire=others))
+    return found
+
+
+def conflicts(probes: Iterable[Probe]) -> Iterator[Problem]:
+    """Contradictions across all probe files, and rows that the fit counts twice."""
+    earlier: dict[tuple[Prompt, str], Probe] = {}
     for probe in probes:
-        if probe.way not in ways:
-            unknown.setdefault((probe.path, probe.way), []).append(probe)
-        other = earlier.get((probe.prompt, probe.way))
+        other, message = earlier.get((probe.prompt, probe.way)), None
         if other and other.label != probe.label:
             message = f"contradicts {other.path.name}:{other.line}; this row decides miss or bleed"
+        elif other and other.fitted and probe.fitted:
+            message = f"repeats line {other.line}, so it counts twice in the fit, as in the engine"
+        if message:
             yield Problem(probe.path, probe.line, message, way=probe.way)
         earlier[probe.prompt, probe.way] = probe
-    for (path, way), rows in unknown.items():
-        unused = "the row is" if len(rows) == 1 else f"its {len(rows)} rows are"
-        yield Problem(path, rows[0].line, f'unknown way "{way}"; {unused} not used')
 
 
-def _probe_fault(row: dict[str, Any]) -> str | None:
+def _rows(
+    text: str, path: Path, problems: list[Problem], fault_of: Callable[[Row], str | None]
+) -> Iterator[tuple[int, Row]]:
+    lines = list(data_lines(text))
+    _check_count(len(lines), path)
+    for line, content in lines:
+        try:
+            row = parse_object(content, path, line)
+            if fault := prompt_fault(row.get("prompt"), row.get("reply")) or fault_of(row):
+                raise FileError(path, fault, line)
+        except FileError as error:
+            cause = _likely_cause(content) or error.cause
+            problems.append(Problem(path, line, f"{cause}; the row is not used", "lost"))
+        else:
+            yield line, row
+
+
+def _likely_cause(content: str) -> str | None:
+    if content.startswith(("<<<<<<<", "=======", ">>>>>>>", "|||||||")):
+        return "a merge-conflict marker"
+    return "a JSON array, where each line must be one object" if content[0] == "[" else None
+
+
+def _check_count(rows: int, path: Path) -> None:
+    if rows > limits.PROMPTS:
+        raise LimitError(f"{path} holds more rows than the limit of {limits.PROMPTS:,}.")
+
+
+def _probe_fault(row: Row) -> str | None:
     if not isinstance(row.get("way"), str):
         return '"way" is missing or not text'
-    label = row.get("label")
-    if not isinstance(label, int | float | str) or label not in _MEANT_LABELS:
-        return '"label" is not 0 or 1'
-    return None
+    return '"label" is not 0 or 1' if meant_label(row.get("label")) is None else None
 
 
-def _label_warning(written: object, meant: int) -> str | None:
-    if type(written) is int:
-        return None
-    return f"label {json.dumps(written)} is read as {meant}, but the engine drops the row"
-
-
-def _golden_warning(row: dict[str, Any]) -> str | None:
-    if extra := sorted(row.keys() - {"kind", "prompt"}):
+def _golden_warning(row: Row, way: str | None) -> str | None:
+    if extra := sorted(row.keys() - {"kind", "prompt", "surface"}):
         return f'the engine refuses the key "{extra[0]}" in a golden file'
-    if row.get("kind") not in _GOLDEN_KINDS:
+    if way and row.get("kind") not in GOLDEN_KINDS:
         return 'the engine needs "kind" to be "direct" or "situational"'
+    if row.get("surface", "prompt") not in ("prompt", "tool"):
+        return 'the engine knows no such "surface"; the row is read as a prompt'
+    if {"\t", "\n"} & set(row["prompt"]):
+        return "the engine refuses a tab or a newline in a golden prompt"
     return None

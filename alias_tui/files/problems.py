@@ -10,6 +10,7 @@ Kind = Literal[
     "broken",  # A way that neither the engine nor we can read.
     "misread",  # A way that we read, but the engine skips or half-reads.
     "unreadable",  # A probe, panel or decisions file of which nothing could be used.
+    "lost",  # A probe row that could not be read.
     "unscored",  # A sound file without an alias: it fires by other means.
     "warning",
 ]

@@ -2,7 +2,9 @@
 
 import json
 import math
+import re
 import stat
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -11,6 +13,7 @@ from alias_tui.errors import FileError
 from alias_tui.files import limits
 
 BOM = "\ufeff"
+_LEAST_SLOPE, _FARTHEST_BAR = 1e-12, 1e12  # Well inside what a float32 holds.
 
 
 def read_bytes(path: Path, limit: int = limits.DATA_FILE_BYTES) -> bytes:
@@ -27,12 +30,25 @@ def read_bytes(path: Path, limit: int = limits.DATA_FILE_BYTES) -> bytes:
 
 def read_text(path: Path, limit: int = limits.DATA_FILE_BYTES) -> str:
     """The file's exact text: line ends and a byte-order mark stay, so that a save keeps them."""
-    data = read_bytes(path, limit)
+    return decoded(read_bytes(path, limit), path)
+
+
+def decoded(data: bytes, path: Path) -> str:
+    check_extent(data, path)
     try:
         return data.decode()
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise FileError(path, "not UTF-8; save it as UTF-8", line) from error
+
+
+def check_extent(data: bytes, path: Path) -> None:
+    if len(data) > limits.DATA_FILE_BYTES:
+        raise FileError(
+            path, f"larger than the limit of {limits.DATA_FILE_BYTES // limits.MIB} MiB"
+        )
+    if max(data.count(b"\n"), data.count(b"\r")) > limits.LINES:
+        raise FileError(path, f"longer than the limit of {limits.LINES:,} lines")
 
 
 def split_lines(text: str) -> list[str]:
@@ -44,68 +60,86 @@ def line_end(text: str) -> str:
     return "\r\n" if "\r\n" in text else "\n"
 
 
+def saved_like(former: str, text: str) -> str:
+    """`text` with the line ends and the byte-order mark of `former`."""
+    return (BOM if former.startswith(BOM) else "") + text.replace("\n", line_end(former))
+
+
 def line_at(text: str, index: int) -> int:
     return text.count("\n", 0, index) + 1
 
 
-def data_lines(text: str) -> Iterator[tuple[int, str]]:
-    """The numbered lines of a JSON Lines file that are neither blank nor comments."""
+def data_lines(text: str, strip: str | None = None) -> Iterator[tuple[int, str]]:
+    """The numbered lines that are neither blank nor comments."""
     for number, line in enumerate(split_lines(text), 1):
-        content = line.lstrip(BOM).strip()
-        if content and not content.startswith("#"):
+        content = line.lstrip(BOM).strip(strip)
+        if content.strip() and not content.startswith("#"):
             yield number, content
 
 
-def parse_object(text: str, path: Path, line: int = 1) -> dict[str, Any]:
-    """The JSON object in `text`, which starts at `line` of `path`."""
+class _RepeatedKey(Exception):
+    pass
 
-    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        found: dict[str, Any] = {}
-        for key, value in pairs:
-            if key in found:
-                at = line + line_at(text, max(0, text.rfind(f'"{key}"'))) - 1
-                raise FileError(path, f'the key "{key}" is repeated', at)
-            found[key] = value
-        return found
 
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        raise _RepeatedKey(Counter(key for key, _ in pairs).most_common(1)[0][0])
+    return found
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats)
+_PUNCTUATION = re.compile(r"[\s:,]*")
+
+
+def parse_json(text: str, path: Path, line: int = 1) -> Any:
+    """The JSON value in `text`, which starts at `line` of `path`."""
     try:
-        parsed = json.loads(text.removeprefix(BOM), object_pairs_hook=without_repeats)
+        return _DECODER.decode(text.removeprefix(BOM))
+    except _RepeatedKey as error:
+        at = line + line_at(text, max(0, text.rfind(f'"{error}"'))) - 1
+        raise FileError(path, f'the key "{error}" is repeated', at) from error
     except json.JSONDecodeError as error:
         raise FileError(path, f"not JSON: {error.msg}", line + error.lineno - 1) from error
     except (RecursionError, ValueError) as error:
         raise FileError(path, "JSON too deeply nested, or with too long a number", line) from error
+
+
+def parse_object(text: str, path: Path, line: int = 1) -> dict[str, Any]:
+    parsed = parse_json(text, path, line)
     if not isinstance(parsed, dict):
         raise FileError(path, "expected a JSON object, {…}", line)
     return parsed
 
 
-def read_versioned(path: Path, version: int) -> dict[str, Any]:
+def value_spans(text: str, opening: int) -> Iterator[tuple[int, int]]:
+    """The span of each item, or of each key and value, in the valid JSON that opens there."""
+    end = opening + 1
+    while (gap := _PUNCTUATION.match(text, end)) and text[gap.end()] not in "]}":
+        end = _DECODER.raw_decode(text, gap.end())[1]
+        yield gap.end(), end
+
+
+def member_spans(text: str, brace: int) -> dict[str, tuple[int, int]]:
+    """The span of each value in the valid JSON object that opens at `brace`."""
+    spans = value_spans(text, brace)
+    return {json.loads(text[start:end]): next(spans) for start, end in spans}
+
+
+def read_versioned(path: Path, newest: int) -> dict[str, Any]:
     """A JSON file in one of our own formats, refused if a later release wrote it."""
     stored = parse_object(read_text(path), path)
-    check_version(stored, path, version)
+    check_version(stored, path, newest)
     return stored
 
 
-def check_version(stored: dict[str, Any], path: Path, version: int) -> None:
-    if stored.get("version") != version:
+def check_version(stored: dict[str, Any], path: Path, newest: int) -> None:
+    if stored.get("version") not in range(1, newest + 1):
         found = json.dumps(stored.get("version"))
-        cause = f"has format version {found}, but this alias-tui reads version {version}"
+        cause = f"has format version {found}, but this alias-tui reads up to version {newest}"
         raise FileError(path, cause, 1)
 
 
 def is_rising_curve(a: float, b: float) -> bool:
-    """Python's JSON reader lets NaN and Infinity through, so a stored curve may hold them."""
-    return 0 < a < math.inf and math.isfinite(b)
-
-
-def prompt_fault(prompt: object) -> str | None:
-    """Why `prompt` cannot be scored, or None if it can."""
-    if not isinstance(prompt, str) or not prompt.strip():
-        return "the prompt is empty or not text"
-    if len(prompt) > limits.PROMPT_CHARACTERS:
-        return f"the prompt is longer than the limit of {limits.PROMPT_CHARACTERS:,} characters"
-    try:
-        prompt.encode()
-    except UnicodeEncodeError:
-        return "the prompt is not valid Unicode"
-    return None
+    """Python's JSON reader lets NaN and Infinity through, and a tiny slope overflows the bar."""
+    return _LEAST_SLOPE <= a < math.inf and abs(b / a) < _FARTHEST_BAR

@@ -37,6 +37,12 @@ def with_alias(text: str, alias: Alias, path: Path) -> str:
     return text
 
 
+def new_way_text(alias: Alias, body: str) -> str:
+    """A file that the engine will load, and show."""
+    fields = "".join(f"{field}: {_written(alias[field], '')}\n" for field in FIELDS)
+    return f"---\n{fields}scope: agent\nrefire: 0.15\n---\n{body.strip()}\n"
+
+
 def _spliced(text: str, value: Value, new: str) -> str:
     written = _written(new, value.scalars[0].style if value.depth == 0 else "")
     if is_one_line(text, value) and value.end > value.start:

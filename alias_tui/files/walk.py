@@ -28,6 +28,16 @@ def walk_ways(root: Path) -> Tree:
     return tree
 
 
+def left_out_because(below_root: str) -> str | None:
+    """Why the engine passes over a file that is in none of the skipped folders."""
+    if name := next((name for name in sorted(SKIPPED_FOLDERS) if name in below_root), None):
+        return f'its path contains "{name}"'
+    stem = below_root.rpartition("/")[2].removesuffix(".md")
+    if stem.startswith("20") and "T" in stem and "." in stem:
+        return "its name looks like that of a sync tool's copy"
+    return None
+
+
 def _visit(
     folder: Path, names: tuple[str, ...], above: frozenset[tuple[int, int]], tree: Tree
 ) -> None:
@@ -42,6 +52,8 @@ def _visit(
     identity = (status.st_dev, status.st_ino)
     if identity in above:
         tree.problems.append(Problem(folder, 1, "a symlink loop; not followed"))
+        return
+    if names and folder.is_symlink() and _has_own_id(folder, tree.folders[0]):
         return
     tree.folders.append(folder)
     if len(tree.folders) > limits.FOLDERS or len(names) > limits.FOLDER_DEPTH:
@@ -61,3 +73,9 @@ def _visit(
             tree.golden.add(path)
         elif names and is_markdown and ".check." not in entry.name:
             tree.files.append((way, path))
+
+
+def _has_own_id(link: Path, root: Path) -> bool:
+    """Whether the walk also reaches the link's folder by its real name."""
+    real, top = link.resolve(), root.resolve()
+    return real.is_relative_to(top) and SKIPPED_FOLDERS.isdisjoint(real.relative_to(top).parts)

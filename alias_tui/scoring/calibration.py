@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 AUC_FLOOR = 0.70
+# With fewer rows than these, one more label can move the bar by a tenth.
+FEWEST_ROWS, FEWEST_OF_A_CLASS = 20, 5
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,10 @@ class Fit:
     @property
     def n(self) -> int:
         return self.intents + self.negatives
+
+    @property
+    def is_too_small(self) -> bool:
+        return self.n < FEWEST_ROWS or min(self.intents, self.negatives) < FEWEST_OF_A_CLASS
 
     @property
     def warning(self) -> str | None:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from alias_tui.curation.gate.check import Check, Finding, status_of
+from alias_tui.curation.scores import Breadth, Scores
 from alias_tui.files.baseline import Baseline
-from alias_tui.scoring.scores import Breadth, Scores
+from alias_tui.files.prompts import Prompt
 from alias_tui.text import counted, moved
 
 _ROUNDING = 1e-9
@@ -21,12 +22,12 @@ def check_ceilings(scores: Scores) -> Iterator[Check]:
         most = panel.expectations.rule(name).max
         if most is None or not prompts:
             continue
-        fired = {prompt: scores.fired_by(prompt) for prompt in prompts}
+        fired = {prompt: scores.fired_by(prompt) for prompt in map(Prompt, prompts)}
         over = {prompt: ways for prompt, ways in fired.items() if len(ways) > most}
         findings = tuple(
-            Finding(f"fires, at {cosine:.3f},", way, prompt)
-            for prompt, ways in over.items()
-            for way, cosine in ways
+            Finding(f"fires, at {reading.figure:.3f},", reading.way, prompt)
+            for prompt, readings in over.items()
+            for reading in readings
         )
         what = f"more than {most:g} ways" if most else "a way"
         message = f"No {name} prompt fires {what}."
@@ -45,7 +46,7 @@ def check_rises(scores: Scores, baseline: Baseline | None) -> Iterator[Check]:
             continue
         limit = f"mean +{rule.mean_rise:g}, max +{rule.max_rise:g}"
         recorded = baseline.buckets.get(name, {}) if baseline else {}
-        now = {prompt: [way for way, _ in scores.fired_by(prompt)] for prompt in prompts}
+        now = {prompt: [its.way for its in scores.fired_by(Prompt(prompt))] for prompt in prompts}
         common = [prompt for prompt in now if prompt in recorded]
         if not common:
             breadth = Breadth(tuple(map(len, now.values())))
@@ -58,10 +59,10 @@ def check_rises(scores: Scores, baseline: Baseline | None) -> Iterator[Check]:
             new.mean - old.mean > rule.mean_rise + _ROUNDING or new.max - old.max > rule.max_rise
         )
         findings = tuple(
-            Finding(verb, way, prompt)
+            Finding(verb, way, Prompt(prompt))
             for verb, one, other in (
-                ("now fires", now, recorded),
-                ("no longer fires", recorded, now),
+                ("starts firing", now, recorded),
+                ("stops firing", recorded, now),
             )
             for prompt in common
             for way in one[prompt]

@@ -2,8 +2,8 @@
 
 from alias_tui.curation.gate.check import Check, Finding, status_of
 from alias_tui.curation.health import overlaps
+from alias_tui.curation.scores import Scores
 from alias_tui.scoring.calibration import AUC_FLOOR
-from alias_tui.scoring.scores import Scores
 
 _LIMIT = f"AUC ≥ {AUC_FLOOR:.2f}, a > 0"
 
@@ -12,12 +12,14 @@ def check_calibration(scores: Scores) -> Check:
     fit = scores.fit
     if not fit.n:
         return Check("calibration", None, "skip", "n/a", _LIMIT, "There are no calibration probes.")
+    if scores.curves.for_project and (reason := scores.curves.distrust(fit)):
+        return Check("calibration", None, "skip", "n/a", _LIMIT, reason)
     auc = "n/a" if fit.auc is None else f"{fit.auc:.3f}"
     slope = "n/a" if fit.a is None else f"{fit.a:.2f}"
     findings = tuple(
         Finding(f"{found.way}: {found.inverted} of {found.pairs} pairs out of order", found.way)
         for found in overlaps(scores)
     )
-    message = fit.warning or "The fit is accepted."
+    message = fit.warning or scores.curves.distrust(fit) or "The fit is accepted."
     figure = f"AUC {auc}, a {slope}, n {fit.n}"
     return Check("calibration", None, status_of(fit.refusal), figure, _LIMIT, message, findings)

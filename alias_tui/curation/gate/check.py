@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from alias_tui.files.prompts import Prompt
+
 Status = Literal["pass", "fail", "skip"]
 
 
@@ -12,7 +14,7 @@ class Finding:
 
     text: str
     way: str | None = None
-    prompt: str | None = None
+    prompt: Prompt | None = None
 
     def __str__(self) -> str:
         quoted = f'"{self.prompt}"' if self.prompt else None
@@ -28,6 +30,11 @@ class Check:
     limit: str
     message: str
     findings: tuple[Finding, ...] = ()
+
+    @property
+    def lines(self) -> list[Finding]:
+        """For a report: a line a way where there are such, as its prompts would drown them."""
+        return [its for its in self.findings if not its.prompt] or list(self.findings)
 
     @property
     def title(self) -> str:

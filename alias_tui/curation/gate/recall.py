@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from alias_tui.curation.gate.check import Check, Finding, status_of
+from alias_tui.curation.scores import Scores
 from alias_tui.files.baseline import Baseline, WayRecord
+from alias_tui.matching.reading import Reading
 from alias_tui.scoring.roles import Role
-from alias_tui.scoring.scores import Scores
 from alias_tui.text import counted, moved, share
 
 
@@ -18,7 +19,7 @@ class _Recall:
     n: int
     before: int
     after: int
-    lost: dict[str, float]
+    lost: list[Reading]
     close_calls: int  # Among the lost: the engine may well still fire them.
 
 
@@ -32,8 +33,8 @@ def check_recall(scores: Scores, baseline: Baseline | None) -> Iterator[Check]:
         yield Check("recall", None, "skip", figure, overall_limit, message)
         yield Check("way_recall", None, "skip", "n/a", way_limit, message)
         return
-    recorded = {way: record for way, record in baseline.ways.items() if way in scores.columns}
-    recalls = [_recall(scores, way, record) for way, record in recorded.items()]
+    recorded = (way for way in scores.competitors if way in baseline.ways)
+    recalls = [_recall(scores, way, baseline.ways[way]) for way in recorded]
     yield _overall(recalls, limits.recall_drop, overall_limit)
     fallen = {
         recall.way: reason
@@ -53,15 +54,13 @@ def check_recall(scores: Scores, baseline: Baseline | None) -> Iterator[Check]:
 
 
 def _recall(scores: Scores, way: str, record: WayRecord) -> _Recall:
-    column, curve = scores.columns[way], scores.curve
-    now = {scores.index.prompts[r]: float(column.cosines[r]) for r in column.rows(Role.INTENT)}
-    fired = [prompt for prompt in record.firing if prompt in now]
-    common = [*fired, *(prompt for prompt in record.missed if prompt in now)]
-    lost = {prompt: now[prompt] for prompt in fired if not curve.fires(now[prompt])}
-    after = sum(curve.fires(now[prompt]) for prompt in common)
-    return _Recall(
-        way, len(common), len(fired), after, lost, sum(map(curve.is_close, lost.values()))
-    )
+    fires = scores.fires(way)
+    now = {str(scores.index.prompts[at]): at for at in scores.rows(way, Role.INTENT).tolist()}
+    fired = [now[prompt] for prompt in record.firing if prompt in now]
+    common = [*fired, *(now[prompt] for prompt in record.missed if prompt in now)]
+    lost = [scores.matches.reading(way, place) for place in fired if not fires[place]]
+    close_calls = sum(reading.is_close for reading in lost)
+    return _Recall(way, len(common), len(fired), int(fires[common].sum()), lost, close_calls)
 
 
 def _overall(recalls: list[_Recall], drop: float, limit: str) -> Check:
@@ -100,5 +99,5 @@ def _gutting(scores: Scores, recall: _Recall, baseline: Baseline) -> str | None:
 
 
 def _lost(recall: _Recall) -> Iterator[Finding]:
-    for prompt, cosine in recall.lost.items():
-        yield Finding(f"now misses, at {cosine:.3f},", recall.way, prompt)
+    for reading in recall.lost:
+        yield Finding(f"stops firing, at {reading.figure:.3f},", recall.way, reading.prompt)

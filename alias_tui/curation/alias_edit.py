@@ -25,7 +25,7 @@ def bare(word: str) -> str:
 
 
 @dataclass(frozen=True)
-class Wording:
+class AliasEdit:
     base: Alias  # The saved alias that the edit started from.
     words: tuple[Word, ...]
 
@@ -66,9 +66,9 @@ class Wording:
         words = (replace(w, on=on) if chosen(at, w) else w for at, w in enumerate(self.words))
         return replace(self, words=tuple(words))
 
-    def merged_onto(self, theirs: Alias) -> "Wording":
+    def merged_onto(self, theirs: Alias) -> "AliasEdit":
         """This edit's removals and additions, applied to an alias that changed meanwhile."""
-        merged = Wording.of(theirs)
+        merged = AliasEdit.of(theirs)
         for word in self.words:
             if not word.on and not word.added:
                 merged = merged.without(word.text, word.field)

@@ -8,7 +8,8 @@ import numpy as np
 
 from alias_tui.files import places
 from alias_tui.scoring.cache import Entry, VectorCache
-from alias_tui.scoring.encoder import Encoder, Floats, Report, load_encoder
+from alias_tui.scoring.encoder import Encoder, Floats, Report
+from alias_tui.scoring.loader import load_encoder
 from alias_tui.scoring.model import MAX_TOKENS, Model
 
 OpenEncoder = Callable[[Model, Report], Encoder]
@@ -18,7 +19,7 @@ _BATCH_CHARACTERS = 600
 _BULK_TEXTS = 100
 
 
-class Vectors:
+class Embedder:
     """Safe to share between threads. `has` and `is_cut` never block."""
 
     def __init__(
@@ -36,6 +37,7 @@ class Vectors:
         self._turns = threading.Condition()
         self._busy = False
         self._urgent = 0
+        self._dimensions = 0
 
     def has(self, texts: Iterable[str]) -> bool:
         return all(text in self._memory for text in texts)
@@ -47,16 +49,20 @@ class Vectors:
     def recall(self, texts: Sequence[str]) -> bool:
         """Read what the disk cache has of `texts`, and say whether that is all of them."""
         if missing := self._missing(texts):
-            self._memory.update(self.cache.get(missing))
+            self._remember(self.cache.get(missing))
         return self.has(missing)
 
-    def embed(self, texts: Sequence[str], *, urgent: bool = False) -> Floats:
-        """A unit row for each text. An urgent call takes the encoder's next turn."""
+    def prepare(self, texts: Sequence[str], *, urgent: bool = False) -> None:
+        """Have `texts` in memory. An urgent call takes the encoder's next turn."""
         # Looking on disk hands the interpreter to the screen's thread, which delays a typed key.
         if not (self.has(texts) if urgent and self.encoder else self.recall(texts)):
             self._encode(self._missing(texts), urgent)
+
+    def embed(self, texts: Sequence[str], *, urgent: bool = False) -> Floats:
+        """A unit row for each text."""
+        self.prepare(texts, urgent=urgent)
         if not texts:
-            return np.zeros((0, self._width()), np.float32)
+            return np.zeros((0, self._dimensions), np.float32)
         return np.array([self._memory[text].vector for text in texts])
 
     def warm_up(self) -> None:
@@ -72,8 +78,9 @@ class Vectors:
     def _missing(self, texts: Iterable[str]) -> list[str]:
         return list(dict.fromkeys(text for text in texts if text not in self._memory))
 
-    def _width(self) -> int:
-        return next((len(entry.vector) for entry in self._memory.copy().values()), 0)
+    def _remember(self, entries: dict[str, Entry]) -> None:
+        self._memory.update(entries)
+        self._dimensions = next((len(e.vector) for e in entries.values()), self._dimensions)
 
     def _encode(self, texts: list[str], urgent: bool) -> None:
         is_bulk = len(texts) >= _BULK_TEXTS
@@ -83,7 +90,7 @@ class Vectors:
                 with self._turn(urgent) as encoder:
                     vectors, tokens = encoder.encode(batch)
                 entries = dict(zip(batch, map(Entry, vectors, tokens), strict=True))
-                self._memory.update(entries)
+                self._remember(entries)
                 self.cache.put(entries)
                 done += len(batch)
                 if is_bulk:

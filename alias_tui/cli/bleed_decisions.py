@@ -1,0 +1,87 @@
+"""The forms of `alias-tui bleed` that write: accepting, withdrawing, and labelling in bulk."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+
+from alias_tui.cli.output import note, print_json, print_table, say
+from alias_tui.cli.scoring import scores_of
+from alias_tui.curation.bleed import Pair, acceptances, find_pair, strays_of
+from alias_tui.curation.labelling import labelled, labelling
+from alias_tui.curation.outcome import Outcome
+from alias_tui.curation.scores import Scores
+from alias_tui.errors import UserError
+from alias_tui.files.decisions import Accepted, Decision, decide
+from alias_tui.files.labels import write_labels
+from alias_tui.files.workspace import Workspace
+
+
+def accept(arguments: Namespace, workspace: Workspace) -> Accepted:
+    source, target = arguments.accept
+    if source != "negatives" and not source.startswith(("panel:", "golden:")):
+        source = workspace.way(source).id
+    target = workspace.way(target).id
+    pair = find_pair(scores_of(arguments, workspace), source, target)
+    if pair is None:
+        raise UserError(f"No prompt of {source} bleeds into {target}.")
+    decide(workspace.layout.decisions, decision := pair.accepted(arguments.reason))
+    note(f"Accepted, in {workspace.layout.decisions}.")
+    return decision
+
+
+def withdraw(arguments: Namespace, workspace: Workspace) -> Decision:
+    found = [
+        decision
+        for key, decision in acceptances(workspace).items()
+        if all(
+            f"/{whole}".endswith(f"/{given}")
+            for whole, given in zip(key, arguments.undo, strict=True)
+        )
+    ]
+    if len(found) != 1:
+        raise UserError("Name one accepted pair; `alias-tui bleed --decisions` lists them.")
+    decide(workspace.layout.decisions, withdrawn=found)
+    note("Withdrawn.")
+    return found[0]
+
+
+def withdraw_all(reason: str, workspace: Workspace) -> list[Accepted]:
+    if not (found := [its for its in acceptances(workspace).values() if its.reason == reason]):
+        raise UserError("No acceptance has that reason; `alias-tui bleed --decisions` lists them.")
+    decide(workspace.layout.decisions, withdrawn=found)
+    note("Withdrawn.")
+    return found
+
+
+def decide_all(arguments: Namespace, scores: Scores, pairs: Sequence[Pair]) -> None:
+    if arguments.accept_all and arguments.label_all is not None:
+        raise UserError("Choose one of --accept-all and --label-all.")
+    if not pairs:
+        raise UserError("No bleed pair passes the filter.")
+    if arguments.accept_all:
+        decisions = [pair.accepted(arguments.reason) for pair in pairs]
+        if arguments.write:
+            decide(scores.workspace.layout.decisions, *decisions)
+        print_decisions(decisions, arguments.json)
+    else:
+        _label_all(arguments, scores, pairs)
+    note("Saved." if arguments.write else "A preview: add --write to save it.")
+
+
+def print_decisions(decisions: Sequence[Decision], as_json: bool) -> None:
+    if as_json:
+        print_json({"decisions": [{"kind": found.key[0], **vars(found)} for found in decisions]})
+    else:
+        print_table(("decision", "about"), ((found.key[0], str(found)) for found in decisions))
+
+
+def _label_all(arguments: Namespace, scores: Scores, pairs: Sequence[Pair]) -> None:
+    changes = labelling(scores.workspace, strays_of(pairs), arguments.label_all, evidence=True)
+    outcome = Outcome(scores, scores.scorer.score(labelled(scores.workspace, changes)))
+    if arguments.write:
+        write_labels(changes)
+    if arguments.json:
+        rows = [{**its.prompt.as_json(), "way": its.way, "label": its.label} for its in changes]
+        print_json({**outcome.as_json(), "rows": rows, "written": bool(arguments.write and rows)})
+    else:
+        say(f"Counted with these labels: {outcome.totals}", "bold")
+        print_table((">label", "way", "prompt"), ((c.label, c.way, str(c.prompt)) for c in changes))
