@@ -1,57 +1,104 @@
-"""Driving the app with Textual's Pilot."""
+"""Driving the app with Textual's Pilot. Tests see it as an author does: by keys and the screen."""
 
 import contextlib
+import io
+import re
 
+from rich.console import Console
+from textual import events
+
+from alias_tui.files.prompts import Prompt
+from alias_tui.matching.registry import MATCHERS
 from alias_tui.scoring.curve import Curves
 from alias_tui.scoring.encoder_process import EncoderProcess
 from alias_tui.scoring.model import Model
 from alias_tui.tui.app import AliasApp
 from tests.support import FAKE, FakeEncoder, load
 
-_GIVE_UP_AFTER = 6000  # Turns of the event loop: a guard against hanging, not a speed test.
+_GIVE_UP_AFTER = 12000  # Turns of the event loop: a guard against hanging, not a speed test.
 
 
 class Driver:
     def __init__(self, app, pilot):
-        self.app, self.pilot, self.studio = app, pilot, app.studio
+        self.app, self.pilot = app, pilot
 
     @property
     def screen(self):
         """The text that the terminal shows."""
-        strips = self.app.screen._compositor.render_strips()
-        return "\n".join(strip.text for strip in strips)
+        console = Console(width=self.app.size.width, file=io.StringIO(), color_system=None)
+        # Textual has no public way to read a screen as text.
+        console.print(self.app.screen._compositor.render_update(full=True, simplify=True))
+        return console.file.getvalue()
 
     @property
     def prose(self):
         """The screen with wrapped lines joined."""
-        return " ".join(self.screen.replace("│", " ").replace("▐", " ").split())
+        return " ".join(re.sub("[│▐▌▏]", " ", self.screen).split())
+
+    @property
+    def selected(self):
+        """The row under the cursor of the list in focus."""
+        rows = (re.search("▌([^│▐]*)", line) for line in self.screen.splitlines())
+        return " ".join(" ".join(row[1] for row in rows if row).split())
+
+    @property
+    def state(self):
+        return self.app.session.state
+
+    def alias(self, way):
+        return self.state.edit_of(way).alias.text
 
     def line_with(self, text):
-        return next(line for line in self.screen.splitlines() if text in line)
+        return next((line for line in self.screen.splitlines() if text in line), "")
+
+    def in_order(self, *texts):
+        places = [self.screen.find(text) for text in texts]
+        return -1 not in places and places == sorted(places)
 
     async def until(self, condition):
         for _ in range(_GIVE_UP_AFTER):
-            await self.pilot.pause()
+            await self.pilot.pause(0.01)
             if condition():
                 return
         raise AssertionError(f"never happened:\n{self.screen}")
 
     async def settle(self):
-        """Wait until no job is running, and the last one's result has started no other."""
+        """Wait until no key or job is left, and the last one's result has started no other."""
+
+        def is_idle():
+            session = self.app.session
+            return session.is_closed or not (session.jobs.busy or self.app.keys_waiting)
+
         while True:
-            await self.until(lambda: not self.studio.jobs.busy)
+            await self.until(is_idle)
             await self.pilot.pause()
-            if not self.studio.jobs.busy:
+            if is_idle():
                 return
 
     async def press(self, *keys):
         for key in keys:
-            await self.pilot.press(key)
-            await self.settle()
+            await self.burst(key)
 
     async def type(self, text):
-        await self.pilot.press(*text)
+        await self.burst(*text)
+
+    async def burst(self, *inputs):
+        """All at once, as from a fast typist. A `Paste` may be among the keys."""
+        self.send(*inputs)
         await self.settle()
+
+    def send(self, *inputs):
+        for given in inputs:
+            self.app.post_message(given if isinstance(given, events.Paste) else _key(given))
+
+    async def select(self, text, key="down"):
+        """Move the cursor until its row has `text`."""
+        for _ in range(200):
+            if text in self.selected:
+                return
+            self.send(key)
+            await self.until(lambda: not self.app.keys_waiting)
+        raise AssertionError(f"no row has {text}:\n{self.screen}")
 
     async def click_on(self, text):
         y, line = next((y, s) for y, s in enumerate(self.screen.splitlines()) if text in s)
@@ -59,20 +106,32 @@ class Driver:
         await self.settle()
 
     async def go_to(self, way, prompt=None):
-        self.app.go_to_way(way, prompt)
+        self.app.context.open_way(way, prompt and Prompt(prompt))
         await self.settle()
 
 
+def _key(key):
+    from textual.keys import _character_to_key  # How the terminal's own driver names a character.
+
+    character = " " if key == "space" else key if len(key) == 1 else None
+    return events.Key(_character_to_key(key) if len(key) == 1 else key, character)
+
+
 @contextlib.asynccontextmanager
-async def running(root, size=(80, 24), *, fake=False, encoder=None, curves=None, settle=True):
+async def running(
+    root, size=(80, 24), *, fake=False, encoder=None, curves=None, matcher=None, settle=True, **chosen
+):
     model = FAKE if fake else Model.choose()
     app = AliasApp(
-        load(root),
+        load(root, **chosen),
         curves or Curves.find(model, None, None),
         lambda lane: Curves(Model.choose(lane=lane)),
+        matcher and MATCHERS[matcher],
         encoder or (FakeEncoder if fake else EncoderProcess),
     )
     async with app.run_test(size=size) as pilot:
         driver = Driver(app, pilot)
-        await (driver.settle() if settle else pilot.pause())
+        await pilot.pause()
+        if settle:
+            await driver.settle()
         yield driver

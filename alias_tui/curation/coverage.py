@@ -20,6 +20,10 @@ def intents_of(scores: Scores, way: str) -> list[Prompt]:
     return [scores.index.prompts[place] for place in scores.rows(way, Role.INTENT).tolist()]
 
 
+def takes_replies(scores: Scores) -> bool:
+    return NEUTRAL_REPLY in scores.scorer.matcher.surface(Prompt("thanks", NEUTRAL_REPLY)).text
+
+
 def firing_with_reply(scores: Scores, ways: Sequence[str]) -> dict[str, int]:
     """How many of each way's intents fire after a neutral reply, as most live prompts have one."""
     pairs = [

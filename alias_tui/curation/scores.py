@@ -167,6 +167,11 @@ class Scores:
         matches = matches.with_curve(self.curves.choose(fit))
         return replace(self, matches=matches, fitted_cosines=fitted, fit=fit)
 
+    def of(self, workspace: Workspace) -> "Scores":
+        """Another state of the workspace, on the same prompts if it has no others."""
+        is_covered = all(prompt in self.index.place for prompt in workspace.prompts)
+        return self.scorer.score(workspace, self.index.prompts if is_covered else None)
+
     def with_curve(self, curve: Curve) -> Self:
         matches = self.matches.with_curve(curve)
         return self if matches is self.matches else replace(self, matches=matches)

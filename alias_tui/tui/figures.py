@@ -2,62 +2,61 @@
 
 from collections.abc import Sequence
 
-from alias_tui.curation.effects import Blame, Verdict
-from alias_tui.scoring.column import Tally
-from alias_tui.scoring.curve import Curve
+from textual.content import Content
+
+from alias_tui.curation.changes import Flip
+from alias_tui.curation.effects import Blame
+from alias_tui.curation.outcome import Outcome
+from alias_tui.curation.scores import Tally
+from alias_tui.matching.reading import Reading
 from alias_tui.text import moved
-from alias_tui.tui.spans import Line, Span
+from alias_tui.tui.content import BAD, DIM, GOOD, WARN, bold, line, lines
 
 UNKNOWN = "…"
-VERDICT_MARKS: dict[Verdict, tuple[str, str]] = {
-    "discriminating": ("▲", "good"),
-    "neutral": ("·", ""),
-    "causing bleed": ("▼", "bad"),
-}
+VERDICT_STYLES = {"better": GOOD, "worse": BAD, "trade-off": WARN, "same": ""}
 
 
 def trend(before: float, after: float) -> str:
-    """The tone of a figure that is better when lower."""
-    return "good" if after < before else "bad" if after > before else ""
+    """The style of a figure that is better when lower."""
+    return GOOD if after < before else BAD if after > before else ""
 
 
 def misses(before: Tally, after: Tally | None) -> str:
-    if not before.intents:
+    if not (intents := (after or before).intents):
         return "n/a"
-    return f"{moved(before.misses, after.misses) if after else UNKNOWN}/{before.intents}"
+    return f"{moved(before.misses, after.misses) if after else UNKNOWN}/{intents}"
 
 
 def bleed(before: Tally, after: Tally | None) -> str:
     return moved(before.bleed, after.bleed) if after else UNKNOWN
 
 
-def close_mark(curve: Curve, cosine: float) -> str:
-    return "≈" if curve.is_close(cosine) else " "
+def counts(before: Tally | None, after: Tally | None) -> str:
+    return f"bleed {bleed(before, after)} · misses {misses(before, after)}" if before else ""
 
 
-def gauge(cosine: float, bar: float, tone: str, width: int) -> Line:
-    """A meter from 0 to twice the bar, with the bar as a line in its middle."""
-    half = width // 2
-    filled = round(half * cosine / bar) if bar > 0 else width * (cosine >= bar)
-    filled = max(half + 1, filled) if cosine >= bar else min(half, max(0, filled))
-    left, right = min(filled, half), min(half, max(0, filled - half))
-    return [
-        Span("━" * left, tone),
-        Span("╌" * (half - left) + "┃", "dim"),
-        Span("━" * right, tone),
-        Span("╌" * (half - right), "dim"),
-    ]
+def close_mark(reading: Reading) -> tuple[str, str]:
+    return "≈" if reading.is_close else " ", bold(WARN)
 
 
-def blame_spans(worst: Sequence[Blame], cosine: float) -> Line:
-    """Each word, and what the cosine falls by without it."""
+def flip_style(flip: Flip) -> str:
+    return GOOD if flip.is_fix else BAD if flip.is_cost else WARN
+
+
+def verdict(outcome: Outcome) -> Content:
+    return line(
+        (f" {outcome.verdict.upper()} ", f"reverse {bold(VERDICT_STYLES[outcome.verdict])}")
+    )
+
+
+def outcome_text(outcome: Outcome) -> Content:
+    return lines([line(verdict(outcome), (f" {outcome.totals}", "bold")), *outcome.lines()])
+
+
+def raised_by(worst: Sequence[Blame] | None) -> Content:
+    """Each word, and what it adds to the figure. None is not known yet."""
     if not worst:
-        return [Span("no single word", "dim")]
-    return [
-        span
-        for found in worst
-        for span in (
-            Span(found.word.text, "warn bold"),
-            Span(f" {found.cosine_without - cosine:+.2f}  ", "dim"),
-        )
-    ]
+        return line((UNKNOWN if worst is None else "no single word", DIM))
+    return Content("  ").join(
+        line((found.word.text, bold(WARN)), (f" {found.raises_by:+.2f}", DIM)) for found in worst
+    )

@@ -1,1 +1,1 @@
-"""Conversations with the author that take one dialog or more."""
+"""Jobs that take a dialog or several, and that more than one tab may start."""

@@ -1,128 +1,115 @@
-"""Looking behind the figures: the panel, the decisions, the files and the other lane."""
+"""Looking behind the figures: the decisions, the files, a way's text, and the other engines."""
 
 import os
 import shlex
 import subprocess
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from pathlib import Path
 
 from textual.app import SuspendNotSupported
+from textual.content import Content
 
 from alias_tui.errors import UserError
 from alias_tui.files.decisions import Decision
-from alias_tui.scoring.scores import Scores
-from alias_tui.text import moved
-from alias_tui.tui.dialogs import Pick, Sheet
-from alias_tui.tui.figures import close_mark
-from alias_tui.tui.spans import Line, Span, fitted, wrapped
-from alias_tui.tui.widgets.rows import Heading
+from alias_tui.matching.registry import MATCHERS
+from alias_tui.scoring.curve import Curves
+from alias_tui.tui.content import GOOD, KEY, WARN, Part, bold, line, lines, wrapped
+from alias_tui.tui.dialogs.confirm import ConfirmDialog
+from alias_tui.tui.dialogs.pick import PickDialog
+from alias_tui.tui.flows.context import Context
+from alias_tui.tui.widgets.way_text import way_text
 
-if TYPE_CHECKING:
-    from alias_tui.tui.app import AliasApp
-
-PanelRow = tuple[str, str | None]  # A prompt, alone or with a way that it fires or fired.
+_PROBLEMS_SHOWN = 500
 
 
-def show_panel(app: "AliasApp", only: str | None) -> None:
-    scores, saved = app.tab.needs_scores(), app.studio.saved
-    assert saved
-
-    def draw(row: PanelRow, width: int) -> list[Line]:
-        prompt, way = row
-        if way is None:
-            count = moved(len(saved.fired_by(prompt)), len(scores.fired_by(prompt)))
-            return [[Span(f"{count:>5} ", "bold key"), Span(fitted(prompt, width - 6))]]
-        old, new = saved.cosine(prompt, way), scores.cosine(prompt, way)
-        fired, fires = saved.curve.fires(old), scores.curve.fires(new)
-        change = Span(" stops", "good") if not fires else Span(" starts" * (not fired), "bad")
-        figure = f"{moved(old, new, '.3f'):>17}{close_mark(scores.curve, new)} "
-        return [[Span(figure + fitted(way, width - 26).rstrip(), "dim"), change]]
-
-    def chosen(row: PanelRow) -> None:
-        if row[1]:
-            app.go_to_way(row[1], row[0])
-        else:
-            app.try_prompt(row[0])
-
-    rows = list(_panel_rows(saved, scores, only))
-    app.ask(Pick("The panel", rows, draw, "open", "There is no panel yet."), chosen)
-
-
-def _panel_rows(saved: Scores, scores: Scores, only: str | None) -> Iterator[PanelRow | Heading]:
-    for name, breadth in scores.breadths().items():
-        if only in (None, name):
-            figures = f"mean {breadth.mean:.1f}, max {breadth.max}" if breadth.counts else "n/a"
-            yield Heading(f"{name}: {figures}, n {len(breadth.counts)}")
-            for prompt in scores.workspace.panel.buckets[name]:
-                yield prompt, None
-                ways = dict((*scores.fired_by(prompt), *saved.fired_by(prompt)))
-                yield from ((prompt, way) for way in ways)
-
-
-def show_decisions(app: "AliasApp") -> None:
-    def draw(decision: Decision, width: int) -> list[Line]:
-        return [[Span(f"{decision.key[0]:9}", "key"), Span(fitted(str(decision), width - 9))]]
+def show_decisions(context: Context) -> None:
+    def draw(decision: Decision, width: int, may_wrap: bool) -> list[Content]:
+        rows = enumerate(wrapped(str(decision), width - 9, 3 if may_wrap else 1))
+        return [line((f"{'' if n else decision.key[0]:9}", KEY), text) for n, text in rows]
 
     def withdraw(decision: Decision) -> None:
-        app.records.withdraw(decision)
-        app.tell(f"Withdrawn: {decision}", "good")
+        told = f"Withdrawn: {decision}"
+        context.labeller.decide(
+            f"withdraw {decision}", (), [decision], lambda: context.tell(told, GOOD)
+        )
 
+    decisions = context.session.state.workspace.decisions
     empty = "None yet. Accepted pairs, refused suggestions and skipped candidates come here."
-    app.ask(Pick("Decisions", app.studio.workspace.decisions, draw, "withdraw", empty), withdraw)
+    context.ask(PickDialog("Decisions", decisions, draw, "withdraw", empty=empty), withdraw)
 
 
-def show_files(app: "AliasApp") -> None:
-    studio = app.studio
-    workspace = studio.workspace
+def show_files(context: Context) -> None:
+    workspace, embedder = context.session.state.on_disk, context.session.state.scorer.embedder
+    try:
+        root = str(workspace.layout.root.resolve())
+    except OSError:
+        root = f"{workspace.layout.root}, which no longer exists"
     facts = [
-        ("root", str(workspace.layout.root.resolve())),
+        ("root", root),
         *workspace.sources(),
-        ("model", studio.curves.model.name),
-        ("cache", studio.vectors.cache.fault or str(studio.vectors.cache.path)),
+        ("model", embedder.model.name),
+        ("cache", embedder.cache.fault or str(embedder.cache.path)),
     ]
-
-    def lines(width: int) -> list[Line]:
-        found: list[Line] = [
-            [Span(fitted("" if number else name, 10), "key bold"), *line]
-            for name, text in facts
-            for number, line in enumerate(wrapped(text, width - 10))
-        ]
-        for problem in workspace.problems:
-            if problem.kind != "unscored":
-                found += wrapped(workspace.layout.describe(problem), width, "warn")
-        return found
-
-    app.ask(Sheet("Files in use", lines))
+    found: list[Part] = [line((f"{name:10}", bold(KEY)), text) for name, text in facts]
+    problems = [problem for problem in workspace.problems if problem.kind != "unscored"]
+    found += [(workspace.layout.describe(problem), WARN) for problem in problems[:_PROBLEMS_SHOWN]]
+    if len(problems) > _PROBLEMS_SHOWN:
+        found.append(f"`alias-tui list` has all {len(problems):,}.")
+    context.ask(ConfirmDialog("Files in use", lines(found)))
 
 
-def switch_lane(app: "AliasApp") -> None:
-    def switch(lane: str) -> None:
-        app.studio.change_lane(app.curves_for(lane))
+def show_way(context: Context, way: str | None) -> None:
+    if (found := context.session.state.workspace.ways.get(way or "")) is None:
+        raise UserError("No way is selected.")
+    context.ask(ConfirmDialog(found.id, way_text(found)))
 
-    if app.studio.curves.model.lane == "multi":
-        switch("en")
+
+def switch_matcher(context: Context) -> None:
+    names = list(MATCHERS)
+    name = names[(names.index(context.session.state.scorer.matcher.id) + 1) % len(names)]
+    context.session.switch(matcher=MATCHERS[name])
+    context.tell(f"Scoring with the matcher {name}. chunked is today's engine; X switches again.")
+
+
+def switch_lane(context: Context, curves_for: Callable[[str], Curves]) -> None:
+    if context.session.state.scorer.curves.model.lane == "multi":
+        context.session.switch(curves=curves_for("en"))
         return
     text = (
         "The multilingual lane scores the same probes and aliases with another model, and has "
         "its own curve. The first time, it downloads about 470 MB."
     )
-    app.ask(Sheet("Switch lane?", text, {"enter": "switch"}), lambda _: switch("multi"))
+    dialog = ConfirmDialog("Switch lane?", text, {"enter": "switch"})
+    context.ask(dialog, lambda _: context.session.switch(curves=curves_for("multi")))
 
 
-def open_in_editor(app: "AliasApp") -> None:
-    path = app.tab.current_file()
+def open_in_editor(context: Context, path: Path | None) -> None:
     editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
     if path is None or not editor:
-        raise UserError("No way is selected." if editor else "Set $EDITOR to open files from here.")
+        raise UserError(
+            "No saved way is selected." if editor else "Set $EDITOR to open files from here."
+        )
+    context.session.state.on_disk.layout.check_writable(path)
     failure = None
     try:
-        with app.suspend():
+        with context.app.suspend():
             try:  # Inside, because the app resumes only if the block ends without an exception.
-                subprocess.run([*shlex.split(editor), str(path.absolute())], check=True)
+                subprocess.run([*editor_command(editor), str(path.absolute())], check=True)
             except (OSError, ValueError, subprocess.CalledProcessError) as error:
                 failure = error
     except SuspendNotSupported as error:
         raise UserError("This terminal cannot hand over to an editor.") from error
-    app.studio.reload()
+    context.session.reload()
     if failure:
         raise UserError(f"The editor failed: {failure}")
+
+
+def editor_command(editor: str) -> list[str]:
+    """A backslash in a Windows path is no escape, and the path may have spaces without quotes."""
+    if Path(editor).is_file():
+        return [editor]
+    words = shlex.shlex(editor, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if os.name == "nt" or ":\\" in editor:
+        words.escape = ""
+    return list(words)

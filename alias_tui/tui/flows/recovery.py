@@ -1,52 +1,44 @@
 """Offering back the draft of an app that was killed, or that left it on purpose."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from alias_tui.curation.wording import Wording
+from alias_tui.curation.draft import Draft
 from alias_tui.errors import FileError
 from alias_tui.files.drafts import read_draft
-from alias_tui.text import counted
-from alias_tui.tui.dialogs import Sheet
-
-if TYPE_CHECKING:
-    from alias_tui.tui.app import AliasApp
-
-
-def offer_drafts(app: "AliasApp") -> None:
-    _offer(app, app.studio.store.left_behind())
+from alias_tui.text import listed
+from alias_tui.tui.content import WARN
+from alias_tui.tui.dialogs.confirm import ConfirmDialog
+from alias_tui.tui.flows.context import Context
 
 
-def _offer(app: "AliasApp", paths: list[Path]) -> None:
+def offer_drafts(context: Context, paths: list[Path]) -> None:
     if not paths:
         return
-    path, studio = paths[0], app.studio
-    ways = studio.workspace.ways
+    path, session = paths[0], context.session
     try:
-        stored = read_draft(path)
+        draft = Draft.of(read_draft(path))
     except FileError as error:
-        app.tell(f"A draft cannot be opened, and is left as it is. {error}", "warn")
-        _offer(app, paths[1:])
+        context.tell(f"A draft cannot be opened, and is left as it is. {error}", WARN)
+        offer_drafts(context, paths[1:])
         return
-    # A kill in the middle of a save leaves some of the edits on disk already.
-    edits = {
-        way: Wording.of(edit.base, edit.edited)
-        for way, edit in stored.items()
-        if way not in ways or ways[way].alias != edit.edited
-    }
+    # A kill in the middle of a save leaves the draft on disk already.
+    staged = draft.staged(session.state.on_disk)
+    draft = draft.following(staged.workspace)
+    if not draft.edits and len(staged.refused) == len(draft.operations):
+        draft = Draft()
 
     def answered(key: str) -> None:
         if key == "r":
-            studio.stage("restore the draft", edits)
-            studio.keep_draft_now()  # Before its old file goes.
-        studio.store.discard(path)
+            session.stage("restore the draft", draft)
+            session.keeper.keep_now()  # Before its old file goes.
+        session.keeper.store.discard(path)
         # Another draft of the same ways would replace this one; it waits for the next launch.
         if key != "r":
-            _offer(app, paths[1:])
+            offer_drafts(context, paths[1:])
 
-    if not edits:
+    if not draft:
         answered("x")
         return
-    text = f"Unsaved edits of {counted(len(edits), 'way')} were left behind: {', '.join(edits)}"
+    text = f"Unsaved changes were left behind: {listed([*draft.operations, *draft.edits], 20)}"
     keys = {"r": "restore", "x": "discard", "escape": "ask me next time"}
-    app.ask(Sheet("Restore the draft?", text, keys), answered)
+    context.ask(ConfirmDialog("Restore the draft?", text, keys), answered)

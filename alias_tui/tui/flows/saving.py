@@ -2,132 +2,141 @@
 
 import difflib
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
 
+from textual.content import Content
+
+from alias_tui.curation.alias_edit import AliasEdit
 from alias_tui.curation.draft import Clash
-from alias_tui.curation.wording import Wording
 from alias_tui.errors import UserError
 from alias_tui.files.alias import FIELDS
-from alias_tui.files.saving import Rewrite
-from alias_tui.text import counted
-from alias_tui.tui.dialogs import Sheet
-from alias_tui.tui.spans import Line, Span, fitted, flowed, wrapped
+from alias_tui.files.saving import Rewrite, SavePlan
+from alias_tui.text import counted, listed
+from alias_tui.tui.content import BAD, DIM, GOOD, WARN, Part, bold, line, lines
+from alias_tui.tui.dialogs.confirm import ConfirmDialog
+from alias_tui.tui.figures import outcome_text
+from alias_tui.tui.flows.context import Context
 
-if TYPE_CHECKING:
-    from alias_tui.tui.app import AliasApp
+_LINES_OF_A_FILE = 40
 
 
-def review_and_save(app: "AliasApp", then: Callable[[], object] = lambda: None) -> None:
-    studio = app.studio
-    app.tab.leave()
-    if studio.draft.clashes(studio.workspace):
-        settle_clashes(app)
+def review_and_save(context: Context, then: Callable[[], object] = lambda: None) -> None:
+    session, state = context.session, context.session.state
+    if state.staged.refused or state.draft.clashes(state.workspace):
+        settle_clashes(context)
         return
-    rewrites, short = studio.draft.rewrites(studio.workspace), studio.workspace.layout.short
-    if not rewrites:
+    if not (draft := session.draft):
         raise UserError("There are no unsaved edits.")
+    what = counted(len(draft), "change" if draft.operations else "way")
+    dialog, plans = ConfirmDialog(f"Save {what}?", ("Working out the outcome…", DIM)), []
 
-    def lines(width: int) -> list[Line]:
-        diffs = (_diff(change, short(change.path), width) for change in rewrites)
-        return [line for diff in diffs for line in diff][:-1]
+    def describe() -> Content:
+        plans.append(draft.plan(state.on_disk))
+        lead = line(("No outcome: there are no scores yet.", WARN))
+        if state.saved and (state.is_current or not (state.failure or state.status)):
+            known = state.outcome if state.is_current else None
+            lead = outcome_text(known or draft.outcome(state.saved))
+        return lines([lead, *_plan_lines(plans[0])])
 
-    def save(_: str) -> None:
-        try:
-            studio.save(rewrites)
-        except UserError as error:
-            studio.reload()
-            raise UserError(f"Not saved, and the edits are still staged. {error}") from error
-        app.tell(f"Saved {counted(len(rewrites), 'way')}.", "good")
+    def saved() -> None:
+        context.tell(f"Saved {what}.", GOOD)
         then()
 
-    title = f"Save {counted(len(rewrites), 'way')}?"
-    app.ask(Sheet(title, lines, {"enter": "save", "escape": "not now"}), save)
+    keys = {"enter": "save", "escape": "not now"}
+    context.ask_when_ready(dialog, describe, keys, lambda _: session.save(plans[0], saved))
 
 
-def settle_clashes(app: "AliasApp") -> None:
-    studio = app.studio
-    clashes = studio.draft.clashes(studio.workspace)
-    if not clashes:
+def settle_clashes(context: Context) -> None:
+    session, state = context.session, context.session.state
+    if refused := state.staged.refused:
+        text = lines(f"{operation}: {why}" for operation, why in refused.items())
+        keys = {"t": "drop them from the draft", "escape": "later"}
+        context.ask(
+            ConfirmDialog("These no longer apply to the files on disk", text, keys),
+            lambda _: session.stage("drop what no longer applies", session.draft.without(*refused)),
+        )
+        return
+    if not (clashes := state.draft.clashes(state.workspace)):
         raise UserError("No staged edit clashes with a file on disk.")
     clash = clashes[0]
-    keys, choices = {"t": "drop my edit"}, dict[str, Wording | None](t=None)
+    keys, choices = {"t": "drop my edit"}, dict[str, AliasEdit | None](t=None)
     if clash.theirs:
         keys = {"b": "keep both", "m": "keep mine", "t": "take theirs"}
         choices["b"] = clash.mine.merged_onto(clash.theirs)
-        choices["m"] = Wording.of(clash.theirs, clash.mine.alias)
+        choices["m"] = AliasEdit.of(clash.theirs, clash.mine.alias)
 
     def settle(key: str) -> None:
-        studio.stage(f"settle {clash.way}", {clash.way: choices[key]})
+        session.stage_edits(f"settle {clash.way}", {clash.way: choices[key]})
         if len(clashes) > 1:
-            settle_clashes(app)
+            settle_clashes(context)
 
-    title = f"{clash.way} changed on disk"
-    app.ask(
-        Sheet(title, lambda w: list(_clash_lines(clash, w)), keys | {"escape": "later"}), settle
-    )
+    title, text = f"{clash.way} changed on disk", lines(_clash_lines(clash))
+    context.ask(ConfirmDialog(title, text, keys | {"escape": "later"}), settle)
 
 
-def quit_safely(app: "AliasApp") -> None:
-    if app.screen.id == "quitting":
+def quit_safely(context: Context) -> None:
+    if context.app.screen.id == "quitting":
         return
-    app.tab.leave()
 
     def leave(key: str = "x") -> None:
         if key == "s":
-            review_and_save(app, leave)
+            review_and_save(context, leave)
         else:
-            app.studio.close(keep_draft=key == "l")
-            app.is_leaving = True
-            app.exit()
+            context.session.close(keep_draft=key == "l")
+            context.app.exit()
 
-    if ways := list(app.studio.draft.edits):
+    if draft := context.session.draft:
         keys = {"s": "save", "l": "leave as a draft", "x": "discard", "escape": "stay"}
-        sheet = Sheet("Quit with unsaved edits?", f"Unsaved: {', '.join(ways)}", keys)
-        sheet.id = "quitting"
-        app.ask(sheet, leave)
+        unsaved = listed([*draft.operations, *draft.edits], 20)
+        dialog = ConfirmDialog("Quit with unsaved edits?", f"Unsaved: {unsaved}", keys)
+        dialog.id = "quitting"
+        context.ask(dialog, leave)
     else:
         leave()
 
 
-def _diff(change: Rewrite, name: str, width: int) -> Iterator[Line]:
-    """The changed lines, wrapped, with the words that differ picked out."""
-    yield from wrapped(name, width, "bold")
-    lines = [line.rstrip("\r") for line in change.diff(name, context=0).split("\n")[2:]]
-    old, new = ([line[1:] for line in lines if line.startswith(sign)] for sign in "-+")
-    yield from _marked("- ", old, new, "bad", width)
-    yield from _marked("+ ", new, old, "good", width)
-    yield []
+def _plan_lines(plan: SavePlan) -> Iterator[Part]:
+    short = plan.layout.short
+    for old, new in plan.moves:
+        yield from ("", (f"{short(old)}/ → {short(new)}/", "bold"))
+    for change in plan.rewrites:
+        if change.before != change.after:
+            name = short(change.path) + (" (new)" if change.before is None else "")
+            yield from ("", (name, "bold"), *_diff(change))
 
 
-def _marked(
-    sign: str, lines: list[str], others: list[str], tone: str, width: int
-) -> Iterator[Line]:
-    words = " ".join(lines).split()
-    matcher = difflib.SequenceMatcher(None, words, " ".join(others).split(), autojunk=False)
-    shared = {
-        at for start, _, size in matcher.get_matching_blocks() for at in range(start, start + size)
-    }
-    pieces = (
-        [Span(fitted(word, width - 2).rstrip(), tone + " reverse bold" * (at not in shared))]
-        for at, word in enumerate(words)
-    )
-    for line in lines:
-        own = [next(pieces) for _ in line.split()]
-        for number, part in enumerate(flowed(own, width - 2)):
-            yield [Span("  " if number else sign, f"{tone} bold"), *part]
+def _diff(change: Rewrite) -> list[Part]:
+    """The changed lines, with the words that differ picked out."""
+    rows = [row.rstrip("\r") for row in change.diff("", context=0).split("\n")[2:]]
+    old, new = ([row[1:] for row in rows if row.startswith(sign)] for sign in "-+")
+    rest = max(0, len(old) - _LINES_OF_A_FILE) + max(0, len(new) - _LINES_OF_A_FILE)
+    old, new = old[:_LINES_OF_A_FILE], new[:_LINES_OF_A_FILE]
+    found: list[Part] = [*_marked("- ", old, new, BAD), *_marked("+ ", new, old, GOOD)]
+    return [*found, (f"and {counted(rest, 'more line')}", DIM)] if rest else found
 
 
-def _clash_lines(clash: Clash, width: int) -> Iterator[Line]:
+def _marked(sign: str, rows: list[str], others: list[str], style: str) -> Iterator[Content]:
+    for number, row in enumerate(rows):
+        words = row.split()
+        # Line by line where they pair up, which is quick even for many rows of probes.
+        theirs = others[number] if len(others) == len(rows) else " ".join(others[:4])
+        blocks = difflib.SequenceMatcher(None, words, theirs.split()).get_matching_blocks()
+        shared = {at for start, _, size in blocks for at in range(start, start + size)}
+        marked = f"reverse {bold(style)}" if others else style
+        parts = (line((word, style if at in shared else marked)) for at, word in enumerate(words))
+        yield line((sign, bold(style)), Content(" ").join(parts))
+
+
+def _clash_lines(clash: Clash) -> Iterator[Part]:
     mine, theirs = clash.mine, clash.theirs
     sides = [("Mine", mine.alias)]
     if theirs:
         sides += [("Theirs, on disk", theirs), ("Both", mine.merged_onto(theirs).alias)]
     else:
-        yield from wrapped("It is gone or broken. Mend the file, or drop the edit.", width, "warn")
+        yield "It is gone or broken. Mend the file, or drop the edit.", WARN
     fields = [field for field in FIELDS if any(a[field] != mine.base[field] for _, a in sides)]
     for name, alias in (("When the edit began", mine.base), *sides):
-        yield [Span(name, "bold underline")]
+        yield name, "bold underline"
         for field in fields:
             yield from _marked(
-                "  ", [f"{field}: {alias[field]}"], [f"{field}: {mine.base[field]}"], "", width
+                "  ", [f"{field}: {alias[field]}"], [f"{field}: {mine.base[field]}"], ""
             )

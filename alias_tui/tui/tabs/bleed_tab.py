@@ -1,204 +1,365 @@
-"""The Bleed tab: a queue of pairs, and the two aliases of the pair in hand."""
+"""The Bleed tab: a queue of groups and pairs, and the two aliases of the pair in hand."""
 
-import functools
-from typing import TYPE_CHECKING, ClassVar
+from dataclasses import replace
+from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Horizontal
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.widgets import Input
 
-from alias_tui.curation.bleed import Pair, find_pair
-from alias_tui.curation.effects import Blame, most_to_blame
-from alias_tui.curation.wording import bare
+from alias_tui.curation.alias_edit import bare
+from alias_tui.curation.bleed import Group, Pair, bleed_queue, find_pair, strays_of
+from alias_tui.curation.effects import most_to_blame
+from alias_tui.curation.overlap import AliasPair, Pull, closest_pairs, pulling_words
+from alias_tui.curation.scores import Scores
 from alias_tui.errors import UserError
+from alias_tui.text import counted
 from alias_tui.tui import figures
-from alias_tui.tui.dialogs import Ask
-from alias_tui.tui.spans import Line, Span
+from alias_tui.tui.content import DIM, GOOD, WARN, bold, line, set_titles
+from alias_tui.tui.dialogs.form import FormDialog, required
+from alias_tui.tui.flows import labelling, restructuring
+from alias_tui.tui.flows.context import Context
+from alias_tui.tui.session.analyser import Analyser
+from alias_tui.tui.session.jobs import AFTER_THE_PAINT, Job
+from alias_tui.tui.snapshot import Pairing
 from alias_tui.tui.tabs.tab import action
 from alias_tui.tui.tabs.word_tab import WORD_ACTIONS, WordTab
-from alias_tui.tui.widgets.bleed_queue import BleedQueue
-from alias_tui.tui.widgets.canvas import Lines
-from alias_tui.tui.widgets.pane import Pane
-from alias_tui.tui.widgets.prompts import Match, PromptRows, cosine_of
-from alias_tui.tui.widgets.rows import Heading
-from alias_tui.tui.widgets.word_effect import effect_lines
-from alias_tui.tui.widgets.words import Words
+from alias_tui.tui.widgets.alias_view import AliasView
+from alias_tui.tui.widgets.bleed_list import VIEWS, BleedList, BleedQueue
+from alias_tui.tui.widgets.entry import Entry
+from alias_tui.tui.widgets.prompt_list import PromptList
+from alias_tui.tui.widgets.text_view import TextView
+from alias_tui.tui.widgets.virtual_list import Heading
 
-if TYPE_CHECKING:
-    from alias_tui.tui.app import AliasApp
-
-_PROMPTS_BLAMED = 10
+_PROMPTS_BLAMED, _NEAREST_PAIRS = 10, 50
 _WORD_ACTION_NAMES = ("word", "toggle_word", "toggle_everywhere", "blame", "move_word")
+_NEEDS_INTENTS = (
+    "These aliases are close, but no intent of one fires the other. To add some: i in Ways."
+)
 
 
 class BleedTab(WordTab):
     HELP = (
         "A pair is directed: the intents of the source fire the target. Mend it by toggling the "
-        "words to blame, moving a word to the other way, or labelling a prompt; or accept it as "
-        "intended. An accepted pair comes back if a new prompt crosses, a cosine rises by more "
-        "than 0.02, or a prompt of it is confirmed."
+        "words to blame, moving a word to the other way, or labelling or reassigning a prompt; or "
+        "accept it as intended. An accepted pair comes back if a new prompt crosses, a cosine "
+        "rises by more than 0.02, or a prompt of it is confirmed."
     )
     BINDINGS: ClassVar[list[BindingType]] = [
-        action("enter", "open", "open", "Open the pair, or go to the way with the prompt pinned"),
-        action("escape", "back", "queue", "Go back to the queue"),
         *WORD_ACTIONS,
-        action("m", "move_word", "move", "Move the word to the other way's vocabulary"),
-        action("a", "accept", "accept", "Accept the pair as intended, with a reason"),
-        action("n", "next_pair", "next", "Go on to the next pair"),
+        action("enter", "open", "open", "Open the group or pair, or go to the way with the prompt"),
+        action("escape", "back", "queue", "Go back to the queue, or clear the filter"),
+        action("a", "accept", "accept", "Accept the pair or group as intended, with a reason"),
+        action("asterisk", "label_all", "label all", "Label every prompt of the pair or group"),
+        action("t", "reassign", None, "Reassign the prompt, or from the queue the whole pair"),
+        action("m", "move_word", None, "Move the word to the other way's vocabulary"),
+        action(
+            "o", "view", "group", "Show the queue by target, by domain, as pairs or by nearness"
+        ),
+        action("slash", "filter", "filter", "Filter the queue"),
+        action("n", "next_pair", None, "Go on to the next pair"),
     ]
 
-    def __init__(self, host: "AliasApp") -> None:
-        super().__init__(host)
-        self.queue = BleedQueue(self.studio, self.show)
-        self.source, self.target = Words(self.studio, "source"), Words(self.studio, "target")
-        self.words = self.target
-        self.prompts = PromptRows(self.studio, "crossings", self.show)
-        self._effects = {
-            words: Lines(functools.partial(self._effect_lines, words), f"{words.id}-effect")
-            for words in (self.source, self.target)
+    def __init__(self, context: Context, id: str) -> None:
+        super().__init__(context, id)
+        self._list = BleedList()
+        self._source, self._target = AliasView("source"), AliasView("target")
+        views, self.alias = (self._source, self._target), self._target
+        self.analysers = {
+            view: Analyser(self.session, f"words {view.id}", self.show) for view in views
         }
-        self._panes = {w: Pane(w, lines) for w, lines in self._effects.items()}
-        self._blame = Lines(self._pair_blame, "blame")
-        self._prompt_pane = Pane(self.prompts, self._blame, id="prompt-pane")
-        self._shown: tuple[object, ...] = (None,)
+        self.prompts = PromptList(self.state, "crossings")
+        self._effects = {view: TextView(f"{view.id}-effect") for view in views}
+        self._panes = {view: Vertical(view, self._effects[view], classes="pane") for view in views}
+        self._blame, self._filter = TextView("blame"), Entry("words, from:WAY, to:WAY", "filter")
+        self._filter.display = False
+        self._queue_pane = Vertical(self._filter, self._list, id="queue-pane", classes="pane")
+        self._prompt_pane = Vertical(self.prompts, self._blame, id="prompt-pane", classes="pane")
+        self._built_for: object = None
+        self._listed: tuple[object, ...] = (None,)
+        self._pulls: dict[AliasPair, list[Pull] | None] = {}
+        self._is_view_chosen = False
 
     def compose(self) -> ComposeResult:
         yield from (
-            self.queue.pane,
+            self._queue_pane,
             Horizontal(*self._panes.values(), id="aliases"),
             self._prompt_pane,
         )
 
     def enter(self) -> None:
-        self.action_back()
+        self.remove_class("-open")
+        self.screen.set_focus(self._list)
 
     def current_way(self) -> str | None:
-        return self.words.way
-
-    def words_of(self, way: str) -> Words:
-        return self.source if way == self.source.way else self.target
+        return self.alias.way
 
     def show(self) -> None:
-        self.queue.show(self.waiting)
-        pair = self.queue.current
-        source = pair.source if pair and pair.between_ways else None
-        self.source.show(source, f"These prompts come from {pair.source}." if pair else "")
-        self.target.show(pair.target if pair else None)
-        self.source.can_focus = source is not None
-        self.words = self.words if source else self.target
-        self._show_crossings(pair)
-        for words, pane in self._panes.items():
-            words.is_active = words is self.words
-            words.redraw()
-            self._effects[words].redraw()
-            pane.set_titles(*self._titles(words))
-        self._blame.redraw()
+        self._rebuild()
+        entry, state = self._list.current, self.state
+        self._show_crossings()
+        source, target, note = self._ways()
+        self._source.can_focus = source is not None
+        self._panes[self._source].display = source is not None or bool(note)
+        self.alias = self.alias if source else self._target
+        self.show_alias(self._source, source, note)
+        self.show_alias(self._target, target)
+        for view, pane in self._panes.items():
+            self._effects[view].show(self.effect() if view is self.alias else Content())
+            name = "" if isinstance(entry, AliasPair) else f"{view.id}: "
+            room = max(20, pane.size.width - len(name) - 4)
+            way = view.way or ""
+            counts = figures.counts(state.saved_tally(way), state.tally(way)) if way else ""
+            set_titles(
+                pane, name + (way if len(way) <= room else "/".join(way.split("/")[-2:])), counts
+            )
+        self._blame.show(
+            self._pull_line(entry) if isinstance(entry, AliasPair) else self._blame_line()
+        )
+        set_titles(self._queue_pane, VIEWS[self._list.view], self._list.summary)
 
-    def _titles(self, words: Words) -> tuple[str, str]:
-        saved, scores, way = self.studio.saved, self.studio.scores, words.way
-        if saved is None or way is None or way not in saved.columns:
-            return words.id or "", ""
-        old, new = saved.tally(way), scores.tally(way) if scores else None
-        name = "/".join(way.split("/")[-2:])
-        return (
-            f"{words.id}: {name}",
-            f"bleed {figures.bleed(old, new)} · misses {figures.misses(old, new)}",
+    def _rebuild(self) -> None:
+        base, scores = self.state.base, self.state.scores
+        if scores and not self._is_view_chosen:
+            self._list.view = "target" if scores.total().intents else "overlap"
+        if base is None or (scores is None and not self._list.items):
+            self._built_for = None
+            self._list.fill([], self.state.waiting)
+        elif scores and self._built_for != (wanted := (scores, self._list.view == "overlap")):
+            is_first, self._built_for = not self._list.items, wanted
+            self.session.jobs.start(
+                "bleed", lambda job: _build(base, *wanted, job), self._built, holds_keys=is_first
+            )
+
+    def _built(self, queue: BleedQueue) -> None:
+        self._list.queue, self._pulls = queue, {}
+        self._relist()
+
+    def _relist(self, *, reset: bool = False) -> None:
+        is_overlap = self._list.view == "overlap"
+        empty = (
+            "There are no two ways that are not kin."
+            if is_overlap
+            else "Nothing bleeds. o shows the nearest aliases."
+        )
+        self._list.relist(empty, reset=reset)
+        self.show()
+
+    def _ways(self) -> tuple[str | None, str | None, str]:
+        """The source and the target, and what to say where the source is no way."""
+        entry, pair, known = self._list.current, self.prompts.current, self.state.workspace.ways
+        source, target, note = None, None, ""
+        if isinstance(entry, AliasPair):
+            source, target = entry.ways
+        elif isinstance(entry, Pair):
+            source, target = entry.source if entry.between_ways else None, entry.target
+            note = "" if source else f"These prompts come from {entry.source}."
+        elif pair:
+            target = pair.way
+        return source if source in known else None, target if target in known else None, note
+
+    def _show_crossings(self) -> None:
+        entry, state = self._list.current, self.state
+        self.prompts.state = state
+        name = (
+            entry.key
+            if isinstance(entry, Pair)
+            else entry.name
+            if isinstance(entry, Group)
+            else entry
+        )
+        if self._listed == (listed := (name, state.base, state.scores, id(self._list.queue))):
+            return
+        is_other, self._listed = self._listed[0] != name, listed
+        rows: list[Pairing | Heading] = []
+        if isinstance(entry, Group):
+            crossings = [(its, pair.target) for pair in entry.pairs for its in pair.crossings]
+            crossings.sort(key=lambda found: -found[0].figure)
+            rows += dict.fromkeys(
+                Pairing(its.prompt, way) for its, way in crossings if way in state.workspace.ways
+            )
+        for source, target in _directions(entry):
+            pairs = (find_pair(side, source, target) for side in (state.base, state.scores) if side)
+            prompts = dict.fromkeys(c.prompt for its in pairs if its for c in its.crossings)
+            if prompts or isinstance(entry, Pair):
+                rows.append(Heading(f"{source} → {target}{'' if prompts else ': none'}"))
+            rows += [Pairing(prompt, target) for prompt in prompts]
+        self.prompts.way = (
+            "every way" if isinstance(entry, Group) and self._list.view == "domain" else None
+        )
+        self.prompts.fill(
+            rows, _NEEDS_INTENTS if isinstance(entry, AliasPair) else "", reset=is_other
+        )
+        earlier = entry.worse_than if isinstance(entry, Pair) else None
+        set_titles(
+            self._prompt_pane,
+            "crossing prompts",
+            f"worse than when accepted: {earlier.reason}" if earlier else "",
         )
 
-    def _show_crossings(self, pair: Pair | None) -> None:
-        saved, scores = self.studio.saved, self.studio.scores
-        if self._shown == (shown := (pair and pair.key, saved, scores)):
-            return
-        is_other_pair, self._shown = self._shown[0] != shown[0], shown
-        rows: list[Match | Heading] = []
-        for source, target in (pair.key, pair.key[::-1])[: 1 + pair.between_ways] if pair else ():
-            found = (find_pair(side, source, target) for side in (saved, scores) if side)
-            prompts = dict.fromkeys(c.prompt for its in found if its for c in its.crossings)
-            rows.append(Heading(f"{source} → {target}{': none' * (not prompts)}"))
-            rows += [Match(prompt, target) for prompt in prompts]
-        self.prompts.fill(rows, reset=is_other_pair)
-        earlier = pair and pair.worse_than
-        note = f"worse than when accepted: {earlier.reason}" if earlier else ""
-        self._prompt_pane.set_titles("crossing prompts", note)
-
-    def _effect_lines(self, words: Words, width: int) -> list[Line]:
-        return effect_lines(words, self.prompts.current) if words is self.words else []
-
-    def _pair_blame(self, width: int) -> list[Line]:
+    def _blame_line(self) -> Content:
         """The words that raise the prompts of the selected direction most, on average."""
-        scores, chosen = self.studio.scores, self.prompts.current
-        if scores is None or chosen is None:
-            return []
-        matches = [m for m in self.prompts.items if isinstance(m, Match) and m.way == chosen.way]
-        matches = matches[:_PROMPTS_BLAMED]
-        each = [self.words_of(m.way).blames(m.prompt) or [] for m in matches]
-        spans: Line = [Span(figures.UNKNOWN, "dim")]
+        if (chosen := self.prompts.current) is None:
+            return Content()
+        pairs = [
+            its for its in self.prompts.items if isinstance(its, Pairing) and its.way == chosen.way
+        ]
+        each, worst = [self.blames(pair) or [] for pair in pairs[:_PROMPTS_BLAMED]], None
         if all(each):
-            cosine = sum(cosine_of(scores, match) or 0 for match in matches) / len(matches)
-            means = [
-                Blame(of[0].index, of[0].word, sum(b.cosine_without for b in of) / len(of))
+            means = (
+                replace(of[0], raises_by=sum(b.raises_by for b in of) / len(of))
                 for of in zip(*each, strict=True)
-            ]
-            spans = figures.blame_spans(most_to_blame(means, cosine, 4), cosine)
-        return [[Span(" to blame: ", "dim italic"), *spans]]
+            )
+            worst = most_to_blame(list(means), 4)
+        return line((" to blame: ", f"italic {DIM}"), figures.raised_by(worst))
+
+    def _pull_line(self, pair: AliasPair) -> Content:
+        def found(pulls: list[Pull]) -> None:
+            self._pulls[pair] = pulls
+            self.show()
+
+        if (
+            pair not in self._pulls
+            and (scores := self.state.scores)
+            and set(pair.ways) <= scores.aliases.keys()
+        ):
+            self._pulls = {
+                its: pulls for its, pulls in self._pulls.items() if pulls is not None
+            } | {pair: None}
+            self.session.embedding("pull", lambda job: pulling_words(scores, pair), found)
+        pulls = self._pulls.get(pair)
+        words = (
+            figures.UNKNOWN if pulls is None else "  ".join(dict.fromkeys(p.word for p in pulls))
+        )
+        return line(
+            (" pulled together by: ", f"italic {DIM}"), (words or "no single word", bold(WARN))
+        )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in _WORD_ACTION_NAMES:
             # On a narrow screen the aliases are hidden until the pair is opened.
             return self.has_class("-open") or self.screen.has_class("-wide")
-        return self.has_class("-open") if action == "back" else True
+        return self.has_class("-open") or self._filter.display if action == "back" else True
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        if isinstance(event.widget, Words):
-            self.words = event.widget
+        if isinstance(event.widget, AliasView):
+            self.alias = event.widget
             self.show()
 
+    def on_input_changed(self, event: Input.Changed) -> None:
+        self._list.filter_text = event.value
+        self._relist(reset=True)
+
+    def on_input_submitted(self) -> None:
+        self.enter()
+
+    def action_filter(self) -> None:
+        self.enter()
+        self._filter.display = True
+        self.screen.set_focus(self._filter)
+
+    def action_view(self) -> None:
+        views = list(VIEWS)
+        self._list.view, self._is_view_chosen = (
+            views[(views.index(self._list.view) + 1) % len(views)],
+            True,
+        )
+        self.enter()
+        self._relist(reset=True)
+
     def action_open(self) -> None:
-        self._needs_pair()
-        if self.has_class("-open"):
-            match = self.needs_match()
-            self.host.go_to_way(match.way, match.prompt)
+        if (entry := self._list.current) is None:
+            raise UserError("No pair is selected.")
+        if not self._list.has_focus:
+            pair = self.prompts.current
+            self.context.open_way(*((pair.way, pair.prompt) if pair else (self.needs_way(), None)))
+        elif isinstance(entry, Group):
+            self._list.opened ^= {entry.name}
+            self._relist()
         else:
             self.add_class("-open")
             self.screen.set_focus(self.prompts)
-            self.refresh_bindings()
 
     def action_back(self) -> None:
-        self.remove_class("-open")
-        self.screen.set_focus(self.queue)
+        if not self.has_class("-open"):
+            self._filter.value, self._filter.display = "", False
+        self.enter()
 
     def action_next_pair(self) -> None:
-        self.queue.action_move(1)
+        self._list.action_move(1)
 
     def action_move_word(self) -> None:
-        here, word = self.words, self.words.word
-        there = self.source if here is self.target else self.target
-        if not (word and here.way and here.wording and there.way and there.wording):
+        here, word = self.alias, self.alias.word
+        there = self._source if here is self._target else self._target
+        if not (word and here.way and here.edit and there.way and there.edit):
             raise UserError("There is no other way to move a word to.")
         if not word.on:
             raise UserError(f'"{word.text}" is switched off.')
         # Prose brings its commas and capitals, which have no place in a vocabulary.
         text = word.text if word.field == "vocabulary" else bare(word.text)
-        edits = {
-            here.way: here.wording.toggled(here.cursor),
-            there.way: there.wording.with_word(text),
-        }
-        self.studio.stage(f'move "{text}" from {here.way} to {there.way}', edits)
+        edits = {here.way: here.edit.toggled(here.cursor), there.way: there.edit.with_word(text)}
+        self.session.stage_edits(f'move "{text}" from {here.way} to {there.way}', edits)
 
     def action_accept(self) -> None:
-        pair = find_pair(self.needs_scores(), *self._needs_pair().key)
-        if pair is None:
-            raise UserError("Nothing of this pair bleeds any more.")
+        name, pairs = self._chosen()
+        what = counted(len(pairs), "pair")
 
         def accept(reason: str) -> None:
-            self.host.records.decide(pair.accepted(reason))
-            self.host.tell("Accepted. u undoes it, and D lists the decisions.", "good")
+            told = f"Accepted {what}. u undoes it, and D lists the decisions."
+            decisions = [pair.accepted(reason) for pair in pairs]
+            self.context.labeller.decide(
+                f"accept {name}", decisions, done=lambda: self.context.tell(told, GOOD)
+            )
 
-        hint = f"Why may {pair.source} fire {pair.target}? The reason is kept in the workspace."
-        self.host.ask(Ask("Accept as intended", hint), accept)
+        hint = f"Why is {name} intended? The reason is kept in the workspace."
+        self.context.ask(FormDialog(f"Accept {what} as intended", hint, {"": ""}, required), accept)
 
-    def _needs_pair(self) -> Pair:
-        if self.queue.current is None:
+    def action_label_all(self) -> None:
+        name, pairs = self._chosen()
+        labelling.label_many(self.context, name, strays_of(pairs))
+
+    def action_reassign(self) -> None:
+        if not self._list.has_focus:
+            super().action_reassign()
+            return
+        pair = self._chosen()[1][0]
+        if not (isinstance(self._list.current, Pair) and pair.between_ways):
+            raise UserError("Select a pair of two ways, or one prompt.")
+        restructuring.reassign(
+            self.context, [its.prompt for its in pair.crossings], pair.source, pair.target
+        )
+
+    def _chosen(self) -> tuple[str, list[Pair]]:
+        entry, scores = self._list.current, self.session.needs_scores()
+        if not isinstance(entry, Pair | Group):
             raise UserError("No pair is selected.")
-        return self.queue.current
+        listed = entry.pairs if isinstance(entry, Group) else (entry,)
+        keys = {pair.key for pair in listed}
+        targets = dict.fromkeys(pair.target for pair in listed if pair.target in scores.aliases)
+        if not (pairs := [pair for pair in bleed_queue(scores, targets) if pair.key in keys]):
+            raise UserError("Nothing of this bleeds any more.")
+        return f"the bleed of {entry.name}" if isinstance(entry, Group) else " → ".join(
+            entry.key
+        ), pairs
+
+
+def _directions(entry: object) -> list[tuple[str, str]]:
+    if isinstance(entry, AliasPair):
+        return [entry.ways, entry.ways[::-1]]
+    if isinstance(entry, Pair):
+        return [entry.key, entry.key[::-1]] if entry.between_ways else [entry.key]
+    return []
+
+
+def _build(base: Scores, scores: Scores, is_overlap: bool, job: Job) -> BleedQueue:
+    job.check(AFTER_THE_PAINT)
+    if is_overlap:
+        return BleedQueue(nearest=closest_pairs(scores, _NEAREST_PAIRS))
+    before = after = {pair.key: pair for pair in bleed_queue(base)}
+    if scores is not base:
+        job.check()
+        after = {pair.key: pair for pair in bleed_queue(scores)}
+    return BleedQueue(before, after)

@@ -1,49 +1,52 @@
 """The Gate tab: the verdict for the draft, live, and the comparison with a git revision."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from collections.abc import Iterator
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
+from textual.containers import Vertical
+from textual.content import Content
 
+from alias_tui.curation.alias_edit import AliasEdit
+from alias_tui.curation.changes import Flip
 from alias_tui.curation.gate.check import Check, Finding
-from alias_tui.curation.gate.comparison import (
-    Comparison,
-    WayChange,
-    WordChange,
-    compare,
-    score_revision,
-)
-from alias_tui.curation.gate.verdict import Verdict, judge, record, recorded_baseline, snapshot
-from alias_tui.curation.wording import Wording
+from alias_tui.curation.gate.comparison import Comparison, WayChange, WordChange
+from alias_tui.curation.gate.verdict import Verdict, record
 from alias_tui.errors import UserError
-from alias_tui.scoring.scores import Scores
+from alias_tui.files.prompts import Prompt
 from alias_tui.text import counted
-from alias_tui.tui.dialogs import Ask, Sheet
-from alias_tui.tui.spans import Line, Span, fitted, wrapped
-from alias_tui.tui.state.jobs import Job
-from alias_tui.tui.tabs.tab import Tab, action
-from alias_tui.tui.widgets.canvas import Lines
-from alias_tui.tui.widgets.pane import Pane
-from alias_tui.tui.widgets.rows import Heading, Rows
+from alias_tui.tui.content import (
+    BAD,
+    DIM,
+    GOOD,
+    KEY,
+    WARN,
+    Part,
+    bold,
+    fitted,
+    line,
+    lines,
+    set_titles,
+    wrapped,
+)
+from alias_tui.tui.dialogs.confirm import ConfirmDialog
+from alias_tui.tui.dialogs.form import FormDialog, required
+from alias_tui.tui.figures import verdict
+from alias_tui.tui.flows.context import Context
+from alias_tui.tui.messages import TryPrompt
+from alias_tui.tui.session.gate_run import GateResult, GateRun
+from alias_tui.tui.tabs.tab import BaseTab, action
+from alias_tui.tui.widgets.text_view import TextView
+from alias_tui.tui.widgets.virtual_list import Heading, VirtualList
 
-if TYPE_CHECKING:
-    from alias_tui.tui.app import AliasApp
-
-_MARKS = {"pass": ("✓ pass", "good"), "fail": ("✗ FAIL", "bad bold"), "skip": ("– skip", "dim")}
+_MARKS = {"fail": ("✗ FAIL", bold(BAD)), "pass": ("✓ pass", GOOD), "skip": ("– skip", DIM)}
 
 Entry = Check | Comparison
-Detail = Finding | tuple[WayChange, WordChange]
+Detail = Finding | Flip | tuple[WayChange, WordChange]
 
 
-@dataclass(frozen=True)
-class _Result:
-    verdict: Verdict
-    comparison: Comparison | None = None
-    fault: str | None = None  # Why the baseline could not be used.
-
-
-class GateTab(Tab):
+class GateTab(BaseTab):
     HELP = (
         "What `alias-tui gate` would say if the draft were saved. Under the checks are the prompts "
         "and ways behind the selected one. Compared with a git revision, the checks use it in "
@@ -60,203 +63,194 @@ class GateTab(Tab):
         action("r", "record", "record", "Record the saved state as the baseline"),
     ]
 
-    def __init__(self, host: "AliasApp") -> None:
-        super().__init__(host)
-        self.checks = Rows(self._draw_entry, key=_key, moved=self._show_details)
-        self.details = Rows(self._draw_detail, "findings", key=id)
-        self.result: _Result | None = None
-        self._headline = Lines(self._headline_lines, "verdict", grow=4)
-        self._message = Lines(self._message_lines, grow=3)
-        self._pane = Pane(self._message, self.details, id="findings-pane")
-        self._check_pane = Pane(self.checks, id="checks").set_titles("checks", "figure, and limit")
-        self._revision: str | None = None
-        self._then: tuple[object, Scores] | None = None
+    def __init__(self, context: Context, id: str) -> None:
+        super().__init__(context, id)
+        self._checks = VirtualList(
+            self._draw_entry, key=lambda its: its.title if isinstance(its, Check) else ""
+        )
+        self._details = VirtualList(_draw_detail, "findings", key=str)
+        self._headline, self._message = (
+            TextView("verdict", grows=True),
+            TextView("finding", grows=True),
+        )
+        self._pane = Vertical(self._message, self._details, id="findings-pane", classes="pane")
+        self._check_pane = Vertical(self._checks, id="checks", classes="pane")
+        self._run = GateRun(None)
+        self._result: GateResult | None = None
         self._judged: object = ()
+        self._detailed: Entry | None = None
 
     def compose(self) -> ComposeResult:
+        set_titles(self._check_pane, "checks", "figure, and limit")
         yield from (self._headline, self._check_pane, self._pane)
 
     def enter(self) -> None:
-        self.screen.set_focus(self.checks)
-        self._judged = self._then = None  # The baseline or the revision may have moved.
-        self.show()
+        self._compare_with(self._run.revision)  # The baseline or the revision may have moved.
 
     def show(self) -> None:
-        scores, revision = self.studio.scores, self._revision
-        if self._judged == (judged := (scores, revision)):
-            return
-        self._judged = judged
-        if scores is None:
-            self.studio.jobs.cancel("gate")
-            self._arrived(None)
-        else:
-            self.studio.jobs.start(
-                "gate", lambda job: self._judge(scores, revision, job), self._arrived
-            )
+        state, run = self.state, self._run
+        if self._judged != (judged := (scores := state.scores, run)):
+            self._judged = judged
+            self.session.jobs.cancel("gate")
+            if scores:
+                self.session.jobs.start(
+                    "gate", lambda job: run.judge(state, scores), self._arrived, holds_keys=True
+                )
+            else:
+                self._arrived(None)
+        if self._checks.current is not self._detailed:
+            self._show_details(reset=True)
 
-    def _judge(self, scores: Scores, revision: str | None, job: Job) -> _Result:
-        try:
-            if revision is None:
-                return _Result(judge(scores, recorded_baseline(scores)))
-            if self._then is None or self._then[0] != (revision, scores.index):
-                self._then = ((revision, scores.index), score_revision(scores, revision))
-            then = self._then[1]
-            job.check()
-            return _Result(judge(scores, snapshot(then)), compare(then, scores))
-        except UserError as error:
-            return _Result(judge(scores, None), fault=str(error))
-
-    def _arrived(self, result: _Result | None) -> None:
-        is_other_kind = bool(result and result.comparison) != bool(
-            self.result and self.result.comparison
-        )
-        self.result = result
+    def _arrived(self, result: GateResult | None) -> None:
+        was_comparing, self._result = bool(self._result and self._result.comparison), result
         entries: list[Entry] = []
         if result:
-            entries = [*filter(None, [result.comparison]), *result.verdict.checks]
+            checks = sorted(result.verdict.checks, key=lambda check: check.status != "fail")
+            entries = [*filter(None, [result.comparison]), *checks]
         self._check_pane.styles.height = max(1, len(entries)) + 2
-        self.checks.fill(entries, self.waiting, reset=is_other_kind)
+        is_other_kind = bool(result and result.comparison) != was_comparing
+        self._checks.fill(
+            entries, self.state.waiting, reset=is_other_kind or not self._checks.has_been_moved
+        )
         self._show_details(reset=False)
-        self._headline.redraw()
+        self._headline.show(lines(self._headline_parts(result)) if result else Content())
         self.refresh_bindings()
 
-    def _show_details(self, *, reset: bool = True) -> None:
-        entry = self.checks.current
+    def _show_details(self, *, reset: bool) -> None:
+        entry = self._detailed = self._checks.current
         rows: list[Detail | Heading] = list(entry.findings) if isinstance(entry, Check) else []
-        for change in entry.ways if isinstance(entry, Comparison) else ():
-            rows += [
-                Heading(f"{change.way} ({change.status})"),
-                *((change, w) for w in change.words),
-            ]
-            rows += [_FlipFinding(str(flip), flip.way, flip.prompt) for flip in change.flips]
-        if isinstance(entry, Check) and entry.subject and self.result:
-            new = self.result.verdict.new_prompts
-            rows += [
-                Finding(f"is new, and fires {n}", None, p) for b, p, n in new if b == entry.subject
-            ]
-        self.details.fill(rows, reset=reset)
-        self._message.redraw()
-        self._pane.set_titles(entry.title if isinstance(entry, Check) else "changes" * bool(entry))
-
-    def _headline_lines(self, width: int) -> list[Line]:
-        if (result := self.result) is None:
-            return [[]]
-        subject = "The draft" if self.studio.draft.edits else "The saved workspace"
-        against = f", against {self._revision}" if result.comparison else ""
-        failed = counted(len(result.verdict.failures), "check")
-        text, tone = f"{subject} fails {failed}{against}.", "bad bold"
-        if result.verdict.passed:
-            text, tone = f"{subject} passes the gate{against}.", "good bold"
-        if result.fault:
-            return [
-                *wrapped("The gate cannot judge.", width, "bad bold"),
-                *wrapped(result.fault, width, "bad", 3),
-            ]
-        notes = " ".join(result.verdict.notes).replace("`alias-tui gate --record`", "r")
-        return [*wrapped(text, width, tone), *wrapped(notes, width, "warn", 2)]
-
-    def _message_lines(self, width: int) -> list[Line]:
-        entry = self.checks.current
         if isinstance(entry, Comparison):
-            return wrapped(str(entry.bar_move or "The bar has not moved."), width, "", 3)
-        return wrapped(entry.message, width, "", 3) if entry else []
+            for change in entry.ways:
+                words = ((change, word) for word in change.words)
+                rows += [Heading(f"{change.way} ({change.status})"), *words, *change.flips]
+            if rivals := entry.outcome.changes.flips(None, "rival"):
+                rows += [Heading("on rivals, by competition"), *rivals]
+        elif entry and entry.subject and self._result:
+            new = (its for its in self._result.verdict.new_prompts if its[0] == entry.subject)
+            rows += [
+                Finding(f"is new, and fires {count}", None, Prompt(text)) for _, text, count in new
+            ]
+        self._details.fill(rows, reset=reset)
+        message = (
+            entry.message
+            if isinstance(entry, Check)
+            else " ".join(entry.outcome.lines())
+            if entry
+            else ""
+        )
+        self._message.show(line(message))
+        set_titles(
+            self._pane, entry.title if isinstance(entry, Check) else "changes" if entry else ""
+        )
 
-    def _draw_entry(self, entry: Entry, width: int) -> list[Line]:
+    def _headline_parts(self, result: GateResult) -> Iterator[Part]:
+        if result.fault:
+            yield from (("The gate cannot judge.", bold(BAD)), (result.fault, BAD))
+            return
+        subject = "The draft" if self.state.draft else "The saved workspace"
+        against = f", against {self._run.revision}" if result.comparison else ""
+        if result.verdict.passed:
+            yield f"{subject} passes the gate{against}.", bold(GOOD)
+        else:
+            yield (
+                f"{subject} fails {counted(len(result.verdict.failures), 'check')}{against}.",
+                bold(BAD),
+            )
+        if result.comparison:
+            yield line(verdict(result.comparison.outcome), f" {result.comparison.outcome.totals}")
+        if notes := result.verdict.notes:
+            yield " ".join(notes).replace("`alias-tui gate --record`", "r"), WARN
+
+    def _draw_entry(self, entry: Entry, width: int, may_wrap: bool) -> list[Content]:
         if isinstance(entry, Comparison):
             bloat = sum(word.is_bloat for change in entry.ways for word in change.words)
-            text = f"{counted(len(entry.ways), 'way')} changed since {self._revision}"
-            return [
-                [
-                    Span("± diff ", "key"),
-                    Span(text),
-                    Span(f", {bloat} alias bloat" * bool(bloat), "warn"),
-                ]
-            ]
-        mark, tone = _MARKS[entry.status]
-        room = min(36, width - 7 - 21 - 19)
+            text = f"{counted(len(entry.ways), 'way')} changed since {self._run.revision}"
+            return [line(("± diff ", KEY), text, (f", {bloat} alias bloat" if bloat else "", WARN))]
+        mark, style = _MARKS[entry.status]
+        figure = fitted(entry.figure, min(40, width - 7 - 21 - 19))
         return [
-            [
-                Span(f"{mark} ", tone),
-                Span(fitted(entry.title, 21), "bold"),
-                Span(fitted(entry.figure, room)),
-                Span(fitted(entry.limit, 19), "dim"),
-            ]
-        ]
-
-    def _draw_detail(self, detail: Detail, width: int) -> list[Line]:
-        if isinstance(detail, _FlipFinding):
-            return [[Span(fitted(detail.text, width), "dim")]]
-        if isinstance(detail, Finding):
-            if not (detail.prompt and detail.way):
-                return [[Span(fitted(str(detail), width))]]
-            tail = f" {detail.text} {'/'.join(detail.way.split('/')[-2:])}"
-            return [[Span(fitted(detail.prompt, width - len(tail)).rstrip()), Span(tail, "dim")]]
-        word = detail[1]
-        sign, tone = ("+", "good bold") if word.added else ("−", "bad bold")
-        return [
-            [
-                Span(f"{sign} {word.word} ", tone),
-                Span(word.remark, "warn" if word.is_bloat else "dim"),
-            ]
+            line((f"{mark} ", style), (fitted(entry.title, 21), "bold"), figure, (entry.limit, DIM))
         ]
 
     def current_way(self) -> str | None:
-        detail = self.details.current
+        detail = self._details.current
         return detail[0].way if isinstance(detail, tuple) else detail.way if detail else None
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return self._revision is not None if action in ("revert_word", "stop_comparing") else True
+        return (
+            self._run.revision is not None if action in ("revert_word", "stop_comparing") else True
+        )
 
     def action_open(self) -> None:
-        detail = self.details.current
-        prompt = detail.prompt if isinstance(detail, Finding) else None
-        if not self.details.has_focus:
-            self.screen.set_focus(self.details)
+        detail = self._details.current
+        prompt = detail.prompt if isinstance(detail, Finding | Flip) else None
+        if not self._details.has_focus:
+            self.screen.set_focus(self._details)
         elif way := self.current_way():
-            self.host.go_to_way(way, prompt)
+            self.context.open_way(way, prompt)
         elif prompt:
-            self.host.try_prompt(prompt)
+            self.post_message(TryPrompt(prompt))
 
     def action_revert_word(self) -> None:
-        detail = self.details.current
-        if not self.details.has_focus or not isinstance(detail, tuple):
+        detail = self._details.current
+        if not self._details.has_focus or not isinstance(detail, tuple):
             raise UserError("Press enter on the diff row, and select a word to revert.")
         change, word = detail
-        wording = (
-            self.studio.wording(change.way) if change.way in self.studio.workspace.ways else None
-        )
-        if wording is None or wording.alias.text.split() != change.wording.alias.text.split():
+        edit = self.state.edit_of(change.way)
+        if edit is None or edit.alias.text.split() != change.edit.alias.text.split():
             raise UserError("The comparison is still being brought up to date.")
-        reverted = Wording.of(wording.base, change.reverting(word))
-        self.studio.stage(f'revert "{word.word}" in {change.way}', {change.way: reverted})
+        reverted = AliasEdit.of(edit.base, change.reverting(word))
+        self.session.stage_edits(f'revert "{word.word}" in {change.way}', {change.way: reverted})
 
     def action_compare(self) -> None:
-        hint = "A branch, tag or commit. The work tree is left alone."
-        self.host.ask(Ask("Compare with git", hint, self._revision or "HEAD"), self._compare_with)
+        hint, fields = (
+            "A branch, tag or commit. The work tree is left alone.",
+            {"": self._run.revision or "HEAD"},
+        )
+        self.context.ask(FormDialog("Compare with git", hint, fields, required), self._compare_with)
 
     def action_stop_comparing(self) -> None:
         self._compare_with(None)
 
     def _compare_with(self, revision: str | None) -> None:
-        self._revision = revision
-        self.enter()
+        self._run = GateRun(revision)
+        self.screen.set_focus(self._checks)
+        self.show()
 
     def action_record(self) -> None:
-        def write(_: str) -> None:
-            if self.studio.draft.edits or not record(self.needs_scores()).passed:
-                raise UserError("Not recorded: mend the failures that need no baseline first.")
-            self.host.tell("Recorded the baseline.", "good")
-            self._compare_with(None)
-
-        if self.studio.draft.edits:
+        if self.state.draft:
             raise UserError("A baseline is of the saved files: save or revert the draft first.")
-        text = "From now on, rises in breadth and falls in recall are counted from today's figures."
-        self.host.ask(Sheet("Record the baseline?", text, {"enter": "record"}), write)
+        scores = self.session.needs_scores()
+
+        def recorded(result: Verdict) -> None:
+            if not result.passed:
+                raise UserError("Not recorded: mend the failures that need no baseline first.")
+            self.context.tell("Recorded the baseline.", GOOD)
+            self._run = GateRun(None)
+            self.show()
+
+        text = "From now on, breadth, recall and bleed are compared with today's figures."
+        self.context.ask(
+            ConfirmDialog("Record the baseline?", text, {"enter": "record"}),
+            lambda _: self.session.jobs.write(
+                lambda: record(scores), recorded, self.session.job_failed
+            ),
+        )
 
 
-class _FlipFinding(Finding):
-    """A finding whose text already names its prompt."""
-
-
-def _key(entry: Entry) -> str:
-    return entry.title if isinstance(entry, Check) else ""
+def _draw_detail(detail: Detail, width: int, may_wrap: bool) -> list[Content]:
+    if not isinstance(detail, tuple):
+        text = (
+            f"{detail.way}: {detail}"
+            if isinstance(detail, Flip) and detail.cause == "rival"
+            else str(detail)
+        )
+        return [
+            line((row, DIM if isinstance(detail, Flip) else ""))
+            for row in wrapped(text, width, 3 if may_wrap else 1)
+        ]
+    word = detail[1]
+    sign, style = ("+", GOOD) if word.added else ("−", BAD)
+    return [
+        line((f"{sign} {word.word} ", bold(style)), (word.remark, WARN if word.is_bloat else DIM))
+    ]

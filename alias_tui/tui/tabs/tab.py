@@ -1,16 +1,14 @@
 """What every tab has in common."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import Binding
 from textual.widget import Widget
 
 from alias_tui.errors import UserError
-from alias_tui.scoring.scores import Scores
-
-if TYPE_CHECKING:
-    from alias_tui.tui.app import AliasApp
+from alias_tui.files.prompts import Prompt
+from alias_tui.tui.flows.context import Context
+from alias_tui.tui.snapshot import Snapshot
 
 
 def action(keys: str, name: str, hint: str | None, explanation: str) -> Binding:
@@ -18,16 +16,18 @@ def action(keys: str, name: str, hint: str | None, explanation: str) -> Binding:
     return Binding(keys, name, hint or "", show=hint is not None, tooltip=explanation, id=name)
 
 
-class Tab(Widget):
-    HELP: ClassVar[str] = ""
+class BaseTab(Widget):
+    def __init__(self, context: Context, id: str) -> None:
+        super().__init__(id=id)
+        self.context = context
+        self.session = context.session
 
-    def __init__(self, host: "AliasApp") -> None:
-        super().__init__()
-        self.host = host
-        self.studio = host.studio
+    @property
+    def state(self) -> Snapshot:
+        return self.session.state
 
     def show(self) -> None:
-        """Bring the widgets up to the studio's state. It must not wait for anything."""
+        """Bring the widgets up to the session's state. It must not wait for anything."""
         raise NotImplementedError
 
     def enter(self) -> None:
@@ -37,19 +37,23 @@ class Tab(Widget):
     def leave(self) -> None:
         """Finish whatever must not go on out of sight."""
 
+    def finish_typing(self) -> None:
+        """Stage any text of an alias that is being typed."""
+
+    def go_to(self, way: str | None, prompt: Prompt | None) -> None:
+        """Show what another tab has sent the author here for."""
+
     def current_way(self) -> str | None:
         return None
 
+    def needs_way(self) -> str:
+        if (way := self.current_way()) is None:
+            raise UserError("No way is selected.")
+        return way
+
     def current_file(self) -> Path | None:
-        way = self.studio.workspace.ways.get(self.current_way() or "")
-        return way.path if way else None
+        former = self.state.saved_id(self.current_way() or "")
+        return self.state.on_disk.ways[former].path if former else None
 
-    def needs_scores(self) -> Scores:
-        if self.studio.scores is None or not self.studio.is_current:
-            raise UserError("That needs scores, which are not ready.")
-        return self.studio.scores
-
-    @property
-    def waiting(self) -> str:
-        """What an empty pane says while there are no scores."""
-        return "No scores without the model." if self.studio.failure else "Scoring…"
+    def on_virtual_list_moved(self) -> None:
+        self.show()

@@ -1,253 +1,222 @@
-"""The Try tab: one prompt against every way."""
+"""The Try tab: one prompt, and the reply before it, against every way."""
 
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.content import Content
 
+from alias_tui.curation.alias_edit import AliasEdit
 from alias_tui.curation.effects import Blame, blame, most_to_blame, variants
-from alias_tui.curation.labelling import checked_prompt
-from alias_tui.curation.wording import Wording
+from alias_tui.curation.scores import Scores
 from alias_tui.errors import UserError
-from alias_tui.files.panel import add_to_panel
-from alias_tui.files.reading import prompt_fault
-from alias_tui.scoring.model import MAX_TOKENS
-from alias_tui.scoring.rules import CHUNKING_NOTE, Outcome, has_several_sentences, try_prompt
-from alias_tui.scoring.scores import Scores
-from alias_tui.tui.dialogs import Ask, Pick
-from alias_tui.tui.figures import UNKNOWN, blame_spans, close_mark, gauge
-from alias_tui.tui.spans import Line, Span, fitted, fitted_id, wrapped
-from alias_tui.tui.state.jobs import Job
-from alias_tui.tui.tabs.tab import Tab, action
-from alias_tui.tui.widgets.canvas import Lines
-from alias_tui.tui.widgets.entry import Entry
-from alias_tui.tui.widgets.pane import Pane
-from alias_tui.tui.widgets.rows import Rows
+from alias_tui.files.prompts import Prompt, checked_prompt, prompt_fault
+from alias_tui.matching.matches import Matches
+from alias_tui.matching.rules import Ruling, rulings
+from alias_tui.tui.content import set_titles
+from alias_tui.tui.dialogs.form import FormDialog
+from alias_tui.tui.flows import labelling, panel
+from alias_tui.tui.flows.context import Context
+from alias_tui.tui.session.jobs import Job
+from alias_tui.tui.snapshot import Pairing
+from alias_tui.tui.tabs.tab import BaseTab, action
+from alias_tui.tui.widgets.lines_entry import LinesEntry
+from alias_tui.tui.widgets.ranking import chunks_text, detail_text, ranking_title, ruling_row
+from alias_tui.tui.widgets.text_view import TextView
+from alias_tui.tui.widgets.virtual_list import VirtualList
 
-if TYPE_CHECKING:
-    from alias_tui.tui.app import AliasApp
-
-_USUAL_BUCKETS = ("off_topic", "narrow", "adjacent", "broad", "session_meta")
-_NEW_BUCKET = "another bucket…"
 _TYPING_PAUSE = 0.15
 _MOST_EXPLAINED = 20
-_ROOM_FOR_GAUGE = 110
 
 
-class TryTab(Tab):
+class TryTab(BaseTab):
     HELP = (
-        "Every way, ranked for the prompt. fires is the raw fire that breadth counts. The engine's "
-        "other rules are shown apart: boost (an ancestor fired, so p ≥ 0.40 is enough), keyword "
-        "(pattern: matches, and p ≥ 0.15 or it is strict), vetoed (it matches, but p is too low) "
-        "and near miss (p ≥ 0.45). Beside each word is what the cosine falls by without it."
+        "Every way, ranked for the prompt. fires is the semantic fire that breadth counts. With "
+        "two sentences or more, as with any reply, ways compete for each chunk: a way is not "
+        "admitted, capped, not confirmed by its body, or fires. The engine's other rules are shown "
+        "apart: boost (an ancestor fired), keyword (pattern: matches), vetoed (it matches, but the "
+        "score is too low) and near miss. Beside each word is what it adds to the score."
     )
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "results", "leave the box for the results, tabs and ? help"),
-        Binding("down", "results", show=False),
-        action("enter", "open", "open way", "Go to the way, with the prompt pinned"),
+        Binding("enter", "results", "results", priority=True),
+        Binding("escape", "results", "leave the box"),
+        action("enter", "open", "open way", "Go to the way, on the word to blame"),
         action("slash,i", "type", "type", "Change the prompt"),
+        action("r", "reply", "reply", "Type the assistant's reply that came before the prompt"),
         action("0", "label(0)", "must not fire", "Label the prompt 0 for the way"),
         action("1", "label(1)", "must fire", "Label the prompt 1 for the way"),
-        action("p", "add_to_panel", "to panel", "Add the prompt to a panel bucket"),
-        action("w", "find_way", "find way", "Go to any way in the ranking, by its id"),
+        action("p", "add_to_panel", None, "Add the prompt to a panel bucket"),
+        action("w", "find_way", None, "Go to any way in the ranking, by its id"),
     ]
 
-    def __init__(self, host: "AliasApp") -> None:
-        super().__init__(host)
-        self.entry = Entry("Type a prompt", "prompt", typed=self.show, entered=self.action_results)
-        self.rows = Rows(self._draw, "ranking", key=lambda found: found.way, moved=self._moved)
-        self._detail = Lines(self._detail_lines, "try-detail")
-        self._pane = Pane(self.rows, self._detail, id="ranking-pane")
-        self._ranked: tuple[Scores, str] | None = None
+    def __init__(self, context: Context, id: str) -> None:
+        super().__init__(context, id)
+        self._prompt = LinesEntry("Type or paste a prompt", "prompt")
+        self._reply = LinesEntry("tab: the assistant's reply before it, if any", "reply")
+        self._list = VirtualList(self._draw, "ranking", key=lambda found: found.way)
+        self._chunks, self._detail = TextView("chunks", grows=True), TextView("try-detail")
+        self._pane = Vertical(
+            self._chunks, self._list, self._detail, id="ranking-pane", classes="pane"
+        )
+        self._asked: tuple[Scores, Prompt] | None = None
+        self._ranked: tuple[Scores, Matches] | None = None
         self._blames: dict[str, list[Blame]] = {}
 
     def compose(self) -> ComposeResult:
-        box = Pane(self.entry, id="prompt-box")
-        box.set_titles("prompt")
+        box = Vertical(self._prompt, self._reply, id="prompt-box", classes="pane")
+        set_titles(box, "prompt, and reply")
         yield from (box, self._pane)
 
     def enter(self) -> None:
-        self.screen.set_focus(self.entry)
+        self.screen.set_focus(self._prompt)
         self._explain()
 
     def leave(self) -> None:
-        self.studio.jobs.cancel("try blame")
+        self.session.jobs.cancel("try blame")
 
     def current_way(self) -> str | None:
-        return self.rows.current.way if self.rows.current else None
+        ruling = self._list.current
+        return ruling.way if ruling and ruling.reading else None
 
-    def set_prompt(self, prompt: str) -> None:
-        self.entry.value = prompt
-        self.screen.set_focus(self.rows)
+    def go_to(self, way: str | None, prompt: Prompt | None) -> None:
+        if prompt:
+            self._prompt.text, self._reply.text = prompt.text, prompt.reply
+            self.action_results()
+
+    @property
+    def _typed(self) -> Prompt:
+        return Prompt(self._prompt.text.strip(), self._reply.text.strip())
 
     def show(self) -> None:
-        scores, prompt = self.studio.scores, self.entry.value.strip()
-        fault = prompt_fault(prompt)
-        if scores and not fault and scores.vectors.has([prompt]):
-            self._rank(scores, prompt)
-        elif scores and not fault and not self.studio.failure:
-            self.studio.embedding(
-                "try",
-                lambda job: scores.vectors.embed([prompt], urgent=True),
-                lambda _: self.show(),
+        scores, prompt = self.state.scores, self._typed
+        fault = prompt_fault(prompt.text, prompt.reply)
+        if fault or scores is None or (self.state.failure and not scores.is_ready(prompt)):
+            hint = (
+                f"Cannot be scored: {fault}." if prompt.text else "The ways are ranked as you type."
             )
-            if self._ranked is None or self.studio.status:  # No quick answer is on its way.
-                self._clear(self.waiting)
-        else:
-            hint = f"Cannot be scored: {fault}." if prompt else "The ways are ranked as you type."
-            self._clear(hint if fault else self.waiting)
+            self.session.jobs.cancel("try")
+            self._asked = None
+            self._clear(hint if fault else self.state.waiting)
+        elif self._asked != (scores, prompt):
+            self._asked = (scores, prompt)
+            self.session.jobs.start("try", lambda job: _rank(scores, prompt), self._arrived)
+            if self._ranked is None or self.state.status:  # No quick answer is on its way.
+                self._clear(self.state.waiting)
+        self._show_detail()
 
-    def _clear(self, why: str) -> None:
-        self._ranked = None
-        self.rows.fill([], why)
-        self._detail.redraw()
-        self._pane.set_titles("ways")
+    def on_text_area_changed(self) -> None:
+        self.show()
 
-    def _rank(self, scores: Scores, prompt: str) -> None:
-        if self._ranked != (scores, prompt):
-            is_new = self._ranked is not None and self._ranked[1] != prompt
-            self._ranked, self._blames = (scores, prompt), {}
-            outcomes = try_prompt(scores, prompt)
-            self.rows.fill(outcomes, reset=is_new)
-            raw = sum(outcome.fires for outcome in outcomes)
-            more = sum(outcome.injected for outcome in outcomes) - raw
-            title = f"{raw} of {len(outcomes)} ways fire" + f", {more} more by other rules" * bool(
-                more
-            )
-            self._pane.set_titles(title)
-            self._explain()
-        self.rows.redraw()
-        self._detail.redraw()
-
-    def _moved(self) -> None:
-        self._detail.redraw()
+    def on_virtual_list_moved(self) -> None:
         if self.current_way() not in self._blames:
             self._explain()
 
+    def _clear(self, why: str) -> None:
+        self._ranked = None
+        self._list.fill([], why)
+        self._chunks.show(Content())
+        set_titles(self._pane, "ways")
+
+    def _arrived(self, result: tuple[Scores, Matches, list[Ruling]]) -> None:
+        scores, matches, found = result
+        is_new = self._ranked is not None and self._ranked[1].prompts != matches.prompts
+        self._ranked, self._blames = (scores, matches), {}
+        self._list.fill(found, reset=is_new)
+        self._chunks.show(chunks_text(scores, matches, self._pane.size.width - 2))
+        set_titles(self._pane, ranking_title(scores, found))
+        self._explain()
+        self._show_detail()
+
+    def _show_detail(self) -> None:
+        ruling = self._list.current
+        self._detail.show(detail_text(ruling, self._worst(ruling.way, 5)) if ruling else Content())
+
+    def _worst(self, way: str, count: int) -> list[Blame] | None:
+        return most_to_blame(self._blames[way], count) if way in self._blames else None
+
     def _explain(self) -> None:
-        """Find the words behind the selected way's cosine, and then behind each fire."""
+        """Find the words behind the selected way's score, and then behind each fire."""
         if self._ranked is None:
             return
-        scores, prompt = self._ranked
-        fired = [row.way for row in self.rows.items if isinstance(row, Outcome) and row.fires]
+        scores, (prompt,) = self._ranked[0], self._ranked[1].prompts
+        fired = [row.way for row in self._list.items if isinstance(row, Ruling) and row.fires]
         wanted = dict.fromkeys(filter(None, (self.current_way(), *fired[:_MOST_EXPLAINED])))
         ways = [way for way in wanted if way not in self._blames]
 
         def explain(job: Job) -> None:
             job.check(_TYPING_PAUSE)
             for way in ways:
-                wording = Wording.of(scores.aliases[way])
-                for alias in (aliases := variants(wording)):
+                for alias in variants(edit := AliasEdit.of(scores.aliases[way])):
                     job.check()
-                    scores.vectors.embed([alias.text])
-                job.send(self._explained, (way, blame(scores, way, wording, prompt, aliases)))
+                    scores.embedder.prepare([alias.text])
+                job.send(self._explained, (way, blame(scores, way, edit, prompt)))
 
-        self.studio.embedding("try blame", explain, None)
+        self.session.embedding("try blame", explain)
 
     def _explained(self, found: tuple[str, list[Blame]]) -> None:
         self._blames[found[0]] = found[1]
-        self.rows.redraw()
-        self._detail.redraw()
+        self._list.refresh()
+        self._show_detail()
 
-    def _draw(self, outcome: Outcome, width: int) -> list[Line]:
-        assert self._ranked
-        scores, prompt = self._ranked
-        state, tone = _state(outcome)
-        line = [
-            Span(f"{state:10}", tone),
-            Span(f"{outcome.cosine:6.3f}"),
-            Span(close_mark(scores.curve, outcome.cosine), "warn bold"),
-            Span(f" p {outcome.probability:.2f} ", "dim"),
-        ]
-        room = width - 25
-        if width >= _ROOM_FOR_GAUGE:
-            line += [*gauge(outcome.cosine, scores.bar, tone, 12), Span(" ")]
-            room -= 14
-        probe = scores.workspace.labels.get((prompt, outcome.way))
-        label = f" [{probe.label}]" if probe else ""
-        name = fitted_id(outcome.way, min(52, room * 3 // 5) - len(label))
-        line += [Span(name, "bold" * outcome.injected), Span(f"{label} ", "key")]
-        if outcome.fires and outcome.way in self._blames:
-            worst = most_to_blame(self._blames[outcome.way], outcome.cosine, 3 if room > 80 else 1)
-            line += blame_spans(worst, outcome.cosine)
-        return [line]
-
-    def _detail_lines(self, width: int) -> list[Line]:
-        outcome = self.rows.current
-        if outcome is None or self._ranked is None:
-            return []
-        scores, prompt = self._ranked
-        blames = self._blames.get(outcome.way)
-        words: Line = [Span(UNKNOWN, "dim")]
-        if blames is not None:
-            words = blame_spans(most_to_blame(blames, outcome.cosine, 5), outcome.cosine)
-        notes = [
-            *outcome.remarks(),
-            *[f"the prompt's tail past {MAX_TOKENS} tokens is ignored"]
-            * scores.vectors.is_cut(prompt),
-            *[CHUNKING_NOTE] * has_several_sentences(prompt),
-        ]
-        return [
-            [Span("─" * width, "dim")],
-            [Span(" raised most by: ", "dim italic"), *words],
-            *([Span(" "), *line] for line in wrapped("; ".join(notes), width - 2, "warn", 2)),
-        ]
+    def _draw(self, ruling: Ruling, width: int, may_wrap: bool) -> list[Content]:
+        workspace = self.state.workspace
+        prompt = ruling.reading and workspace.spelling_of(ruling.reading.prompt)
+        probe = workspace.labels.get((prompt, ruling.way)) if prompt else None
+        return [ruling_row(ruling, probe, self._worst(ruling.way, 3 if width > 120 else 1), width)]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return self.entry.has_focus if action == "results" else True
+        is_typing = isinstance(self.screen.focused, LinesEntry)
+        return is_typing if action == "results" else not is_typing if action == "open" else True
 
     def action_results(self) -> None:
-        self.screen.set_focus(self.rows)
+        self.screen.set_focus(self._list)
+        self.show()
+        self.session.jobs.hold_keys_for("try")  # The next key is meant for this prompt's ranking.
 
     def action_type(self) -> None:
         self.enter()
-        self.entry.select_all()
+        self._prompt.select_all()
+
+    def action_reply(self) -> None:
+        self.screen.set_focus(self._reply)
+        self._reply.select_all()
 
     def action_open(self) -> None:
         prompt, way = self._chosen()
-        self.host.go_to_way(way, prompt)
+        self.context.open_way(way, prompt)
 
     def action_label(self, label: int) -> None:
-        self.host.label(*self._chosen(), label)
+        labelling.label(self.context, self._chosen(), label)
 
     def action_find_way(self) -> None:
-        def find(name: str) -> None:
-            self.rows.select(self.studio.workspace.way(name).id)
+        def find(way: str) -> None:
+            self._list.select(way)
             self.action_results()
-            self._moved()
+            self._explain()
 
-        self.host.ask(Ask("Find a way", "Its id, or the end of it."), find)
+        dialog = FormDialog(
+            "Find a way",
+            "Its id, or the end of it.",
+            {"": ""},
+            lambda name: self.state.workspace.way(name).id,
+        )
+        self.context.ask(dialog, find)
 
     def action_add_to_panel(self) -> None:
-        prompt, workspace = checked_prompt(self.entry.value.strip()), self.studio.workspace
+        if self._typed.reply:
+            raise UserError("A panel prompt has no reply. A label can keep one.")
+        panel.add_prompt(self.context, checked_prompt(self._typed.text).text)
 
-        def add(bucket: str) -> None:
-            if bucket is _NEW_BUCKET:
-                self.host.ask(Ask("Another bucket", "Its name."), add)
-                return
-            add_to_panel(workspace.layout.panel, bucket, prompt)
-            self.studio.reload()
-            self.host.tell(
-                f"Added to {bucket}, in {workspace.layout.short(workspace.layout.panel)}.", "good"
-            )
-
-        buckets = [*dict.fromkeys((*workspace.panel.buckets, *_USUAL_BUCKETS)), _NEW_BUCKET]
-        self.host.ask(
-            Pick("Add to a bucket", buckets, lambda b, w: [[Span(fitted(b, w))]], "add"), add
-        )
-
-    def _chosen(self) -> tuple[str, str]:
-        way, prompt = self.current_way(), self.entry.value.strip()
-        if way is None or self._ranked is None or self._ranked[1] != prompt:
+    def _chosen(self) -> Pairing:
+        way, prompt = self.current_way(), self._typed
+        if self._ranked is None or tuple(self._ranked[1].prompts) != (prompt,):
             raise UserError("Type a prompt first, and let it be scored.")
-        return prompt, way
+        if way is None:
+            raise UserError("That way has no alias.")
+        return Pairing(self.state.workspace.spelling_of(prompt), way)
 
 
-def _state(outcome: Outcome) -> tuple[str, str]:
-    if outcome.fires:
-        return "fires", "good bold"
-    if outcome.boosted_by or outcome.keyword == "fires":
-        return "boost" if outcome.boosted_by else "keyword", "key bold"
-    if outcome.keyword or outcome.near_miss:
-        return outcome.keyword or "near miss", "warn"
-    return "", "dim"
+def _rank(scores: Scores, prompt: Prompt) -> tuple[Scores, Matches, list[Ruling]]:
+    matches = scores.on(prompt, urgent=True)
+    return scores, matches, sorted(rulings(matches), key=lambda ruling: ruling.order)

@@ -1,1 +1,1 @@
-"""Small widgets that draw only what is in view, and never read markup."""
+"""Widgets take values and post messages. None reaches for the app or the session."""

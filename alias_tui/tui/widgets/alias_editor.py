@@ -1,85 +1,74 @@
-"""Both fields of an alias as free text, with the scores following the typing."""
+"""Both fields of an alias as free text."""
 
+from dataclasses import dataclass
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
-from textual.widget import Widget
+from textual.message import Message
+from textual.widgets import Input
 
-from alias_tui.curation.wording import Wording
+from alias_tui.curation.alias_edit import AliasEdit
 from alias_tui.files.alias import FIELDS, Alias
 from alias_tui.tui.widgets.entry import Entry
-from alias_tui.tui.widgets.words import Words
 
 
 class AliasEditor(Vertical):
+    """It holds its own way and text, so nothing that happens on disk can close it."""
+
     HELP = "The description above and the vocabulary below. Enter stages the text; esc drops it."
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "keep", "keep", priority=True),
+        Binding("enter", "finish(True)", "keep", priority=True),
+        Binding("escape", "finish(False)", "drop"),
         Binding("tab,shift+tab,up,down", "other_field", "other field"),
     ]
 
-    def __init__(self, words: Words) -> None:
-        self._entries = {field: Entry(field, field, typed=self._typed) for field in FIELDS}
+    class Typed(Message):
+        pass
+
+    @dataclass
+    class Finished(Message):
+        is_kept: bool
+
+    def __init__(self, way: str, start: AliasEdit, cursor: int | None) -> None:
+        """It opens at the word `cursor`, or for None, ready for another vocabulary word."""
+        self._entries = {f: Entry(f, f, value=" ".join(start.alias[f].split())) for f in FIELDS}
         super().__init__(*self._entries.values(), id="editor")
-        self.way: str | None = None
-        self._words = words
-        self._studio = words.studio
-        self._start: Wording | None = None
-        self._came_from: Widget | None = None
+        self.way, self.start, self._cursor = way, start, cursor if start.words else None
 
-    def begin(self, way: str, *, adding: bool) -> None:
-        self.finish(keep=True)
-        self._start = self._studio.wording(way)
-        word, alias = self._words.word, self._start.alias
-        field = "vocabulary" if adding or word is None else word.field
-        for name, entry in self._entries.items():
-            entry.value = " ".join(alias[name].split())
+    @property
+    def edit(self) -> AliasEdit:
+        typed = Alias.tidied(*(entry.value for entry in self._entries.values()))
+        is_same = typed == Alias.tidied(*(self.start.alias[field] for field in FIELDS))
+        return self.start if is_same else AliasEdit.of(self.start.base, typed)
+
+    def take_focus(self) -> None:
+        field = "vocabulary" if self._cursor is None else self.start.words[self._cursor].field
         entry = self._entries[field]
-        entry.value += " " * (adding and bool(entry.value))
-        before = self._start.words[: self._words.cursor + 1]
-        at_word = len(" ".join(w.text for w in before if w.on and w.field == field))
-        self.way, self._came_from, self._words.is_typing = way, self.screen.focused, True
-        self._set_open(True)
+        if self._cursor is None and entry.value:
+            entry.value += " "
+        before = self.start.words[: None if self._cursor is None else self._cursor + 1]
+        at_word = len(" ".join(word.text for word in before if word.on and word.field == field))
         self.screen.set_focus(entry)
+        entry.cursor_position = len(entry.value) if self._cursor is None else at_word
         # Once it has a size, or it could not scroll the cursor into view.
-        self.call_after_refresh(entry.show_cursor)
-        entry.cursor_position = len(entry.value) if adding else at_word
-        self._studio.host.show()
+        self.call_after_refresh(
+            lambda: entry.scroll_to(
+                x=entry.cursor_position - entry.size.width * 3 // 4, animate=False
+            )
+        )
 
-    def finish(self, *, keep: bool) -> None:
-        way, self.way = self.way, None
-        if way is None or self._start is None:
-            return
-        self._words.is_typing = False
-        if self.has_focus_within:
-            self.screen.set_focus(self._came_from)
-        self._set_open(False)
-        wording = self._wording(self._start)
-        if keep and wording.alias != self._start.alias:
-            self._studio.stage(f"edit {way}", {way: wording})
-        else:
-            self._studio.preview(way, None)
-
-    def action_keep(self) -> None:
-        self.finish(keep=True)
+    def action_finish(self, is_kept: bool) -> None:
+        self.post_message(self.Finished(is_kept))
 
     def action_other_field(self) -> None:
-        self.screen.set_focus(next(e for e in self._entries.values() if not e.has_focus))
+        self.screen.set_focus(next(its for its in self._entries.values() if not its.has_focus))
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        event.stop()
+        self.post_message(self.Typed())
 
     def on_descendant_blur(self) -> None:
         # A click elsewhere keeps the text. The terminal's own loss of focus is no reason to stop.
         if self.screen.focused is not None and not self.has_focus_within:
-            self.finish(keep=True)
-
-    def _set_open(self, is_open: bool) -> None:
-        assert isinstance(self.parent, Widget)
-        self.parent.set_class(is_open, "-editing")
-
-    def _wording(self, start: Wording) -> Wording:
-        typed = Alias(*(" ".join(entry.value.split()) for entry in self._entries.values()))
-        return Wording.of(start.base, typed)
-
-    def _typed(self) -> None:
-        if self.way and self._start:
-            self._studio.preview(self.way, self._wording(self._start))
+            self.action_finish(True)

@@ -1,35 +1,37 @@
 """What toggling the word under the cursor would do."""
 
-from alias_tui.tui.figures import UNKNOWN, VERDICT_MARKS, close_mark
-from alias_tui.tui.spans import Line, Span
-from alias_tui.tui.widgets.prompts import Match, cosine_of
-from alias_tui.tui.widgets.words import Words
+from textual.content import Content
+
+from alias_tui.curation.alias_edit import AliasEdit
+from alias_tui.curation.effects import Effect, variant
+from alias_tui.curation.scores import Scores
+from alias_tui.tui.content import BAD, DIM, GOOD, line, lines
+from alias_tui.tui.figures import UNKNOWN, close_mark
+from alias_tui.tui.snapshot import Pairing
+
+# By whether it fires now, and whether it would.
+_PROMPT_CHANGES = ("still no fire", "starts firing", "stops firing", "still fires")
 
 
-def effect_lines(words: Words, match: Match | None) -> list[Line]:
-    word, wording, scores = words.word, words.wording, words.studio.scores
-    if word is None or wording is None:
-        return []
-    name = Span(f'"{word.text}"', "bold")
-    count = len(wording.places_of(word.text))
-    repeats = Span(f" ×{count} (x: all)" * (count > 1), "dim")
-    found = words.at_cursor()
-    if found is None or scores is None:
-        return [[name, Span(f" {UNKNOWN}", "dim"), repeats]]
-    effect, toggled = found
-    lead = Span("without it: " if word.on else "with it: ", "dim")
-    lines: list[Line] = [
-        [name, Span(f" {effect.verdict}", VERDICT_MARKS[effect.verdict][1]), repeats],
-        [lead, Span(effect.outcome(removing=word.on))],
-    ]
-    if match and match.way == words.way and (now := cosine_of(scores, match)) is not None:
-        then = scores.cosine(*match, toggled)
-        fired, fires = scores.curve.fires(now), scores.curve.fires(then)
-        outcome = ("still no fire", "starts firing", "stops firing", "still fires")[
-            2 * fired + fires
-        ]
-        figures = f"{now:.3f}→{then:.3f}{close_mark(scores.curve, then).strip()} "
-        lines.append(
-            [Span("this prompt: ", "dim"), Span(figures), Span(outcome, "bold" * (fired != fires))]
+def effect_text(
+    scores: Scores | None, edit: AliasEdit, index: int, effect: Effect | None, pair: Pairing | None
+) -> Content:
+    """`pair` is the selected prompt, if it is of this alias's way."""
+    word = edit.words[index]
+    name, count = (f'"{word.text}"', "bold"), len(edit.places_of(word.text))
+    repeats = (f" ×{count} (x: all)" if count > 1 else "", DIM)
+    if effect is None or scores is None:
+        return line(name, (f" {UNKNOWN}", DIM), repeats)
+    style = BAD if effect.verdict == "causing bleed" else GOOD if effect.holds_intents else DIM
+    found = [line(name, (f" {effect.summary}" if word.on else " is off", style), repeats)]
+    if pair and scores.is_ready(pair.prompt):
+        matches, place = scores.locate(pair.prompt)
+        now = matches.reading(pair.way, place)
+        then = matches.with_aliases({pair.way: variant(edit, index)}).reading(pair.way, place)
+        change = (
+            _PROMPT_CHANGES[2 * now.fires + then.fires],
+            "bold" if now.fires != then.fires else "",
         )
-    return lines
+        figures = f"{now.figure:.3f}→{then.figure:.3f}{close_mark(then)[0].strip()} "
+        found.append(line(("this prompt: ", DIM), figures, change))
+    return lines([*found, line(("without it: " if word.on else "with it: ", DIM), effect.toggling)])

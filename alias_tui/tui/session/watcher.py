@@ -6,15 +6,15 @@ from pathlib import Path
 
 from alias_tui.files.workspace import Workspace
 
-_READ_SUFFIXES = (".md", ".json", ".jsonl")
+_READ_SUFFIXES = (".md", ".json", ".jsonl", ".ndjson", ".tsv", ".yaml")
 
 
 class Watcher:
     def __init__(
         self,
         workspace: Callable[[], Workspace],
-        changed: Callable[[], None],
-        failed: Callable[[str], None],
+        changed: Callable[[], object],
+        failed: Callable[[str], object],
     ) -> None:
         self._workspace = workspace
         self._changed = changed
@@ -71,11 +71,12 @@ class Watcher:
 
 def _folders(workspace: Workspace) -> set[Path]:
     layout = workspace.layout
-    files = (layout.probes, layout.panel, *layout.chosen_evidence)
+    files = (layout.probes, layout.panel, layout.settings, *layout.chosen_evidence)
     linked = (way.path for way in workspace.ways.values() if way.path.is_symlink())
     wanted = (
         *workspace.folders,
         *layout.ways,
+        *filter(None, [layout.generated_probes]),
         layout.root,
         layout.probes_folder,
         layout.probes_folder.parent,

@@ -1,0 +1,1 @@
+"""Each dialog returns its answer, or None if it was cancelled."""

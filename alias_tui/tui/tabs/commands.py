@@ -1,0 +1,33 @@
+"""The command palette's entries: every action of the app and of every tab."""
+
+import functools
+from collections.abc import Callable, Iterator
+
+from textual.command import DiscoveryHit, Hit, Hits, Provider
+
+from alias_tui.tui.flows.help import actions_of, keys_of
+from alias_tui.tui.messages import RunAction
+from alias_tui.tui.tabs.registry import TAB_NAMES, tab_class
+
+
+class ActionProvider(Provider):
+    async def discover(self) -> Hits:
+        for title, keys, run in self._entries():
+            yield DiscoveryHit(title, run, help=keys)
+
+    async def search(self, query: str) -> Hits:
+        matcher = self.matcher(query)
+        for title, keys, run in self._entries():
+            if score := matcher.match(title):
+                yield Hit(score, matcher.highlight(title), run, help=keys)
+
+    def _entries(self) -> Iterator[tuple[str, str, Callable[[], object]]]:
+        nodes = self.focused.ancestors if self.focused else ()
+        current = [node.id for node in nodes if node.id in TAB_NAMES]
+        for tab in dict.fromkeys((*current, None, *TAB_NAMES)):
+            for binding in actions_of(tab_class(tab) if tab else type(self.app)):
+                title = f"{tab}: {binding.tooltip}" if tab else binding.tooltip
+                # The palette reads its help as markup, and [ is one of our keys.
+                keys = keys_of(self.app, binding).replace("[", "\\[")
+                run = functools.partial(self.app.post_message, RunAction(tab, binding.action))
+                yield title, f"key: {keys}", run

@@ -1,0 +1,23 @@
+"""Text that is brought up to date at every key."""
+
+from textual.content import Content
+from textual.widgets import Static
+
+
+class TextView(Static):
+    """A `Static` that is repainted only if its text differs, and laid out only if it grows."""
+
+    ALLOW_SELECT = False
+
+    def __init__(self, id: str | None = None, *, grows: bool = False) -> None:
+        super().__init__(id=id, markup=False, classes="-grows" if grows else "")
+        self.auto_links = False
+        self.display = not grows
+        self._grows = grows
+        self._shown = Content()
+
+    def show(self, content: Content) -> None:
+        if not content.is_same(self._shown):
+            self._shown = content
+            self.display = bool(content) or not self._grows
+            self.update(content, layout=self._grows)
