@@ -1,8 +1,9 @@
 """Parsing the command line. `flags.py` has what each command takes."""
 
 import argparse
+import sys
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from alias_tui import __version__
 from alias_tui.cli.flags import SHARED_SWITCHES, AddFlag, add_commands, add_shared
@@ -11,7 +12,12 @@ from alias_tui.text import printable
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        super().error(printable(message))
+        # Printed here, as is the help, because argparse would hide a closed pipe.
+        print(f"{self.format_usage()}{self.prog}: error: {printable(message)}", file=sys.stderr)
+        self.exit(2)
+
+    def print_help(self, file: Any = None) -> None:
+        print(self.format_help(), end="", file=file)
 
 
 def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:

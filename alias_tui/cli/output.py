@@ -26,11 +26,7 @@ def print_json(value: object) -> None:
 
 
 def say(text: str = "", style: str = "") -> None:
-    console = _console()
-    # Captured, because rich itself answers a closed pipe with the exit code of a failed gate.
-    with console.capture() as captured:
-        console.print(Text(printable(text), style), soft_wrap=True)
-    print(captured.get(), end="")
+    _console().print(Text(printable(text), style), soft_wrap=True)
 
 
 def note(text: str) -> None:
