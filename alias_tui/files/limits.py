@@ -9,6 +9,7 @@ YAML_DEPTH = 20
 YAML_ALIASES = 50
 DATA_FILE_BYTES = 64 * MIB
 LINES = 500_000
+JSON_VALUES = 3_000_000  # Counted by their commas and brackets. The same for a table's cells.
 FOLDERS = 50_000
 FOLDER_DEPTH = 64
 WAYS = 5_000

@@ -11,7 +11,14 @@ from alias_tui.errors import FileError, LimitError
 from alias_tui.files import limits
 from alias_tui.files.problems import Problem
 from alias_tui.files.prompts import Prompt, prompt_fault
-from alias_tui.files.reading import BOM, data_lines, parse_object, read_text, split_lines
+from alias_tui.files.reading import (
+    BOM,
+    check_values,
+    data_lines,
+    parse_object,
+    read_text,
+    split_lines,
+)
 
 GOLDEN_KINDS = ("direct", "situational")
 _WORDED_LABELS = {"0": 0, "1": 1, "false": 0, "true": 1}
@@ -102,10 +109,17 @@ def read_golden(path: Path, way: str | None) -> ProbeRows:
     return found
 
 
+def golden_kinds(text: str, path: Path) -> list[str]:
+    rows = (row for _, row in _rows(text, path, [], lambda row: None))
+    kinds = [row.get("kind") for row in rows if row.get("surface") != "tool"]
+    return [kind for kind in GOLDEN_KINDS if kind in kinds]
+
+
 def read_probe_table(path: Path) -> ProbeRows:
     """One of the tab-separated files that a checkout generates from its golden files."""
     found = ProbeRows()
-    lines = list(data_lines(read_text(path), strip="\r\n"))
+    check_values(content := read_text(path), "\t", path, 1)
+    lines = list(data_lines(content, strip="\r\n"))
     _check_count(len(lines), path)
     try:
         cells = csv.reader((text for _, text in lines), delimiter="\t", quoting=csv.QUOTE_NONE)

@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from alias_tui.files.problems import Problem
 from alias_tui.files.prompts import Prompt, prompt_fault
 from alias_tui.files.reading import (
     BOM,
+    check_values,
     data_lines,
     decoded,
     parse_json,
@@ -25,6 +27,7 @@ from alias_tui.files.reading import (
 
 _LOG_NAME = "events.jsonl"
 _FIRES = ("way_fired", "way_redisclosed")
+_ARRAY_OPENING = re.compile(r'\s*\[\s*["{]')
 
 _Items = Iterator[tuple[int, object]]  # Each with its line. An item is a text, a row or a fault.
 
@@ -81,9 +84,11 @@ def _text_of(path: Path) -> str:
 def _items(text: str, path: Path) -> _Items:
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     first = text.lstrip().partition("\n")[0]
-    if suffix in (".jsonl", ".ndjson") or (first.startswith("{") and '"event"' in first):
+    # The log is known by its rows whatever it is called, and stdin has no extension to go by.
+    keys = ('"event"',) if suffix else ('"event"', '"prompt"')
+    if suffix in (".jsonl", ".ndjson") or (first.startswith("{") and any(k in first for k in keys)):
         return _json_lines(text, path)
-    if suffix == ".json":
+    if suffix == ".json" or (not suffix and _ARRAY_OPENING.match(text)):
         return _json_array(text, path)
     if suffix in (".csv", ".tsv"):
         return _table(text, path, "," if suffix == ".csv" else "\t")
@@ -112,6 +117,7 @@ def _json_array(text: str, path: Path) -> _Items:
 
 
 def _table(text: str, path: Path, delimiter: str) -> _Items:
+    check_values(text, delimiter, path, 1)
     quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if delimiter == "," else csv.QUOTE_NONE
     reader = csv.reader(split_lines(text), delimiter=delimiter, quoting=quoting, strict=True)
     try:

@@ -92,8 +92,15 @@ _DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats)
 _PUNCTUATION = re.compile(r"[\s:,]*")
 
 
+def check_values(text: str, marks: str, path: Path, line: int) -> None:
+    """Parsed, a value of two or three bytes takes twenty times as many."""
+    if len(text) > limits.JSON_VALUES and sum(map(text.count, marks)) > limits.JSON_VALUES:
+        raise FileError(path, f"more values than the limit of {limits.JSON_VALUES:,}", line)
+
+
 def parse_json(text: str, path: Path, line: int = 1) -> Any:
     """The JSON value in `text`, which starts at `line` of `path`."""
+    check_values(text, ",[{", path, line)
     try:
         return _DECODER.decode(text.removeprefix(BOM))
     except _RepeatedKey as error:
