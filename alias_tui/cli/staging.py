@@ -10,6 +10,7 @@ from alias_tui.curation.changes import Flip
 from alias_tui.curation.draft import Draft
 from alias_tui.curation.outcome import Outcome
 from alias_tui.curation.scores import Scores
+from alias_tui.files.plans import linter_warnings
 from alias_tui.files.saving import SavePlan, save
 from alias_tui.files.workspace import Workspace
 from alias_tui.text import moved
@@ -35,6 +36,8 @@ def preview(
             note_if_ineligible(after, way)
     if after.fit.warning and not before.fit.warning:
         note(f"warning: with this edit: {after.fit.warning}")
+    for text in linter_warnings(plan):
+        note(f"warning: {text}")
     return Preview(plan, outcome)
 
 

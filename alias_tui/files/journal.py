@@ -44,6 +44,7 @@ def run_renames(home: Path, renames: Sequence[Rename], former: Mapping[Path, str
         for done, rename in enumerate(renames):
             _carry_out(rename, journal, renames[done + 1 :])
     except FileError:
+        _remove_empty(renames[done].target.parent, home)
         # If the undoing fails too, the journal stays, and the next start finishes the save.
         for rename in reversed(renames[:done]):
             with writing(rename.target):
@@ -105,9 +106,7 @@ def _take_back(rename: Rename, former: Mapping[Path, str], home: Path) -> None:
 
 def _remove_empty(folder: Path, home: Path) -> None:
     with contextlib.suppress(OSError):
-        while folder.resolve() != home.resolve() and folder.resolve().is_relative_to(
-            home.resolve()
-        ):
+        while home.resolve() in folder.resolve().parents:
             folder.rmdir()
             folder = folder.parent
 

@@ -66,7 +66,8 @@ class Layout:
             return "a built corpus cannot be edited; open the ways themselves"
         if path.parent == self.generated_probes:
             return "is generated from the golden files, so it is never written"
-        if any(path.is_relative_to(root) for root in self.installed):
+        # By real paths, as a link among our own ways may lead there.
+        if any(path.resolve().is_relative_to(root.resolve()) for root in self.installed):
             return "belongs to the installed engine, whose ways are read-only here"
         return None
 

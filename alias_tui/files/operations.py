@@ -74,9 +74,9 @@ class MoveWay:
             )
         ways = {self.renamed(way.id): self._moved(way) for way in workspace.ways.values()}
         probes = [
-            probe
-            if _is_read_only(probe, workspace)
-            else replace(probe, way=self.renamed(probe.way))
+            replace(probe, way=self.renamed(probe.way))
+            if is_within(probe.way, self.old) and not _is_read_only(probe, workspace)
+            else probe
             for probe in _every_probe(workspace)
         ]
         renamed = replace(
@@ -109,6 +109,7 @@ class MoveWay:
                 layout.check_writable(root / self.old)
         for root in layout.ways:
             check_id(self.new, root)
+            layout.check_writable((root / self.old).parent)
             target = root / self.new
             is_taken = any(is_within(way, self.new) for way in _all_ids(workspace))
             if is_taken or (os.path.lexists(target) and not _has_left(target, workspace)):

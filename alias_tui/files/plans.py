@@ -9,7 +9,7 @@ from alias_tui.files.baseline import baseline_text, read_baseline
 from alias_tui.files.decisions import decisions_text, parse_decisions, with_ids
 from alias_tui.files.operations import MoveWay, NewWay, Operation, Reassign
 from alias_tui.files.probe_file import ProbeFile
-from alias_tui.files.probes import meant_label
+from alias_tui.files.probes import GOLDEN_KINDS, golden_kinds, meant_label
 from alias_tui.files.reading import read_text
 from alias_tui.files.saving import Rewrite, SavePlan, rewrite
 from alias_tui.files.walk import GOLDEN_SUFFIX
@@ -56,6 +56,15 @@ def plan_save(
     return SavePlan(layout, rewrites, moves)
 
 
+def linter_warnings(plan: SavePlan) -> Iterator[str]:
+    """Of golden files that the save leaves without a kind of row that the engine's linter wants."""
+    for change in (its for its in plan.rewrites if its.path.name.endswith(GOLDEN_SUFFIX)):
+        had = GOLDEN_KINDS if change.before is None else golden_kinds(change.before, change.path)
+        for kind in (kind for kind in had if kind not in golden_kinds(change.after, change.path)):
+            name = plan.layout.short(change.path)
+            yield f'{name} will have no "{kind}" row, which the engine\'s linter wants.'
+
+
 def _is_on_disk(folder: Path, earlier: Sequence[tuple[Path, Path]]) -> bool:
     """After the earlier moves. A way that is new in the draft has no folder yet."""
     for old, new in reversed(earlier):
@@ -73,7 +82,7 @@ class _Rows:
 
     def __init__(self, workspace: Workspace) -> None:
         self._layout = workspace.layout
-        self._golden: dict[str, ProbeFile] = {}  # By way.
+        self._golden: dict[str, list[ProbeFile]] = {}  # By way: one for each of its files.
         self._is_used = False
 
     @functools.cached_property
@@ -82,14 +91,15 @@ class _Rows:
         return [ProbeFile(path) for path in (*self._layout.evidence(), self._layout.probes)]
 
     def rename(self, move: MoveWay) -> None:
-        self._golden = {move.renamed(way): file for way, file in self._golden.items()}
+        self._golden = {move.renamed(way): files for way, files in self._golden.items()}
         for file in self._files:
             for index, row in file.rows():
                 if isinstance(way := row.get("way"), str) and move.renamed(way) != way:
                     file.set_way(index, move.renamed(way))
 
     def reassign(self, operation: Reassign, workspace: Workspace) -> None:
-        source = self._golden_file(operation.source, workspace)
+        golden = self._golden_files(operation.source, workspace)
+        sources = [file for file in golden if not self._layout.read_only_because(file.path)]
         for prompt in operation.prompts:
             for file in self._files:
                 for index, row in file.find(prompt, operation.target).items():
@@ -98,26 +108,28 @@ class _Rows:
                 for index, row in file.find(prompt, operation.source).items():
                     if meant_label(row.get("label")) == 1:
                         file.set_way(index, operation.target)
-            for index, row in source.find(prompt, operation.source).items():
-                target = self._golden_file(operation.target, workspace)
-                self._layout.check_writable(target.path)
-                source.take(index)
-                if not target.find(prompt, operation.target):
-                    target.put(row)
+            for source in sources:
+                for index, row in source.find(prompt, operation.source).items():
+                    target = self._golden_files(operation.target, workspace)[0]
+                    self._layout.check_writable(target.path)
+                    source.take(index)
+                    if not target.find(prompt, operation.target):
+                        target.put(row)
 
     def rewrites(self) -> Iterator[Rewrite]:
         for file in self._files if self._is_used else ():
             if file.changed:
                 yield Rewrite(file.path, file.read, file.text)
-        for way, file in self._golden.items():
-            if file.changed:
+        for way, files in self._golden.items():
+            for file in (file for file in files if file.changed):
                 root = next(root for root in self._layout.ways if file.path.is_relative_to(root))
                 path = root / way / file.path.name if file.read is None else file.path
                 yield Rewrite(path, file.read, file.text)
 
-    def _golden_file(self, way: str, workspace: Workspace) -> ProbeFile:
+    def _golden_files(self, way: str, workspace: Workspace) -> list[ProbeFile]:
         if way not in self._golden:
-            self._golden[way] = ProbeFile(workspace.ways[way].path.with_suffix(GOLDEN_SUFFIX))
+            paths = (file.path.with_suffix(GOLDEN_SUFFIX) for file in workspace.ways[way].files)
+            self._golden[way] = list(map(ProbeFile, paths))
         return self._golden[way]
 
 
