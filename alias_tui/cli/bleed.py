@@ -25,17 +25,18 @@ _TITLES = {
 
 def run(arguments: Namespace) -> int:
     is_bulk = arguments.accept_all or arguments.label_all is not None
-    if (arguments.accept or arguments.accept_all or arguments.undo_all) and not (
-        arguments.reason or ""
-    ).strip():
+    has_reason = bool((arguments.reason or "").strip())
+    if (arguments.accept or arguments.accept_all) and not has_reason:
         raise UserError("An acceptance needs a --reason, for whoever reads the decision later.")
+    if arguments.undo_all and not has_reason:
+        raise UserError("--undo-all needs the --reason that was given to the group.")
     workspace = sound_workspace(arguments)
     if arguments.accept:
         print_decisions([accept(arguments, workspace)], arguments.json)
     elif arguments.undo:
         print_decisions([withdraw(arguments, workspace)], arguments.json)
     elif arguments.undo_all:
-        print_decisions(withdraw_all(arguments.reason, workspace), arguments.json)
+        withdraw_all(arguments, workspace)
     elif arguments.decisions:
         print_decisions(workspace.decisions, arguments.json)
     else:

@@ -11,8 +11,9 @@ from alias_tui.curation.outcome import Outcome
 from alias_tui.curation.scores import Scores
 from alias_tui.errors import UserError
 from alias_tui.files.decisions import Accepted, Decision, decide
-from alias_tui.files.labels import write_labels
+from alias_tui.files.labels import group_removal, write_labels
 from alias_tui.files.workspace import Workspace
+from alias_tui.text import counted
 
 
 def accept(arguments: Namespace, workspace: Workspace) -> Accepted:
@@ -44,12 +45,20 @@ def withdraw(arguments: Namespace, workspace: Workspace) -> Decision:
     return found[0]
 
 
-def withdraw_all(reason: str, workspace: Workspace) -> list[Accepted]:
-    if not (found := [its for its in acceptances(workspace).values() if its.reason == reason]):
-        raise UserError("No acceptance has that reason; `alias-tui bleed --decisions` lists them.")
-    decide(workspace.layout.decisions, withdrawn=found)
-    note("Withdrawn.")
-    return found
+def withdraw_all(arguments: Namespace, workspace: Workspace) -> None:
+    layout, reason = workspace.layout, arguments.reason
+    accepted = [its for its in acceptances(workspace).values() if its.reason == reason]
+    labels = group_removal(layout.evidence_target, reason)
+    if not (accepted or labels):
+        raise UserError("Nothing has that reason; `alias-tui bleed --decisions` lists acceptances.")
+    if accepted:
+        decide(layout.decisions, withdrawn=accepted)
+    removed = [row for receipt in write_labels(labels) for _, row in receipt.removed_rows]
+    note(f"Withdrawn: {counted(len(accepted), 'acceptance')} and {counted(len(removed), 'label')}.")
+    if arguments.json:
+        print_json({"decisions": list(map(_as_json, accepted)), "removed": removed})
+    elif accepted:
+        print_decisions(accepted, as_json=False)
 
 
 def decide_all(arguments: Namespace, scores: Scores, pairs: Sequence[Pair]) -> None:
@@ -69,13 +78,18 @@ def decide_all(arguments: Namespace, scores: Scores, pairs: Sequence[Pair]) -> N
 
 def print_decisions(decisions: Sequence[Decision], as_json: bool) -> None:
     if as_json:
-        print_json({"decisions": [{"kind": found.key[0], **vars(found)} for found in decisions]})
+        print_json({"decisions": list(map(_as_json, decisions))})
     else:
         print_table(("decision", "about"), ((found.key[0], str(found)) for found in decisions))
 
 
+def _as_json(decision: Decision) -> dict[str, object]:
+    return {"kind": decision.key[0], **vars(decision)}
+
+
 def _label_all(arguments: Namespace, scores: Scores, pairs: Sequence[Pair]) -> None:
-    changes = labelling(scores.workspace, strays_of(pairs), arguments.label_all, evidence=True)
+    label, reason = arguments.label_all, arguments.reason or ""
+    changes = labelling(scores.workspace, strays_of(pairs), label, evidence=True, reason=reason)
     outcome = Outcome(scores, scores.scorer.score(labelled(scores.workspace, changes)))
     if arguments.write:
         write_labels(changes)

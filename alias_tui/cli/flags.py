@@ -93,9 +93,9 @@ def _add_looking(command: AddCommand) -> None:
     add("--accept-all", action="store_true", help="preview accepting all that --filter finds")
     add("--label-all", type=int, choices=(0, 1), help="preview labelling them, as evidence")
     add("--write", action="store_true", help="carry out --accept-all or --label-all")
-    add("--reason", type=_text, metavar="TEXT", help="why it is accepted")
+    add("--reason", type=_text, metavar="TEXT", help="why it is accepted or labelled")
     add("--undo", nargs=2, metavar=("SOURCE", "TARGET"), help="withdraw an acceptance")
-    add("--undo-all", action="store_true", help="withdraw every acceptance with this --reason")
+    add("--undo-all", action="store_true", help="withdraw all that was given this --reason")
     add("--decisions", action="store_true", help="list the decisions instead")
 
 

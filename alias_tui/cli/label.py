@@ -8,6 +8,7 @@ from alias_tui.cli.scoring import scorer_of
 from alias_tui.curation.health import floor_advice
 from alias_tui.curation.labelling import REBUILD_NOTE, label_notes, labelling, refit_outcome
 from alias_tui.curation.outcome import Outcome
+from alias_tui.curation.scores import Scorer
 from alias_tui.errors import UserError
 from alias_tui.files.labels import write_labels
 from alias_tui.files.prompts import Prompt, checked_prompt
@@ -23,6 +24,7 @@ def run(arguments: Namespace) -> int:
     way, label = workspace.way(arguments.way).id, arguments.label
     pairs = [(prompt, way) for prompt in _prompts(arguments)]
     changes = labelling(workspace, pairs, label, evidence=arguments.as_evidence)
+    scorer = scorer_of(arguments)  # Now, so that a bad flag is refused with nothing written.
     receipts = write_labels(changes)
     for text in label_notes(workspace, receipts):
         note(f"note: {text}")
@@ -32,16 +34,15 @@ def run(arguments: Namespace) -> int:
     else:
         what = counted(len(rows), "prompt") if arguments.source else f'"{changes[0].prompt}"'
         say(f"Labelled {what} {label} for {way}, in {' and '.join(sorted(map(str, targets)))}.")
-        print_effect(arguments, workspace)
+        print_effect(scorer, workspace)
     if workspace.layout.probes in targets and not workspace.layout.has_project_probes:
         note(f"{REBUILD_NOTE} They move the bar; --as-evidence keeps them out of the fit.")
     return 0
 
 
-def print_effect(arguments: Namespace, earlier: Workspace) -> None:
+def print_effect(scorer: Scorer, earlier: Workspace) -> None:
     """Of the labels that were written since `earlier` was read."""
     try:
-        scorer = scorer_of(arguments)
         before, after = scorer.score(earlier), scorer.score(load_workspace(earlier.layout))
     except EncoderError as error:
         note(f"The change is saved, but its effect cannot be shown. {error}")

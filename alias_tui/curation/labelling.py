@@ -18,7 +18,7 @@ Pair = tuple[Prompt, str]
 
 
 def labelling(
-    workspace: Workspace, pairs: Iterable[Pair], label: int, *, evidence: bool
+    workspace: Workspace, pairs: Iterable[Pair], label: int, *, evidence: bool, reason: str = ""
 ) -> list[LabelChange]:
     """Each label takes out the pair's rows that would contradict or outlive it.
 
@@ -34,7 +34,7 @@ def labelling(
         contradicting = (probe.path for probe in own if probe.label != label)
         clears = (layout.probes, layout.evidence_target, *contradicting)
         target = layout.evidence_target if evidence or prompt.reply else layout.probes
-        changes.append(LabelChange(prompt, way, clears, target, label))
+        changes.append(LabelChange(prompt, way, clears, target, label, reason))
     return changes
 
 

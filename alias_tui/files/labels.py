@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from alias_tui.files.probe_file import Lines, ProbeFile
-from alias_tui.files.probes import Row
+from alias_tui.files.probes import Row, prompt_of
 from alias_tui.files.prompts import Prompt
 from alias_tui.files.writing import locked, made_folder_of, replace_files
+
+_REASON = "group_reason"
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class LabelChange:
     clears: tuple[Path, ...]
     target: Path | None = None
     label: int = 0
+    reason: str = ""  # Of a group that is labelled together. It is kept, so as to undo them by it.
 
     @property
     def paths(self) -> list[Path]:
@@ -73,6 +76,12 @@ def undo_labels(receipts: Sequence[Receipt]) -> list[LabelChange]:
     return overtaken
 
 
+def group_removal(path: Path, reason: str) -> list[LabelChange]:
+    """Takes out the rows of `path` that were labelled together for `reason`."""
+    rows = (row for _, row in ProbeFile(path).rows() if row.get(_REASON) == reason)
+    return [LabelChange(prompt_of(row), str(row.get("way")), (path,)) for row in rows]
+
+
 def _applied(change: LabelChange, files: Mapping[Path, ProbeFile]) -> Receipt:
     receipt = Receipt(change)
     for file in map(files.__getitem__, change.paths):
@@ -88,6 +97,8 @@ def _applied(change: LabelChange, files: Mapping[Path, ProbeFile]) -> Receipt:
         receipt.row = {key: value for row in former for key, value in row.items()}
         receipt.row |= {"prompt": change.prompt.text, "way": change.way, "label": change.label}
         receipt.row |= change.prompt.as_json()
+        receipt.row.pop(_REASON, None)  # Labelled again, the row has left its group.
+        receipt.row |= {_REASON: change.reason} if change.reason else {}
         target = change.target.resolve()
         files[target].put(receipt.row, min(receipt.removed.get(target, ()), default=None))
     receipt.left = _rows_of(change, files)
