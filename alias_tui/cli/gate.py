@@ -5,11 +5,10 @@ from argparse import Namespace
 from alias_tui.cli.gate_report import Report, print_markdown, print_text
 from alias_tui.cli.loading import sound_workspace
 from alias_tui.cli.output import note, print_json
-from alias_tui.cli.scoring import scorer_of, scores_of
+from alias_tui.cli.scoring import scorer_of, scores_at, scores_of
 from alias_tui.curation.gate.comparison import compare
 from alias_tui.curation.gate.snapshot import snapshot
 from alias_tui.curation.gate.verdict import judge, record, recorded_baseline
-from alias_tui.curation.revision import score_revision
 from alias_tui.errors import UserError
 from alias_tui.matching.registry import asked_for
 
@@ -28,7 +27,7 @@ def run(arguments: Namespace) -> int:
         passed = report.verdict.passed
         note(f"Recorded {path}." if passed else "Not recorded: mend the failures first.")
     elif arguments.against is not None:
-        then = score_revision(scores, arguments.against)
+        then = scores_at(scores, arguments.against)
         report = Report(
             scores, judge(scores, snapshot(then)), arguments.against, compare(then, scores)
         )

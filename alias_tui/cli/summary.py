@@ -3,10 +3,9 @@
 from argparse import Namespace
 
 from alias_tui.cli.output import Cell, print_heading, print_json, print_outcome, print_table, say
-from alias_tui.cli.scoring import curve_json, scores_of
+from alias_tui.cli.scoring import curve_json, scores_at, scores_of
 from alias_tui.curation.coverage import ENOUGH_INTENTS, firing_with_reply, untested
 from alias_tui.curation.outcome import Outcome, totals_text
-from alias_tui.curation.revision import score_revision
 from alias_tui.curation.scores import Scores
 from alias_tui.text import counted, listed, share
 
@@ -16,7 +15,7 @@ _WAYS_SHOWN = 15
 def run(arguments: Namespace) -> int:
     scores, outcome = scores_of(arguments), None
     if arguments.against is not None:
-        outcome = Outcome(score_revision(scores, arguments.against), scores)
+        outcome = Outcome(scores_at(scores, arguments.against), scores)
     ways = sorted(scores.competitors, key=lambda way: -scores.tally(way).faults)
     with_reply = firing_with_reply(scores, ways) if arguments.with_reply else None
     if not arguments.json:

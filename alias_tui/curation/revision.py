@@ -6,6 +6,7 @@ from alias_tui.curation.scores import Scores
 from alias_tui.files.git import load_revision
 from alias_tui.files.ways import Way
 from alias_tui.files.workspace import Workspace
+from alias_tui.text import listed
 
 
 def score_revision(now: Scores, revision: str) -> Scores:
@@ -24,6 +25,18 @@ def score_revision(now: Scores, revision: str) -> Scores:
         panel=today.panel,
     )
     return now.scorer.with_curve(curve).score(aligned, now.index.prompts)
+
+
+def revision_warnings(then: Scores, revision: str) -> list[str]:
+    """Of what could not be read there, and so makes it look other than it was."""
+    layout = then.workspace.layout
+    lost = [
+        layout.describe(problem)
+        for problem in then.workspace.problems
+        if problem.kind == "broken"
+        or (problem.kind in ("lost", "unreadable") and problem.path == layout.probes)
+    ]
+    return [f"At {revision}, {listed(lost, 3, '; ')}."] if lost else []
 
 
 def _moves(then: Workspace, today: Workspace) -> dict[str, str]:
