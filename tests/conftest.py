@@ -1,3 +1,4 @@
+import functools
 import json
 import os
 import shutil
@@ -10,7 +11,8 @@ from hypothesis import HealthCheck, settings
 
 from alias_tui.cli.demo import copy_sample
 from alias_tui.cli.main import main
-from tests.support import REAL
+from alias_tui.scoring.embedder import Embedder
+from tests.support import REAL, kept_encoder
 
 settings.register_profile(
     "seeded",
@@ -61,7 +63,18 @@ def sample(tmp_path):
 
 
 @pytest.fixture
-def cli(capsys):
+def single(monkeypatch):
+    monkeypatch.setenv("ALIAS_TUI_MATCHER", "single")
+
+
+@pytest.fixture
+def kept_encoders(monkeypatch):
+    embedder = functools.partial(Embedder, open_encoder=kept_encoder)
+    monkeypatch.setattr("alias_tui.cli.scoring.Embedder", embedder)
+
+
+@pytest.fixture
+def cli(capsys, kept_encoders):
     """Runs a command in this process, with the real model."""
 
     def run(root, *arguments):

@@ -2,18 +2,24 @@
 
 import hashlib
 import json
+import os
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 
+from alias_tui.curation.labelling import labelling
 from alias_tui.curation.scores import Scorer
+from alias_tui.files.labels import write_labels
 from alias_tui.files.layout import find_layout
+from alias_tui.files.prompts import Prompt
 from alias_tui.files.workspace import load_workspace
 from alias_tui.matching.registry import MATCHERS
 from alias_tui.scoring.curve import Curve, Curves
 from alias_tui.scoring.embedder import Embedder
 from alias_tui.scoring.encoder import Encoded
+from alias_tui.scoring.loader import load_encoder
 from alias_tui.scoring.model import Model
 
 CHECKOUT = Path(__file__).resolve().parent.parent
@@ -28,6 +34,10 @@ NASTY = "[b red]x[/] :smile: \x1b]0;title\x07\x1b[31m \x9b 日本語 😀 [b"
 NASTY_YAML = r'"[b red]x[/] :smile: \e]0;title\a\e[31m \x9b 日本語 😀 [b"'
 REFIRE = "refire: 0.15\n"
 PROBES = "probes/calibration_probes.jsonl"
+EVIDENCE = "probes/evidence.jsonl"
+INTENTS = "probes/intents.jsonl"
+BASELINE = "panel/fire-panel.baseline.json"
+COMMAND = (sys.executable, "-m", "alias_tui")
 
 
 class FakeEncoder:
@@ -44,6 +54,16 @@ class FakeEncoder:
                 vectors[row, int.from_bytes(hashlib.md5(word.encode()).digest()[:2]) % 512] += 1
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         return Encoded(vectors, [len(text.split()) for text in texts])
+
+
+_encoders = {}
+
+
+def kept_encoder(model, report):
+    """The real one, loaded once for all the tests of a process."""
+    if (key := model.cache_key()) not in _encoders:
+        _encoders[key] = load_encoder(model, report)
+    return _encoders[key]
 
 
 def write(path, content):
@@ -66,8 +86,29 @@ def write_probes(path, rows):
     return write(path, "".join(lines))
 
 
+def write_rows(path, rows):
+    return write(path, "".join(json.dumps(row) + "\n" for row in rows))
+
+
+def write_golden(root, way, direct=(), situational=()):
+    kinds = {"direct": direct, "situational": situational}
+    rows = ({"kind": kind, "prompt": text} for kind, texts in kinds.items() for text in texts)
+    return write_rows(way_file(root, way).with_suffix(".golden.jsonl"), rows)
+
+
+def write_settings(root, text):
+    return write(root / ".claude/ways.yaml", text)
+
+
 def write_panel(root, buckets, **other_keys):
     return write(root / "panel/fire-panel.json", json.dumps({"buckets": buckets, **other_keys}))
+
+
+def change_panel(root, change):
+    path = root / "panel/fire-panel.json"
+    panel = json.loads(path.read_text())
+    change(panel)
+    write(path, json.dumps(panel))
 
 
 def rows_of(path):
@@ -95,10 +136,31 @@ def load(root, **chosen):
     return load_workspace(find_layout(root, **chosen))
 
 
+def label(root, way, value, *prompts, evidence=False):
+    pairs = [(Prompt(prompt), way) for prompt in prompts]
+    return write_labels(labelling(load(root), pairs, value, evidence=evidence))
+
+
+def failures(cli, root, *flags):
+    """The gate's failed checks, by name."""
+    result = cli(root, "gate", "--json", *flags)
+    assert result.code == (0 if result.json["passed"] else 1)
+    return {failure["check"]: failure for failure in result.json["failures"]}
+
+
+def command(root, *arguments, **environment):
+    """Runs a command in a process of its own."""
+    call = [*COMMAND, *map(str, arguments)]
+    return subprocess.run(
+        call, cwd=root, env=os.environ | environment, capture_output=True, text=True
+    )
+
+
 def real_scores(root, curve=None, matcher="chunked", **chosen):
     model = Model.choose()
     curves = Curves(model, curve and Curve(*curve, "given"))
-    return Scorer(Embedder(model), curves, MATCHERS[matcher]).score(load(root, **chosen))
+    embedder = Embedder(model, open_encoder=kept_encoder)
+    return Scorer(embedder, curves, MATCHERS[matcher]).score(load(root, **chosen))
 
 
 def fake_scores(root, bar=0.3, matcher="chunked"):

@@ -9,8 +9,14 @@ from alias_tui.curation.bleed import bleed_queue
 from alias_tui.curation.mining import mine, own_intents
 from alias_tui.files.decisions import decide
 from tests.support import (
+    ERRORS,
+    EVIDENCE,
     PROBES,
+    changed_files,
+    contents,
     fake_scores,
+    label,
+    rows_of,
     write,
     write_panel,
     write_probes,
@@ -73,8 +79,45 @@ def test_decisions_from_the_command_line(sample, cli):
     assert cli(sample, "bleed", "--json").json["pairs"] == pairs
 
 
+def test_bleed_is_filtered_and_grouped_with_the_worst_target_first(sample, cli):
+    whole, summary = (cli(sample, name, "--json").json for name in ("bleed", "summary"))
+    worst = whole["groups"][0]
+    assert worst["bleed"] == max(way["bleed"] for way in summary["ways"])
+    by_domain = cli(sample, "bleed", "--group", "domain", "--json").json["groups"]
+    assert sum(group["pairs"] for group in by_domain) == len(whole["pairs"] + whole["other"])
+    assert by_domain[0]["name"] in cli(sample, "bleed", "--group", "domain").out
+    found = cli(sample, "bleed", "--filter", f"from:ops/ to:{worst['name']}", "--json").json
+    wanted = [p for p in whole["pairs"] if "ops/" in p["source"] and p["target"] == worst["name"]]
+    assert found["pairs"] == wanted != []
+
+
+@pytest.mark.parametrize("action", [["--accept-all"], ["--label-all", 0], ["--label-all", 1]])
+def test_a_group_is_decided_with_one_reason_and_one_undo(sample, cli, action):
+    queue, before = cli(sample, "bleed", "--json").json, contents(sample)
+    group = ("bleed", "--filter", f"to:{ERRORS}", "--reason", "meant", *action)
+    preview = cli(sample, *group, "--json").json
+    assert "--write" in cli(sample, *group).err and changed_files(sample, before) == []
+    assert cli(sample, *group, "--write").code == 0
+    pairs = cli(sample, "bleed", "--filter", f"to:{ERRORS}", "--json").json["pairs"]
+    assert {pair["standing"] for pair in pairs} <= {"confirmed"} and PROBES not in changed_files(
+        sample, before
+    )
+    if "totals" in preview:
+        assert preview["totals"] == cli(sample, "summary", "--json").json["totals"]
+    assert cli(sample, "bleed", "--undo-all", "--reason", "meant").code == 0
+    assert cli(sample, "bleed", "--json").json == queue
+
+
+def test_undoing_a_group_leaves_a_row_that_was_labelled_again(sample, cli):
+    group = ("bleed", "--filter", f"to:{ERRORS}", "--reason", "meant", "--json")
+    first, *rest = cli(sample, *group, "--label-all", 0, "--write").json["rows"]
+    label(sample, first["way"], 1, first["prompt"], evidence=True)
+    assert len(cli(sample, *group, "--undo-all").json["removed"]) == len(rest)
+    assert rows_of(sample / EVIDENCE) == [first | {"label": 1}]
+
+
 def test_real_candidates_are_spread_and_lead_with_the_likely_1(real, cli):
-    found = cli(real, "mine", "--limit", 50, "--json").json["candidates"]
+    found = cli(real, "mine", "--limit", 50, "--matcher", "single", "--json").json["candidates"]
     assert found[0]["prompt"] == "pin the dependency versions in the lockfile"
     assert found[0]["way"].endswith("/lockfile") and found[0]["likely_intent"]
     assert max(Counter(candidate["way"] for candidate in found).values()) <= 2
@@ -86,8 +129,8 @@ def test_no_pair_is_asked_twice_or_in_near_duplicate(fruit):
     intents = [(prompt, "apple", 1) for prompt in ("fruit apple", "Fruit  apple", "fruit pie")]
     write_probes(fruit / "probes/intents.jsonl", intents)
     first, second = mine(fake_scores(fruit), 10)
-    assert {first.prompt.split()[1], second.prompt.split()[1]} == {"apple", "pie"}
-    write_probes(fruit / PROBES, [(first.prompt, first.way, 0)])
+    assert {first.prompt.text.split()[1], second.prompt.text.split()[1]} == {"apple", "pie"}
+    write_probes(fruit / PROBES, [(first.prompt.text, first.way, 0)])
     decide(fruit / "probes/decisions.json", second.skip)
     assert mine(fake_scores(fruit), 10) == []
 
@@ -96,7 +139,8 @@ def test_lopsided_labels_bring_the_ways_own_intents(fruit):
     write_probes(fruit / PROBES, [("one", "apple", 0)])
     assert own_intents(fake_scores(fruit), "apple") == []
     write_probes(fruit / PROBES, [("one", "apple", 0), ("two", "apple", 0)])
-    assert [found.prompt for found in own_intents(fake_scores(fruit), "apple")] == ["fruit apple"]
+    (found,) = own_intents(fake_scores(fruit), "apple")
+    assert found.prompt.text == "fruit apple"
 
 
 def test_real_prompts_lead_and_the_log_is_read_only_when_asked(sample, cli, tmp_path, monkeypatch):

@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from alias_tui.scoring.calibration import fit_probes
-from tests.support import DEBUG_LOGGING, PROBES, rows_of, write, write_probes
+from tests.support import DEBUG_LOGGING, PROBES, label, rows_of, write, write_probes
 
 cosines = st.integers(-20, 90).map(lambda hundredths: hundredths / 100)
 
@@ -78,12 +78,12 @@ def test_which_curve_is_used(sample, cli):
     assert a == 26.66 and "default curve" in said
 
 
-def test_hard_negatives_flatten_the_slope_and_raise_the_bar(real, cli):
+def test_hard_negatives_flatten_the_slope_and_raise_the_bar(real, cli, single):
     (real / "probes/intents.jsonl").unlink()
     fits = [cli(real, "calibrate", "--json").json]
     for count in (10, 30):
         for found in cli(real, "mine", "--limit", count, "--json").json["candidates"]:
-            assert cli(real, "label", found["way"], 0, found["prompt"], "--json").code == 0
+            label(real, found["way"], 0, found["prompt"])
         result = cli(real, "calibrate", "--json")
         fits.append(result.json)
     assert len(rows_of(real / PROBES)) == 174

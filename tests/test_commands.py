@@ -1,6 +1,8 @@
 """The command line's contract: flags, keys, streams and exit codes."""
 
+import io
 import json
+import re
 import subprocess
 import sys
 
@@ -24,6 +26,8 @@ from tests.support import (
     write_way,
 )
 
+OUTCOME = {"before", "totals", "bleed_at_same_recall", "verdict"}
+
 
 @pytest.mark.parametrize(
     ("arguments", "key", "keys"),
@@ -39,6 +43,16 @@ from tests.support import (
         (["label", ERRORS, "0", "a prompt"], None, {"prompt", "way", "label"}),
         (["gate"], None, {"passed", "failures"}),
         (["suggest", ERRORS], "ways", {"id", "remove", "add"}),
+        (["score", "a prompt"], None, {"matcher", "surface", "chunks"}),
+        (["score", "p"], "ways", {"score", "injected", "peak", "share", "confirm", "stage"}),
+        (["calibrate", "--bar", "0.35"], None, {"a", "b", "auc", "n", "bar", "moved", *OUTCOME}),
+        (["edit", ERRORS, "--vocabulary", "x"], None, OUTCOME),
+        (["summary"], "ways", {"id", "intents", "firing", "bleed"}),
+        (["show", ERRORS], None, {"description", "vocabulary", "misses", "bleed", "rivals"}),
+        (["overlap", "--limit", "2"], "pairs", {"ways", "cosine"}),
+        (["new", "w", "--description", "a", "--vocabulary", "b"], None, {"path", "diff", *OUTCOME}),
+        (["move", ERRORS, "errors"], None, {"diff", *OUTCOME}),
+        (["split", ERRORS, "w", "--description", "a"], None, {"path", "diff", *OUTCOME}),
     ],
 )
 def test_each_command_gives_its_keys_and_a_table(sample, cli, arguments, key, keys):
@@ -63,6 +77,17 @@ def test_each_command_gives_its_keys_and_a_table(sample, cli, arguments, key, ke
         (["label", ERRORS, "2", "p"], "invalid choice"),
         (["mine", "--from", "nowhere.txt"], "nowhere.txt"),
         (["gate", "--against", "HEAD"], "git"),
+        (["summary", "--against", "HEAD"], "git"),
+        (["list", "--matcher", "new"], "Choose chunked or single"),
+        (["calibrate", "--bar", "2"], "from -1 to 1"),
+        (["calibrate", "--write"], "goes with --bar"),
+        (["score", "p", "--calibration=1e-320,-1"], "finite"),
+        (["compare", ERRORS, "nowhere.jsonl"], "nowhere.jsonl"),
+        (["reassign", ERRORS, "ops/logging", "no such intent"], "is not an intent"),
+        (["split", ERRORS, "w", "--description", "a", "--word", "zebra"], "not a word"),
+        (["new", "w", "--description", " ", "--vocabulary", "b"], "needs a description"),
+        (["bleed", "--accept-all"], "--reason"),
+        (["bleed", "--undo-all", "--reason", "none given"], "Nothing has that reason"),
         (["gaet"], "neither a command nor a folder"),
         (["open"], "needs a terminal"),
     ],
@@ -74,6 +99,36 @@ def test_what_keeps_a_command_from_its_job_exits_2(sample, cli, arguments, said)
 
 def test_flags_may_stand_before_the_command(sample, cli):
     assert cli(sample, "--json", "--model", "all-MiniLM-L6-v2", "list").json["ways"]
+
+
+def test_a_flag_outranks_the_environments_matcher_and_single_takes_no_reply(sample, cli, single):
+    result = cli(sample, "score", DEBUG_LOGGING, "--reply", "That is all done now.", "--json")
+    assert (result.json["matcher"], result.json["chunks"]) == ("single", None)
+    assert result.json["surface"] == DEBUG_LOGGING and "takes no reply" in result.err
+    assert cli(sample, "score", "p", "--matcher", "chunked", "--json").json["matcher"] == "chunked"
+
+
+def test_score_reads_stdin_and_shows_the_chunks_and_the_stages(sample, cli, monkeypatch):
+    text = f"{DEBUG_LOGGING}\n\nthen squash my commits\n"
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
+    out = cli(sample, "score", "-").out
+    assert "then squash my commits  delivery/commits" in out and "over 2 chunks" in out
+    assert "not admitted" in out and "confirm 0." in out
+
+
+def test_bash_completes_commands_and_flags(tmp_path, cli):
+    script = write(tmp_path / "completion.bash", cli(tmp_path, "completion", "bash").out)
+    function = re.search(r"complete .*-F (\S+) alias-tui", script.read_text())[1]
+
+    def completed(line):
+        words = f"COMP_WORDS=(alias-tui {line}); COMP_CWORD={len(line.split())}"
+        call = f'source "$0"; {words}; {function}; echo "${{COMPREPLY[@]}}"'
+        return subprocess.check_output(["bash", "-c", call, script], text=True).split()
+
+    assert completed("cal") == ["calibrate"]
+    assert completed("gate --rec") == ["--record"]
+    assert completed("gate --format ma") == ["markdown"]
+    assert all("calibrate" in cli(tmp_path, "completion", shell).out for shell in ("zsh", "tcsh"))
 
 
 def test_edit_previews_and_then_writes_one_line(sample, cli):
@@ -146,7 +201,11 @@ def test_users_text_stays_text_in_every_report(tmp_path, cli):
         ["mine"],
         ["gate"],
         ["edit", "[red]w", "--description", "new"],
+        ["show", "[red]w"],
+        ["score", f"{NASTY}. And a second chunk."],
+        ["new", "new", "--description", NASTY, "--vocabulary", "x"],
         ["label", "other", "0", NASTY],
+        ["unlabel", "other", NASTY],
     ):
         result = cli(tmp_path, *arguments)
         assert "[b red]x[/] :smile:" in result.out, arguments

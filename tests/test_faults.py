@@ -15,16 +15,21 @@ import numpy as np
 import pytest
 
 from alias_tui.errors import FileError
-from alias_tui.files.saving import rewrite, save
+from alias_tui.files.journal import finish_interrupted_save
+from alias_tui.files.layout import find_layout
+from alias_tui.files.plans import plan_save
+from alias_tui.files.saving import save
+from alias_tui.scoring.embedder import Embedder
 from alias_tui.scoring.encoder import EncoderError
 from alias_tui.scoring.encoder_process import EncoderProcess
 from alias_tui.scoring.model import Model
-from alias_tui.scoring.vectors import Vectors
 from tests.support import (
     DEBUG_LOGGING,
     FAKE,
+    INTENTS,
     FakeEncoder,
     changed_files,
+    command,
     contents,
     load,
     way_file,
@@ -36,15 +41,9 @@ NOBODY = 65534
 
 
 def edits_of(root, count=3):
-    ways = list(load(root).ways.values())[:count]
-    return [rewrite(way, replace(way.alias, vocabulary="new")) for way in ways]
-
-
-def command(root, *arguments, **environment):
-    call = [sys.executable, "-m", "alias_tui", *arguments]
-    return subprocess.run(
-        call, cwd=root, env=os.environ | environment, capture_output=True, text=True
-    )
+    workspace = load(root)
+    ways = list(workspace.ways.values())[:count]
+    return plan_save(workspace, {way.id: replace(way.alias, vocabulary="new") for way in ways})
 
 
 def test_a_save_keeps_the_mode_and_the_symlink(tmp_path):
@@ -59,7 +58,7 @@ def test_a_save_keeps_the_mode_and_the_symlink(tmp_path):
 
 def test_a_file_changed_on_disk_stops_the_whole_save(sample):
     edits = edits_of(sample)
-    write(edits[2].path, edits[2].before + "A line from an editor.\n")
+    write(edits.rewrites[2].path, edits.rewrites[2].before + "A line from an editor.\n")
     before = contents(sample)
     with pytest.raises(FileError, match="changed on disk"):
         save(edits)
@@ -80,11 +79,11 @@ def test_a_full_disk_changes_no_file(sample, monkeypatch):
     assert changed_files(sample, before) == []
 
 
-def test_a_read_only_file_is_not_replaced(monkeypatch):
+def test_a_read_only_file_is_not_replaced(sample, monkeypatch):
     # Not tmp_path, which only its owner may enter: root ignores modes, so root plays another user.
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
         root = Path(folder)
-        save([])  # Imports what a save needs while this user may still read it.
+        save(edits_of(sample))  # Imports what a save needs while this user may still read it.
         monkeypatch.setenv("ALIAS_TUI_STATE", str(root / "state"))
         if os.geteuid() == 0:
             os.chown(root, NOBODY, -1)
@@ -98,24 +97,25 @@ def test_a_read_only_file_is_not_replaced(monkeypatch):
         assert changed_files(root / "ways", before) == []
 
 
-@pytest.mark.parametrize("call", ["fsync", "replace"])
-def test_a_kill_during_a_save_leaves_every_file_whole(sample, call):
-    edits = edits_of(sample)
+@pytest.mark.parametrize(("call", "fatal"), [("fsync", 2), ("replace", 3)])  # The journal is first.
+def test_a_kill_during_a_save_leaves_every_file_whole(sample, call, fatal):
+    edits = edits_of(sample).rewrites
     script = f"""
 import os, pathlib, signal
 from tests.test_faults import edits_of, save
 real, calls = os.{call}, []
-def die_on_the_second(*arguments):
+def die_after(*arguments):
     calls.append(real(*arguments))
-    if len(calls) == 2:
+    if len(calls) == {fatal}:
         os.kill(os.getpid(), signal.SIGKILL)
-os.{call} = die_on_the_second
+os.{call} = die_after
 save(edits_of(pathlib.Path({str(sample)!r})))
 """
     killed = subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parent.parent)
     assert killed.returncode == -signal.SIGKILL
     states = [(edit.before, edit.after).index(edit.path.read_bytes().decode()) for edit in edits]
     assert states == ([0, 0, 0] if call == "fsync" else [1, 1, 0])
+    finish_interrupted_save(find_layout(sample))
     save(edits_of(sample))
     assert not list(sample.rglob("*.saving"))
 
@@ -129,9 +129,9 @@ def own_cache(tmp_path, monkeypatch):
 def embedded(texts, model=FAKE):
     """The vectors, and which texts the encoder had to be asked for."""
     encoder = FakeEncoder()
-    vectors = Vectors(model, open_encoder=lambda model, report: encoder)
-    with contextlib.closing(vectors):
-        return vectors.embed(texts), sorted(encoder.seen)
+    embedder = Embedder(model, open_encoder=lambda model, report: encoder)
+    with contextlib.closing(embedder):
+        return embedder.embed(texts), sorted(encoder.seen)
 
 
 def test_the_cache_is_keyed_by_model_and_text(own_cache):
@@ -163,6 +163,7 @@ def test_a_cache_that_cannot_be_written_only_costs_time(tmp_path, cli, monkeypat
 
 
 def test_processes_share_a_cold_cache(sample, own_cache):
+    (sample / INTENTS).unlink()
     call = [sys.executable, "-m", "alias_tui", "gate"]
     gates = [subprocess.Popen(call, cwd=sample, stdout=subprocess.DEVNULL) for _ in range(3)]
     assert [gate.wait() for gate in gates] == [0, 0, 0]

@@ -8,13 +8,13 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
-from alias_tui.curation.wording import Wording
+from alias_tui.curation.alias_edit import AliasEdit
 from alias_tui.errors import FileError
 from alias_tui.files.alias import Alias
 from alias_tui.files.frontmatter import parse_frontmatter
-from alias_tui.files.saving import rewrite, save
+from alias_tui.files.saving import SavePlan, rewrite, save
 from alias_tui.files.splice import with_alias
-from tests.support import changed_files, contents, load, write
+from tests.support import changed_files, contents, load, write, write_way
 
 PATH = Path("way.md")
 
@@ -98,9 +98,9 @@ def test_every_form_reads_as_its_words(case):
 @given(way_files(), st.data())
 def test_off_and_on_again_changes_no_byte(case, data):
     text = case[0]
-    wording = Wording.of(parse_frontmatter(text, PATH).alias)
-    index = data.draw(st.integers(0, len(wording.words) - 1))
-    assert with_alias(text, wording.toggled(index).toggled(index).alias, PATH) == text
+    edit = AliasEdit.of(parse_frontmatter(text, PATH).alias)
+    index = data.draw(st.integers(0, len(edit.words) - 1))
+    assert with_alias(text, edit.toggled(index).toggled(index).alias, PATH) == text
 
 
 @given(way_files(), any_text)
@@ -176,7 +176,7 @@ def test_an_unquoted_hash_cuts_the_value_and_warns():
 )
 def test_a_broken_way_is_listed_and_the_others_load(tmp_path, content, line, cause):
     path = write(tmp_path / "ways/bad/bad.md", content)
-    write(tmp_path / "ways/good/good.md", "---\ndescription: a\nvocabulary: b\n---\n")
+    write_way(tmp_path, "good", "a", "b")
     workspace = load(tmp_path)
     assert list(workspace.ways) == ["good"]
     (problem,) = workspace.problems
@@ -190,16 +190,17 @@ def test_an_edit_that_would_break_an_anchor_is_refused():
 
 
 def test_every_real_way_survives_a_toggle_and_takes_a_one_line_edit(real):
-    before, ways = contents(real), load(real).ways.values()
+    before, workspace = contents(real), load(real)
+    ways, layout = workspace.ways.values(), workspace.layout
     assert len(ways) == 104
     for way in ways:
-        wording = Wording.of(way.alias)
-        for index in range(len(wording.words)):
-            save([rewrite(way, wording.toggled(index).toggled(index).alias)])
+        edit = AliasEdit.of(way.alias)
+        for index in range(len(edit.words)):
+            save(SavePlan(layout, [rewrite(way, edit.toggled(index).toggled(index).alias)]))
     assert changed_files(real, before) == []
     for number, way in enumerate(ways):
-        edited = Wording.of(way.alias).toggled(number % len(way.alias.text.split())).alias
-        save([rewrite(way, edited)])
+        edited = AliasEdit.of(way.alias).toggled(number % len(way.alias.text.split())).alias
+        save(SavePlan(layout, [rewrite(way, edited)]))
         old, new = way.text.encode().split(b"\n"), way.path.read_bytes().split(b"\n")
         assert sum(one != other for one, other in zip(old, new, strict=True)) == 1
         assert parse_frontmatter(way.path.read_bytes().decode(), way.path).alias == edited

@@ -10,13 +10,17 @@ from pathlib import Path
 import pytest
 
 from tests.support import (
+    BASELINE,
     CHECKOUT,
     DEBUG_LOGGING,
     ERRORS,
     PROBES,
+    change_panel,
     commit_all,
     contents,
+    failures,
     git,
+    label,
     load,
     replace_in,
     rows_of,
@@ -25,21 +29,6 @@ from tests.support import (
     write_probes,
     write_way,
 )
-
-BASELINE = "panel/fire-panel.baseline.json"
-
-
-def failures(cli, root, *flags):
-    result = cli(root, "gate", "--json", *flags)
-    assert result.code == (0 if result.json["passed"] else 1)
-    return {failure["check"]: failure for failure in result.json["failures"]}
-
-
-def change_panel(root, change):
-    path = root / "panel/fire-panel.json"
-    panel = json.loads(path.read_text())
-    change(panel)
-    write(path, json.dumps(panel))
 
 
 def test_mislabelled_probes_fail_the_calibration(sample, cli):
@@ -69,16 +58,16 @@ def test_a_catch_all_way_fails_breadth_unless_the_limit_is_raised(sample, cli):
     assert list(failures(cli, sample)) == ["ceiling"]
 
 
-def test_dropping_the_hard_negatives_fails_breadth(real, cli):
+def test_dropping_the_hard_negatives_fails_breadth(real, cli, single):
     assert cli(real, "gate", "--record").code == 0
     rows = rows_of(real / PROBES)[:96]
     write_probes(real / PROBES, [(row["prompt"], row["way"], row["label"]) for row in rows])
-    assert list(failures(cli, real)) == ["breadth"]
+    assert list(failures(cli, real)) == ["breadth", "bleed"]
 
 
 def test_too_many_negatives_fail_recall(sample, cli):
     for found in cli(sample, "mine", "--limit", 30, "--json").json["candidates"]:
-        cli(sample, "label", found["way"], 0, found["prompt"], "--json")
+        label(sample, found["way"], 0, found["prompt"])
     assert failures(cli, sample)["recall"]["findings"]
 
 
@@ -134,7 +123,10 @@ def test_recording_again_changes_nothing(sample, cli):
     ("old", "new", "said"),
     [
         ("all-MiniLM-L6-v2", "another-model", "not comparable"),
-        ('"version": 1', '"version": 2', "version 2"),
+        ('"version": 2', '"version": 3', "version 3"),
+        ('"a": ', '"a": 1e-320, "was": ', "no finite bar"),
+        ('"chunked"', '"single"', "Pass --matcher single"),
+        ('"share"', '"chunk_top"', "admission chunk_top, not share"),
         ('"ways"', '"wais"', "not a baseline"),
         ("{", "<<<<<<< HEAD\n{", "baseline.json:1: not JSON"),
     ],
@@ -147,7 +139,9 @@ def test_an_incomparable_baseline_is_no_pass(sample, cli, old, new, said):
 
 
 def test_each_lane_has_its_own_baseline(sample, cli):
-    (sample / "probes/intents.jsonl").unlink()
+    shutil.rmtree(sample / "probes")
+    for domain in ("code", "data", "delivery", "ops", "security"):
+        shutil.rmtree(sample / "ways" / domain)
     english = (sample / BASELINE).read_bytes()
     assert cli(sample, "gate", "--lane", "multi", "--record").code == 0
     result = cli(sample, "gate", "--lane", "multi", "--json").json

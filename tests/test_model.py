@@ -21,8 +21,8 @@ from alias_tui.scoring.encoder_process import EncoderProcess
 from alias_tui.scoring.loader import load_encoder
 from alias_tui.scoring.model import LANES, Model
 from alias_tui.scoring.weights import ENGLISH, ENGLISH_ONNX, PINNED
+from tests.support import CHECKOUT, write_way
 
-CHECKOUT = Path(__file__).resolve().parent.parent
 OTHER, OTHER_REVISION = "someone/other", "a" * 40
 ONNX_WEIGHTS = "onnx/model.onnx"
 PLACES = ("SENTENCE_TRANSFORMERS_HOME", "HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "HF_HOME")
@@ -137,13 +137,25 @@ def hub(originals, models, monkeypatch):
 
 
 @pytest.fixture
-def gate(sample, tmp_path, cli, monkeypatch):
-    """The gate on the sample, with no vector cached, so that it needs the model."""
+def kept_encoders():
+    """Loading is what is tested here, so no command may skip it."""
+
+
+@pytest.fixture
+def small(tmp_path):
+    write_way(tmp_path / "small", "ops/logging", "Logging", "debug log level")
+    write_way(tmp_path / "small", "baking", "Bread", "flour oven")
+    return tmp_path / "small"
+
+
+@pytest.fixture
+def gate(small, tmp_path, cli, monkeypatch):
+    """The gate with no vector cached, so that it needs the model."""
 
     def run(*arguments):
         shutil.rmtree(tmp_path / "vectors", ignore_errors=True)
         monkeypatch.setenv("ALIAS_TUI_CACHE", str(tmp_path / "vectors"))
-        return cli(sample, "gate", "--json", *arguments)
+        return cli(small, "gate", "--json", *arguments)
 
     return run
 
@@ -188,12 +200,12 @@ def test_the_default_model_is_fetched_at_its_pinned_revision(hub, gate):
 
 
 @pytest.mark.parametrize("name", [None, OTHER])
-def test_a_cached_model_makes_no_network_call(hub, sample, tmp_path, name):
+def test_a_cached_model_makes_no_network_call(hub, small, tmp_path, name):
     embed(name)
     hub.requests.clear()
     # As the proxy too, the stand-in sees a call to any other host.
     proxy = {f"{scheme}_proxy": hub.url for scheme in ("http", "https")}
-    arguments = ("score", "turn on debug logging", "--json", "--root", sample)
+    arguments = ("score", "turn on debug logging", "--json", "--root", small)
     environment = proxy | {"ALIAS_TUI_CACHE": str(tmp_path / "cold")}
     out = python("-m", "alias_tui", *arguments, "--model", name or ENGLISH, **environment)
     assert json.loads(out)["ways"][0]["id"] == "ops/logging"
@@ -217,7 +229,7 @@ def test_the_folder_that_we_downloaded_is_a_model(
     hub, models, gate, tmp_path, monkeypatch, backend, repository
 ):
     monkeypatch.setenv("ALIAS_TUI_ENCODER", backend)
-    embed()
+    assert gate("--record").code == 0
     monkeypatch.delenv("ALIAS_TUI_ENCODER")
     hub.requests.clear()
     folder = snapshot(models, repository)

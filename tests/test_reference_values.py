@@ -1,12 +1,21 @@
-"""The published figures for the real workspace, with the real models."""
+"""The published figures for the real workspace under the matcher single, with the real models."""
 
 import numpy as np
 import pytest
 from pytest import approx
 
-from alias_tui.scoring.loader import load_encoder
 from alias_tui.scoring.model import Model
-from tests.support import ADR, IMPLEMENT, PROBES, load, real_scores, rows_of, write_probes
+from tests.support import (
+    ADR,
+    IMPLEMENT,
+    INTENTS,
+    PROBES,
+    kept_encoder,
+    load,
+    real_scores,
+    rows_of,
+    write_probes,
+)
 
 BREADTHS = {
     96: [[0] * 5, [0, 1, 0, 2, 0], [9, 8, 11, 0, 2], [11], [3, 0, 2, 0]],
@@ -20,18 +29,18 @@ def keep_probes(root, count):
 
 
 @pytest.fixture(params=["onnx", "torch"])
-def either_encoder(request, monkeypatch, tmp_path_factory):
-    """Each with a cache of its own, or the second would only read the first one's vectors."""
+def either_encoder(request, monkeypatch):
+    """The cache's key has the back end, so neither reads the other's vectors."""
     monkeypatch.setenv("ALIAS_TUI_ENCODER", request.param)
-    monkeypatch.setenv("ALIAS_TUI_CACHE", str(tmp_path_factory.getbasetemp() / request.param))
 
 
 @pytest.mark.parametrize(
     ("count", "a", "b", "auc", "bar"),
     [(96, 26.80, -7.925, 0.955, 0.2957), (134, 14.10, -4.581, 0.920, 0.3249)],
 )
-def test_the_fit_and_the_panel(real, cli, either_encoder, count, a, b, auc, bar):
+def test_the_fit_and_the_panel(real, cli, single, either_encoder, count, a, b, auc, bar):
     keep_probes(real, count)
+    (real / INTENTS).unlink()
     fit = cli(real, "calibrate", "--json").json
     assert (fit["a"], fit["b"], fit["n"]) == approx((a, b, count), abs=0.05)
     assert (fit["auc"], fit["bar"]) == approx((auc, bar), abs=0.001)
@@ -40,7 +49,8 @@ def test_the_fit_and_the_panel(real, cli, either_encoder, count, a, b, auc, bar)
     assert [[row["count"] for row in rows] for rows in panel["results"].values()] == BREADTHS[count]
 
 
-def test_the_adr_prompt(real, cli, either_encoder):
+def test_the_adr_prompt(real, cli, single, either_encoder):
+    (real / INTENTS).unlink()
     ways = cli(real, "score", ADR, "--json").json["ways"][:3]
     assert {way["id"]: way["cosine"] for way in ways} == approx(
         {
@@ -60,24 +70,24 @@ def test_the_adr_prompt(real, cli, either_encoder):
 
 
 def test_fires_of_the_probes_and_intents(real):
-    scores = real_scores(real)
+    scores = real_scores(real, matcher="single")
     fired = [
         probe.label
         for probe, cosine in zip(scores.index.fitted, scores.fitted_cosines, strict=True)
-        if scores.curve.fires(cosine)
+        if cosine >= scores.bar
     ]
     assert (fired.count(1), fired.count(0)) == (56, 9)
     (real / PROBES).unlink()
-    total = real_scores(real, (scores.curve.a, scores.curve.b)).total()
+    total = real_scores(real, (scores.curve.a, scores.curve.b), "single").total()
     assert (total.firing, total.intents, total.strays) == (305, 624, 808)
 
 
 @pytest.mark.parametrize(
     ("count", "a", "b", "auc"), [(96, 17.25, -5.950, 0.939), (134, 15.83, -5.837, 0.932)]
 )
-def test_the_multilingual_lane(real, cli, count, a, b, auc):
+def test_the_multilingual_lane(real, cli, single, count, a, b, auc):
     keep_probes(real, count)
-    (real / "probes/intents.jsonl").unlink()
+    (real / INTENTS).unlink()
     lanes = cli(real, "calibrate", "--lane", "both", "--json").json["lanes"]
     assert (lanes["multi"]["a"], lanes["multi"]["b"]) == approx((a, b), abs=0.05)
     assert lanes["multi"]["auc"] == approx(auc, abs=0.001)
@@ -97,7 +107,7 @@ def test_the_encoders_agree_and_read_512_tokens(sample, monkeypatch):
     encoded = {}
     for kind in ("onnx", "torch"):
         monkeypatch.setenv("ALIAS_TUI_ENCODER", kind)
-        encoder = load_encoder(Model.choose(), lambda status: None)
+        encoder = kept_encoder(Model.choose(), lambda status: None)
         assert kind in type(encoder).__name__.lower()
         encoded[kind] = encoder.encode(texts)
     assert np.abs(encoded["onnx"].vectors - encoded["torch"].vectors).max() < 1e-5

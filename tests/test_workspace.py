@@ -1,12 +1,24 @@
 """Finding a workspace, and which of its files are ways."""
 
+from pathlib import Path
+
 import pytest
 
 from alias_tui.errors import LimitError
 from alias_tui.files import limits
-from tests.support import PROBES, load, write, write_panel, write_probes, write_way
+from tests.support import (
+    PROBES,
+    changed_files,
+    contents,
+    fake_scores,
+    load,
+    write,
+    write_panel,
+    write_probes,
+    write_way,
+)
 
-WAY = "---\ndescription: {}\nvocabulary: b\n---\n"
+WAY = "---\ndescription: {}\nvocabulary: b\nrefire: 0.15\n---\n"
 
 
 @pytest.mark.parametrize(
@@ -30,7 +42,49 @@ def test_each_layout_opens_and_says_what_it_chose(tmp_path, cli, ways, probes, p
     assert name in empty.err and f"none yet; labels go to {probes}" in empty.err
     write_probes(tmp_path / probes, [("p", "a/b", 1)])
     write(tmp_path / panel, '{"buckets": {"x": ["q"]}}')
-    assert load(tmp_path).prompts == ("q", "p")
+    assert [prompt.text for prompt in load(tmp_path).prompts] == ["q", "p"]
+
+
+@pytest.mark.parametrize("ways", ["ways", "hooks/ways", ".claude/ways"])
+@pytest.mark.parametrize(
+    "inside", ["{ways}", "{ways}/..", "{ways}/meta", "{ways}/meta/ways", "src"]
+)
+def test_the_enclosing_workspace_is_found_from_inside(tmp_path, monkeypatch, ways, inside):
+    write(tmp_path / ways / "meta/ways/ways.md", WAY.format("a way that is called ways"))
+    write(tmp_path / "src/code.py", "")
+    (tmp_path / ".git").mkdir()
+    monkeypatch.chdir(tmp_path / inside.format(ways=ways))
+    workspace = load(Path())
+    assert (workspace.layout.root.resolve(), list(workspace.ways)) == (tmp_path, ["meta/ways"])
+
+
+def test_the_gate_and_a_label_from_inside_the_ways_use_the_workspaces_files(sample, cli):
+    before, inside = contents(sample), sample / "ways/code/errors"
+    assert cli(inside, "gate", "--json").json == cli(sample, "gate", "--json").json
+    cli(inside, "label", "errors", 1, "a prompt", "--json")
+    assert changed_files(sample, before) == [PROBES]
+
+
+def test_the_search_ends_at_the_repository(tmp_path):
+    write_way(tmp_path, "outer", "a", "b")
+    write(tmp_path / "clone/inner/inner.md", WAY.format("a"))
+    (tmp_path / "clone/.git").mkdir()
+    assert list(load(tmp_path / "clone").ways) == ["inner"]
+
+
+def test_a_link_to_a_folder_inside_gives_one_way_under_its_real_id(tmp_path):
+    write_way(tmp_path, "real", "a", "b")
+    (tmp_path / "ways/alias").symlink_to("real")
+    assert list(load(tmp_path).ways) == ["real"]
+
+
+def test_of_twin_files_the_last_by_name_gives_the_fit_and_the_body(tmp_path):
+    first = write_way(tmp_path, "a", "git", "commit", body="The body of the first of two files.")
+    write(first.with_name("z.md"), WAY.format("bread") + "The body of the last of two files.")
+    write_probes(tmp_path / PROBES, [("git commit git", "a", 1)])
+    scores = fake_scores(tmp_path)
+    reading = scores.matches.reading("a", 0)
+    assert reading.fires and "last" in reading.section and scores.fitted_cosines[0] < 0.01
 
 
 def test_what_is_not_a_way(tmp_path):

@@ -1,0 +1,116 @@
+"""Prompts from outside the workspace: lists in the usual formats, and the engine's log."""
+
+import csv
+import gzip
+import io
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from alias_tui.errors import FileError
+from alias_tui.files.prompt_lists import parse_prompt_list, read_prompt_list
+from alias_tui.files.prompts import Prompt
+from tests.support import write, write_rows
+
+FIRE = {"event": "way_fired", "trigger": "semantic:embedding", "way": "w", "surface": "yes"}
+
+
+def texts_of(path):
+    return [found.prompt.text for found in read_prompt_list(path)[0]]
+
+
+def as_csv(texts):
+    csv.writer(out := io.StringIO()).writerows([("n", "Prompt"), *enumerate(texts)])
+    return out.getvalue()
+
+
+WRITERS = {
+    "a.json": lambda texts: json.dumps(texts, indent=1),
+    "b.JSON": lambda texts: json.dumps([{"prompt": text} for text in texts]),
+    "c.jsonl": lambda texts: "\r\n".join(json.dumps({"n": 1, "prompt": text}) for text in texts),
+    "d.ndjson": lambda texts: "\n".join(json.dumps(text, ensure_ascii=False) for text in texts),
+    "e.csv": as_csv,
+}
+prompts = st.text(st.sampled_from('ab ,"\n#[]{é\u2028'), max_size=8).map(str.strip).filter(bool)
+
+
+@given(
+    st.lists(prompts, min_size=1, unique_by=lambda text: Prompt(text).folded),
+    st.sampled_from(list(WRITERS)),
+    st.sampled_from(["", "\ufeff"]),
+)
+def test_each_format_gives_the_prompts_that_were_written(tmp_path, texts, name, mark):
+    assert texts_of(write(tmp_path / name, mark + WRITERS[name](texts))) == texts
+
+
+def test_a_text_file_gives_one_prompt_a_line(tmp_path):
+    path = write(tmp_path / "prompts.txt", "\ufeffcafé\r\n\r\n# not a comment\r\n")
+    assert texts_of(path) == ["café", "# not a comment"]
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [('{"prompt": "p"}\n', "p"), ('[\n"p"]', "p"), ("[WIP] p\n", "[WIP] p"), ("{p}", "{p}")],
+)
+def test_json_on_stdin_is_never_taken_for_prompts(text, wanted):
+    (found,), problems = parse_prompt_list(text, Path("stdin"))
+    assert (found.prompt.text, problems) == (wanted, [])
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "line", "cause"),
+    [
+        ("p.csv", "\nfix it\nship it\n", 2, 'a column "prompt"'),
+        ("p.csv", 'prompt\n"never closed\n', 2, "not a table"),
+        ("p.json", '{"buckets": {}}', 1, "a list of prompts"),
+        ("p.json", '["a",\n]', 2, "not JSON"),
+        ("p.yaml", "- fix it\n", None, "is not read"),
+        ("p.txt", "fix it".encode("utf-16"), 1, "not UTF-8"),
+        ("p.jsonl.gz", "not packed", None, "cannot be unpacked"),
+    ],
+)
+def test_what_cannot_be_read_is_refused_with_the_cause(tmp_path, name, content, line, cause):
+    with pytest.raises(FileError, match=cause) as raised:
+        read_prompt_list(write(tmp_path / name, content))
+    assert raised.value.line == line
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("p.json", '["good",\n\n{"text": "a"}]'),
+        ("p.jsonl", '"good"\n# a comment\n{"prompt": 3}'),
+        ("p.csv", "prompt\ngood\nnot, quoted\n"),
+        ("p.tsv", "prompt\treply\ngood\n\tonly a reply\n"),
+    ],
+)
+def test_a_bad_row_is_named_and_the_rest_are_read(tmp_path, name, content):
+    (found,), (problem,) = read_prompt_list(write(tmp_path / name, content))
+    assert (found.prompt.text, problem.line) == ("good", 3)
+
+
+def test_only_semantic_fires_of_prompts_come_from_the_log(tmp_path):
+    rows = [
+        FIRE,
+        FIRE,
+        FIRE | {"surface": "discarded", "discarded": "1"},
+        FIRE | {"surface": "keyword", "trigger": "keyword"},
+        FIRE | {"surface": "near", "event": "way_nearmiss"},
+        FIRE | {"surface": "git push", "trigger": "semantic:bash:en"},
+        {key: value for key, value in FIRE.items() if key != "surface"},
+        FIRE | {"surface": "again", "event": "way_redisclosed"},
+    ]
+    path = write(tmp_path / "events.jsonl", "\n".join(map(json.dumps, rows)) + '\n{"event": "cut')
+    seen, problems = read_prompt_list(path)
+    assert [(found.prompt.text, found.way) for found in seen] == [("yes", "w"), ("again", "w")]
+    assert [problem.line for problem in problems] == [9]
+
+
+def test_the_log_comes_with_its_older_parts(tmp_path):
+    older = gzip.compress(json.dumps(FIRE | {"surface": "older"}).encode())
+    write(tmp_path / "events-2026-01-02.jsonl.gz", older)
+    assert texts_of(tmp_path / "events.jsonl") == ["older"]
+    assert texts_of(write_rows(tmp_path / "events.jsonl", [FIRE])) == ["older", "yes"]
