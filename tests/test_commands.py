@@ -16,6 +16,7 @@ from tests.support import (
     NASTY_YAML,
     PROBES,
     changed_files,
+    command,
     contents,
     load,
     rows_of,
@@ -187,6 +188,15 @@ def test_an_alias_past_512_tokens_is_warned_of(sample, cli):
     write_way(sample, "long", "a long one", "word " * 700 + "tail")
     for _ in ("encoded", "cached"):
         assert "long.md: the alias is past 512 tokens" in cli(sample, "score", "p").err
+
+
+def test_an_ascii_locale_reads_and_writes_utf_8(tmp_path):
+    write_way(tmp_path, "w", "café", "日本語")
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert command(tmp_path, "list", **locale).returncode == 0
+    write(tmp_path / "list.txt", "naïve\n")
+    command(tmp_path, "label", "w", 1, "--from", "list.txt", "--json", **locale)
+    assert rows_of(tmp_path / PROBES)[0]["prompt"] == "naïve"
 
 
 def test_users_text_stays_text_in_every_report(tmp_path, cli):

@@ -72,7 +72,7 @@ def test_new_prompts_and_new_labels_are_no_rise_in_bleed(sample, cli):
     [
         (lambda lines: [f"[{', '.join(lines)}]"], "jsonl:1: a JSON array"),
         (lambda lines: ["[", ",\n".join(lines), "]"], "jsonl:1: a JSON array"),
-        (lambda lines: [lines[0], "<<<<<<< HEAD", *lines[1:]], "jsonl:2: a merge-conflict marker"),
+        (lambda lines: [lines[0], "<<<<<<< HEAD", *lines[1:]], ":2: not JSON: a merge-conflict"),
         (lambda lines: [*lines[:2], lines[2][:-5], *lines[3:]], "jsonl:3: not JSON"),
         (lambda lines: ['{"prompt": "p", "way": "w", "label": "yes"}', *lines], 'jsonl:1: "label"'),
     ],

@@ -22,8 +22,8 @@ def texts_of(path):
     return [found.prompt.text for found in read_prompt_list(path)[0]]
 
 
-def as_csv(texts):
-    csv.writer(out := io.StringIO()).writerows([("n", "Prompt"), *enumerate(texts)])
+def as_csv(texts, **dialect):
+    csv.writer(out := io.StringIO(), **dialect).writerows([("n", "Prompt"), *enumerate(texts)])
     return out.getvalue()
 
 
@@ -33,8 +33,11 @@ WRITERS = {
     "c.jsonl": lambda texts: "\r\n".join(json.dumps({"n": 1, "prompt": text}) for text in texts),
     "d.ndjson": lambda texts: "\n".join(json.dumps(text, ensure_ascii=False) for text in texts),
     "e.csv": as_csv,
+    "f.csv": lambda texts: "sep=;\r\nA title;\r\n\r\n" + as_csv(texts, delimiter=";"),
+    "g.tsv": lambda texts: as_csv(texts, delimiter="\t"),
+    "h.tsv": lambda texts: as_csv(texts, delimiter="\t", quoting=csv.QUOTE_ALL),
 }
-prompts = st.text(st.sampled_from('ab ,"\n#[]{é\u2028'), max_size=8).map(str.strip).filter(bool)
+prompts = st.text(st.sampled_from('ab ,;\t"\n#[]{é\u2028'), max_size=8).map(str.strip).filter(bool)
 
 
 @given(
@@ -46,8 +49,13 @@ def test_each_format_gives_the_prompts_that_were_written(tmp_path, texts, name, 
     assert texts_of(write(tmp_path / name, mark + WRITERS[name](texts))) == texts
 
 
+def test_the_engines_own_table_has_no_quoting_and_rows_that_are_no_prompts(tmp_path):
+    table = 'prompt\texpected_way\tkind\n"a" b\tw\tdirect\nls\tw\tdirect-tool\n'
+    assert texts_of(write(tmp_path / "tree.tsv", table)) == ['"a" b']
+
+
 def test_a_text_file_gives_one_prompt_a_line(tmp_path):
-    path = write(tmp_path / "prompts.txt", "\ufeffcafé\r\n\r\n# not a comment\r\n")
+    path = write(tmp_path / "prompts.txt", "\ufeff```text\ncafé\r\n\r\n# not a comment\r\n```")
     assert texts_of(path) == ["café", "# not a comment"]
 
 
@@ -63,10 +71,13 @@ def test_json_on_stdin_is_never_taken_for_prompts(text, wanted):
 @pytest.mark.parametrize(
     ("name", "content", "line", "cause"),
     [
-        ("p.csv", "\nfix it\nship it\n", 2, 'a column "prompt"'),
+        ("p.csv", "fix it\nship it\n", 1, 'a column "prompt"'),
         ("p.csv", 'prompt\n"never closed\n', 2, "not a table"),
         ("p.json", '{"buckets": {}}', 1, "a list of prompts"),
-        ("p.json", '["a",\n]', 2, "not JSON"),
+        ("p.json", '["a",\n]', 2, "a comma after the last item"),
+        ("p.json", '```json\n["a"]\n```', 1, "a Markdown fence"),
+        ("p.json", '["a",\n// why\n"b"]', 2, "a comment"),
+        ("p.json", "\n", 2, "it is empty"),
         ("p.yaml", "- fix it\n", None, "is not read"),
         ("p.txt", "fix it".encode("utf-16"), 1, "not UTF-8"),
         ("p.jsonl.gz", "not packed", None, "cannot be unpacked"),

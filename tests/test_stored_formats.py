@@ -129,6 +129,13 @@ def test_decisions_that_cannot_be_read_are_never_overwritten(tmp_path, fault):
     assert path.read_bytes() == text.encode()
 
 
+def test_a_bad_decision_is_named_by_its_line_however_the_file_is_laid_out(tmp_path):
+    text = json.dumps(json.loads(DECISIONS.replace("word", "w")), indent=1)
+    with pytest.raises(FileError, match="decision 2") as raised:
+        read_decisions(write(tmp_path / "decisions.json", text))
+    assert '"refused"' in text.split("\n")[raised.value.line]
+
+
 def test_an_open_apps_draft_is_not_offered_to_another(tmp_path):
     first, second = DraftStore(find_layout(tmp_path)), DraftStore(find_layout(tmp_path))
     draft = StoredDraft({"a": StoredEdit(Alias("d", "x y"), Alias("d", "x"))})

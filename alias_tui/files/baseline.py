@@ -83,8 +83,12 @@ def read_baseline(path: Path) -> Baseline:
     stored = read_versioned(path, VERSION)
     try:
         baseline = _baseline(stored)
-    except (AttributeError, KeyError, TypeError, ValueError, OverflowError) as error:
-        raise FileError(path, "is not a baseline: keys are missing or mistyped", 1) from error
+    except KeyError as error:
+        raise FileError(
+            path, f'is not a baseline: the key "{error.args[0]}" is missing', 1
+        ) from error
+    except (AttributeError, TypeError, ValueError, OverflowError) as error:
+        raise FileError(path, "is not a baseline: a value is mistyped", 1) from error
     if not is_rising_curve(baseline.a, baseline.b):
         raise FileError(path, "is not a baseline: its curve has no finite bar", 1)
     return baseline

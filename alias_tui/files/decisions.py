@@ -8,7 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from alias_tui.errors import FileError
-from alias_tui.files.reading import check_version, parse_object, read_text, saved_like
+from alias_tui.files.reading import (
+    check_version,
+    line_at,
+    member_spans,
+    parse_object,
+    read_text,
+    saved_like,
+    value_spans,
+)
 from alias_tui.files.writing import update_file
 
 VERSION = 1
@@ -112,7 +120,8 @@ def parse_decisions(text: str, path: Path) -> list[Decision]:
             decisions.append(_decision(**row))
         except (AttributeError, KeyError, TypeError) as error:
             cause = f"decision {number} has missing, unknown or mistyped keys"
-            raise FileError(path, cause, number + 1) from error
+            rows = value_spans(text, member_spans(text, text.index("{"))["decisions"][0])
+            raise FileError(path, cause, line_at(text, list(rows)[number - 1][0])) from error
     return decisions
 
 

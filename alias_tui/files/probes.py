@@ -172,16 +172,9 @@ def _rows(
             if fault := prompt_fault(row.get("prompt"), row.get("reply")) or fault_of(row):
                 raise FileError(path, fault, line)
         except FileError as error:
-            cause = _likely_cause(content) or error.cause
-            problems.append(Problem(path, line, f"{cause}; the row is not used", "lost"))
+            problems.append(Problem(path, line, f"{error.cause}; the row is not used", "lost"))
         else:
             yield line, row
-
-
-def _likely_cause(content: str) -> str | None:
-    if content.startswith(("<<<<<<<", "=======", ">>>>>>>", "|||||||")):
-        return "a merge-conflict marker"
-    return "a JSON array, where each line must be one object" if content[0] == "[" else None
 
 
 def _check_count(rows: int, path: Path) -> None:

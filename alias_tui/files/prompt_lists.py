@@ -20,6 +20,7 @@ from alias_tui.files.reading import (
     data_lines,
     decoded,
     parse_json,
+    parse_row,
     read_text,
     split_lines,
     value_spans,
@@ -27,6 +28,8 @@ from alias_tui.files.reading import (
 
 _LOG_NAME = "events.jsonl"
 _FIRES = ("way_fired", "way_redisclosed")
+_LINES_TO_HEADER, _COLUMNS = 20, 1000
+_FENCE = re.compile(r"```\w*")
 _ARRAY_OPENING = re.compile(r'\s*\[\s*["{]')
 
 _Items = Iterator[tuple[int, object]]  # Each with its line. An item is a text, a row or a fault.
@@ -67,7 +70,10 @@ def _collected(
             if len(found) + len(problems) > limits.PROMPTS:
                 raise LimitError(f"{path} holds more prompts than the limit of {limits.PROMPTS:,}.")
     if not found:
-        problems.append(Problem(whole, 1, "holds no prompts, and no semantic fires"))
+        is_log = whole.name == _LOG_NAME
+        problems.append(
+            Problem(whole, 1, "holds no semantic fires" if is_log else "holds no prompts")
+        )
     return list(found.values()), problems
 
 
@@ -91,7 +97,7 @@ def _items(text: str, path: Path) -> _Items:
     if suffix == ".json" or (not suffix and _ARRAY_OPENING.match(text)):
         return _json_array(text, path)
     if suffix in (".csv", ".tsv"):
-        return _table(text, path, "," if suffix == ".csv" else "\t")
+        return _table(text, path)
     if suffix in (".yaml", ".yml", ".xml", ".html"):
         raise FileError(path, f"{suffix} is not read; use .txt, .csv, .tsv, .json or .jsonl")
     lines = enumerate(split_lines(text), 1)
@@ -101,7 +107,7 @@ def _items(text: str, path: Path) -> _Items:
 def _json_lines(text: str, path: Path) -> _Items:
     for line, content in data_lines(text):
         try:
-            yield line, parse_json(content, path, line)
+            yield line, parse_row(content, path, line)
         except FileError as error:
             yield line, error
 
@@ -116,24 +122,35 @@ def _json_array(text: str, path: Path) -> _Items:
         yield line, item
 
 
-def _table(text: str, path: Path, delimiter: str) -> _Items:
+def _table(text: str, path: Path) -> _Items:
+    lines = split_lines(text)
+    start, delimiter, header = _header(lines, path)
     check_values(text, delimiter, path, 1)
-    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if delimiter == "," else csv.QUOTE_NONE
-    reader = csv.reader(split_lines(text), delimiter=delimiter, quoting=quoting, strict=True)
+    # Spreadsheets quote their cells, but the engine's own tables do not.
+    quoting: Literal[0, 3] = csv.QUOTE_NONE if "expected_way" in header else csv.QUOTE_MINIMAL
+    reader = csv.reader(
+        lines[start:], delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True
+    )
     try:
-        rows = (cells for cells in reader if "".join(cells).strip())
-        header = [name.strip().lower() for name in next(rows, ["prompt"])]
-        if "prompt" not in header:
-            between = "commas" if delimiter == "," else "tabs"
-            cause = f'the first row must name a column "prompt", with {between} between columns'
-            raise FileError(path, cause, reader.line_num)
-        for cells in rows:
+        for cells in (cells for cells in reader if "".join(cells).strip()):
             row = dict(zip(header, map(str.strip, cells), strict=False))
-            wanted = {key: row[key] for key in ("prompt", "reply") if key in row}
-            overlong = FileError(path, "more cells than the header has; quote the prompt")
-            yield reader.line_num, overlong if "".join(cells[len(header) :]).strip() else wanted
+            if "".join(cells[len(header) :]).strip():
+                cause = "more cells than the header has; quote the prompt"
+                yield start + reader.line_num, FileError(path, cause)
+            elif not row.get("kind", "").endswith("-tool"):
+                yield start + reader.line_num, {k: row[k] for k in ("prompt", "reply") if k in row}
     except csv.Error as error:
-        raise FileError(path, f"not a table: {error}", reader.line_num) from error
+        raise FileError(path, f"not a table: {error}", start + reader.line_num) from error
+
+
+def _header(lines: list[str], path: Path) -> tuple[int, str, list[str]]:
+    """Its line, which a title may precede, the delimiter that it shows, and its names."""
+    for number, line in enumerate(lines[:_LINES_TO_HEADER], 1):
+        for delimiter in "\t,;" if ".tsv" in path.name.lower() else ",;\t":
+            names = [name.strip().strip('"').lower() for name in line.split(delimiter, _COLUMNS)]
+            if "prompt" in names:
+                return number, delimiter, names
+    raise FileError(path, 'no row at its top names a column "prompt"; add one', 1)
 
 
 def _listed(item: object, path: Path, line: int) -> ListedPrompt | None:
@@ -158,4 +175,6 @@ def _listed(item: object, path: Path, line: int) -> ListedPrompt | None:
         raise FileError(path, 'there is no "prompt"', line)
     if fault := prompt_fault(row["prompt"], row.get("reply")):
         raise FileError(path, fault, line)
+    if _FENCE.fullmatch(row["prompt"]):  # Around a list that was pasted from a chat.
+        return None
     return ListedPrompt(prompt_of(row), way, f"{path.name}:{line}")

@@ -107,15 +107,39 @@ def parse_json(text: str, path: Path, line: int = 1) -> Any:
         at = line + line_at(text, max(0, text.rfind(f'"{error}"'))) - 1
         raise FileError(path, f'the key "{error}" is repeated', at) from error
     except json.JSONDecodeError as error:
-        raise FileError(path, f"not JSON: {error.msg}", line + error.lineno - 1) from error
+        raise FileError(
+            path, f"not JSON: {_syntax_fault(error)}", line + error.lineno - 1
+        ) from error
     except (RecursionError, ValueError) as error:
         raise FileError(path, "JSON too deeply nested, or with too long a number", line) from error
 
 
-def parse_object(text: str, path: Path, line: int = 1) -> dict[str, Any]:
-    parsed = parse_json(text, path, line)
+def _syntax_fault(error: json.JSONDecodeError) -> str:
+    """The usual slips by name, as the parser only says what it expected."""
+    found = error.doc[error.pos : error.pos + 7]
+    if not error.doc.strip():
+        return "it is empty"
+    if found in ("<<<<<<<", "=======", ">>>>>>>", "|||||||"):
+        return "a merge-conflict marker"
+    if found.startswith(("```", "//", "/*")):
+        return "a Markdown fence" if found[0] == "`" else "a comment"
+    if found.startswith(("]", "}")) and error.doc[: error.pos].rstrip().endswith(","):
+        return "a comma after the last item"
+    return error.msg
+
+
+def parse_row(content: str, path: Path, line: int) -> Any:
+    """One line of JSON Lines."""
+    if content.startswith("["):
+        raise FileError(path, "a JSON array, where each line must be one object", line)
+    return parse_json(content, path, line)
+
+
+def parse_object(text: str, path: Path, line: int | None = None) -> dict[str, Any]:
+    """Of a whole file, or of the row at `line`."""
+    parsed = parse_json(text, path) if line is None else parse_row(text, path, line)
     if not isinstance(parsed, dict):
-        raise FileError(path, "expected a JSON object, {…}", line)
+        raise FileError(path, "expected a JSON object, {…}", line or 1)
     return parsed
 
 

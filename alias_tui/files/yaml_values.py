@@ -67,7 +67,7 @@ class _Reader:
         if isinstance(first, events.StreamEndEvent):
             return values
         if not isinstance(first, events.MappingStartEvent):
-            raise self._error("the frontmatter is not a mapping of keys to values", first)
+            raise self._error('the YAML is not lines of "key: value"', first)
         while not isinstance(event := next(stream), events.MappingEndEvent):
             key = self._node(event, stream, 0)
             name = key.scalars[0].text if key.depth == 0 else self._text[key.start : key.end]
@@ -76,7 +76,7 @@ class _Reader:
             values[name] = self._node(next(stream), stream, key.end)
         for event in stream:
             if isinstance(event, events.NodeEvent):
-                raise self._error("the frontmatter holds more than one YAML document", event)
+                raise self._error("there is more than one YAML document", event)
         return values
 
     def _node(self, event: Any, stream: Iterator[Any], key_end: int) -> Value:
