@@ -22,6 +22,7 @@ gate: .venv/installed
 
 benchmark: .venv/installed-dev
 	$(BIN)/python -m benchmarks.speed $(WORKSPACE)
+	$(BIN)/python -m benchmarks.growth $(WORKSPACE)
 
 screenshots: .venv/installed-dev
 	$(BIN)/python docs/screenshots.py

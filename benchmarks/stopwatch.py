@@ -11,14 +11,13 @@ from tests.terminal import Terminal
 APP = [sys.executable, "-m", "alias_tui"]
 SIZE = (120, 36)
 RIGHT, DOWN, ESCAPE = "\x1b[C", "\x1b[B", "\x1b"
-
 Watch = Callable[[Sequence[str]], object]  # Picks a part of the screen's lines.
 
 
 def scores(lines: Sequence[str]) -> object:
-    """The totals, every prompt's row and the panel's breadth. Word marks follow by themselves."""
+    """The verdict, every prompt's row and the panel's breadth. Word marks follow by themselves."""
     rows = [line for line in lines if re.search(r"\d\.\d{3}.* p \d", line)]
-    return lines[0], rows, lines[-2]
+    return lines[1], rows, lines[-2]
 
 
 def word_at_cursor(lines: Sequence[str]) -> object:
@@ -31,16 +30,21 @@ def open_app(root: Path, **env: str) -> Terminal:
 
 def launch_seconds(terminal: Terminal) -> float:
     """From starting the process to a screen with the totals and the first way's prompts."""
+    return seconds_until(terminal, "AUC 0.", " p 0.")
+
+
+def seconds_until(terminal: Terminal, first: str, *others: str) -> float:
+    """From starting the process to a screen that has all of the texts."""
     chunks: list[tuple[float, bytes]] = []
-    while b"AUC 0." not in b"".join(chunk for _, chunk in chunks):
+    while first.encode() not in b"".join(chunk for _, chunk in chunks[-50:]):
         if terminal.process.poll() is not None:
             raise RuntimeError(b"".join(chunk for _, chunk in chunks).decode())
         chunks += _listen(terminal, 0.1)
-    chunks += _listen(terminal, 0.2)
+    chunks += _listen(terminal, 0.3)
     shown = []
     for at, chunk in chunks:
         terminal.draw(chunk)
-        if not shown and "AUC 0." in terminal.text and " p 0." in terminal.text:
+        if not shown and all(text in terminal.text for text in (first, *others)):
             shown.append(at)
     return shown[0] - terminal.started
 

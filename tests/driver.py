@@ -119,7 +119,15 @@ def _key(key):
 
 @contextlib.asynccontextmanager
 async def running(
-    root, size=(80, 24), *, fake=False, encoder=None, curves=None, matcher=None, settle=True, **chosen
+    root,
+    size=(80, 24),
+    *,
+    fake=False,
+    encoder=None,
+    curves=None,
+    matcher=None,
+    settle=True,
+    **chosen,
 ):
     model = FAKE if fake else Model.choose()
     app = AliasApp(

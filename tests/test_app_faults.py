@@ -4,15 +4,21 @@ import contextlib
 import errno
 import os
 import random
+import re
 import shutil
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 
+from alias_tui.files.writing import locked
 from alias_tui.scoring.encoder import EncoderError
-from alias_tui.tui.commands import ActionProvider, actions_of
-from alias_tui.tui.tabs import TAB_NAMES, tab_class
+from alias_tui.tui.flows.browsing import editor_command
+from alias_tui.tui.flows.help import actions_of
+from alias_tui.tui.tabs.commands import ActionProvider
+from alias_tui.tui.tabs.registry import TAB_NAMES, tab_class
+from tests.app_workspaces import make_tea
 from tests.driver import running
 from tests.support import (
     NASTY,
@@ -34,10 +40,7 @@ from tests.support import (
 @pytest.fixture
 def tea(tmp_path, monkeypatch):
     monkeypatch.setenv("ALIAS_TUI_CACHE", str(tmp_path / "cold cache"))
-    root = tmp_path / "root"
-    write_way(root, "tea", "Brew tea", "tea kettle leaves")
-    write_probes(root / "probes/intents.jsonl", [("brew tea", "tea", 1)])
-    return root
+    return make_tea(tmp_path / "root")
 
 
 async def test_the_screen_and_keys_come_before_the_model_and_show_no_made_up_score(tea):
@@ -51,9 +54,9 @@ async def test_the_screen_and_keys_come_before_the_model_and_show_no_made_up_sco
 
     async with running(tea, fake=True, encoder=slow, settle=False) as driver:
         await driver.until(lambda: "3 MB so far" in driver.screen)
-        await driver.pilot.press("space")
-        assert "✗Brew" in driver.screen and "bar …" in driver.screen
-        assert "0/1" not in driver.screen and " p 0." not in driver.screen
+        driver.send("space")
+        await driver.until(lambda: "✗Brew" in driver.screen)
+        assert "firing" not in driver.screen and not re.search(r"0/1|0\.\d", driver.screen)
         loaded.set()
         await driver.settle()
         assert "0.802→" in driver.line_with("brew tea")
@@ -70,7 +73,7 @@ async def test_without_the_model_it_says_what_to_do_saves_and_recovers(tea):
     async with running(tea, fake=True, encoder=missing) as driver:
         assert "Go online once." in driver.screen and "No scores" in driver.screen
         await driver.press(*(name[0] for name in reversed(TAB_NAMES)))
-        assert driver.app.tab_name == "Try"  # Whose box has taken the last key.
+        assert "prompt, and reply" in driver.screen  # Whose box has taken the last key.
         await driver.press("escape", "W", "space", "ctrl+s", "enter")
         assert load(tea).ways["tea"].alias.description == "tea"
         online.append(True)
@@ -144,10 +147,58 @@ async def test_a_change_to_the_body_is_no_clash_and_survives_the_save(tea):
     async with running(tea, fake=True) as driver:
         await driver.press("space")
         replace_in(way_file(tea, "tea"), "Body.", "A new body.")
-        await driver.until(lambda: "A new body." in driver.studio.workspace.ways["tea"].body)
+        await driver.until(lambda: "A new body." in driver.state.workspace.ways["tea"].body)
         await driver.press("ctrl+s", "enter")
-    assert way_file(tea, "tea").read_text().endswith("tea kettle leaves\n---\nA new body.\n")
+    assert way_file(tea, "tea").read_text().endswith("---\nA new body.\n")
     assert load(tea).ways["tea"].alias.description == "tea"
+
+
+async def test_typing_outlives_its_ways_file_and_never_becomes_commands(tea):
+    write_way(tea, "coffee", "Brew coffee", "beans")
+    labels = (tea / "probes/intents.jsonl").read_bytes()
+    async with running(tea, fake=True) as driver:
+        await driver.go_to("tea")
+        await driver.type("agreen")
+        text = way_file(tea, "tea").read_bytes()
+        way_file(tea, "tea").unlink()
+        await driver.until(lambda: "gone or broken" in driver.prose)
+        await driver.burst(*" 0 quality", "enter")
+        assert changed_files(tea / "probes", {"intents.jsonl": labels}) == []
+        write(way_file(tea, "tea"), text)
+        await driver.until(lambda: "to settle" not in driver.screen)
+        await driver.press("ctrl+s", "enter")
+    assert load(tea).ways["tea"].alias.vocabulary == "tea kettle leaves green 0 quality"
+
+
+async def test_keys_work_while_a_save_waits_for_a_lock(tea):
+    async with running(tea, fake=True) as driver:
+        await driver.press("space", "ctrl+s")
+        with locked([tea / "ways"]):
+            driver.send("enter", "F")
+            await driver.until(lambda: "Files in use" in driver.screen)
+            assert load(tea).ways["tea"].alias.description == "Brew tea"
+        await driver.press("escape")
+    assert load(tea).ways["tea"].alias.description == "tea"
+
+
+async def test_the_files_are_listed_once_the_current_folder_is_gone(tea, monkeypatch):
+    monkeypatch.chdir(tea)
+    async with running(Path(), fake=True) as driver:
+        shutil.rmtree(tea)
+        await driver.press("F")
+        assert "no longer exists" in driver.screen
+
+
+@pytest.mark.parametrize(
+    ("editor", "command"),
+    [
+        (r"C:\Tools\vim.exe -f", [r"C:\Tools\vim.exe", "-f"]),
+        (r'"C:\Program Files\Code\code.exe" --wait', [r"C:\Program Files\Code\code.exe", "--wait"]),
+        (r"/opt/my\ editor -c 'set nu'", ["/opt/my editor", "-c", "set nu"]),
+    ],
+)
+def test_an_editors_path_is_split_as_its_system_would(editor, command):
+    assert editor_command(editor) == command
 
 
 async def test_a_key_opens_the_editor(tea, monkeypatch):
@@ -171,7 +222,8 @@ async def test_a_draft_comes_back_until_it_is_saved_or_discarded(tea):
         await driver.press("r")
         assert "✗Brew" in driver.screen
         await driver.press("q")
-        await driver.pilot.press("x")
+        driver.send("x")
+        await driver.until(lambda: driver.app.session.is_closed)
     async with running(tea, fake=True) as driver:
         assert "Restore" not in driver.screen and "unsaved" not in driver.screen
 
@@ -196,33 +248,44 @@ async def test_markup_and_escapes_stay_text_everywhere(hostile):
     async with running(hostile, (120, 36), fake=True) as driver:
         await driver.go_to("[red]a")
         tour = (
-            "e escape space ctrl+s escape P escape enter enter B down enter L G down C p escape W 0"
+            "e escape space ctrl+s escape A enter escape v escape c escape P escape enter enter "
+            "B enter down enter * escape L G down C p escape W"
         )
         for key in tour.split():
             await driver.press(key)
             assert not set("\x1b\x9b") & set(driver.screen), key
             assert "[b" in driver.screen, key
+        await driver.go_to("[red]a", f"{NASTY} once more")
+        await driver.press("0")
         assert "Labelled 0 for [red]a" in driver.screen
 
 
 @pytest.mark.parametrize("size", [(30, 8), (80, 24), (200, 50)])
 async def test_no_run_of_keys_breaks_it(hostile, size):
-    keys = [*"WBLCGPDFRUabcdefinoprsuwxy01m?/[]", "space", "tab", "up", "down", "left", "right"]
+    keys = [
+        *"WTBLCGPDFRUANSXabcdefinoprstuvwxy01m*?/[]",
+        "space",
+        "tab",
+        "up",
+        "down",
+        "left",
+        "right",
+    ]
     keys += ["enter", "escape"] * 4
     chosen = random.Random(size[0])
     async with running(hostile, size, fake=True) as driver:
-        for _ in range(60):
-            await driver.pilot.press(*chosen.choices(keys, k=3))
+        for _ in range(30):
+            driver.send(*chosen.choices(keys, k=8))
+            await driver.until(lambda: not driver.app.keys_waiting)
         await driver.settle()
         assert driver.app.is_running and driver.app.return_code is None
 
 
 async def test_every_action_is_in_the_help_and_the_palette(tea):
-    async with running(tea, (120, 90), fake=True) as driver:
+    async with running(tea, (120, 110), fake=True) as driver:
         titles = [hit.text async for hit in ActionProvider(driver.app.screen).discover()]
         for name in TAB_NAMES:
-            await driver.app.action_tab(name)
-            await driver.press("escape", "?")
+            await driver.press(name[0], "escape", "?")
             assert driver.app.tab.HELP[:40] in driver.prose and "close call" in driver.screen
             for binding in actions_of(tab_class(name)):
                 assert binding.tooltip in driver.prose and f"{name}: {binding.tooltip}" in titles

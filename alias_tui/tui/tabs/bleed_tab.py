@@ -59,7 +59,7 @@ class BleedTab(WordTab):
         action(
             "o", "view", "group", "Show the queue by target, by domain, as pairs or by nearness"
         ),
-        action("slash", "filter", "filter", "Filter the queue"),
+        action("slash", "filter", None, "Filter the queue"),
         action("n", "next_pair", None, "Go on to the next pair"),
     ]
 
@@ -187,6 +187,7 @@ class BleedTab(WordTab):
             if prompts or isinstance(entry, Pair):
                 rows.append(Heading(f"{source} → {target}{'' if prompts else ': none'}"))
             rows += [Pairing(prompt, target) for prompt in prompts]
+        self.prompts.names_sources = isinstance(entry, Group)  # Or else the headings do.
         self.prompts.way = (
             "every way" if isinstance(entry, Group) and self._list.view == "domain" else None
         )

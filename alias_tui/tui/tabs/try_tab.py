@@ -167,7 +167,7 @@ class TryTab(BaseTab):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         is_typing = isinstance(self.screen.focused, LinesEntry)
-        return is_typing if action == "results" else not is_typing if action == "open" else True
+        return is_typing if action == "results" else not is_typing
 
     def action_results(self) -> None:
         self.screen.set_focus(self._list)

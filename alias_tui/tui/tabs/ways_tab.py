@@ -168,7 +168,9 @@ class WaysTab(WordTab):
                     "pin", lambda job: base.on(pinned.prompt), self._pin_embedded
                 )
         empty = "" if way is None else _NO_PROMPTS if state.base else state.waiting
-        self.prompts.fill(rows, empty, reset=is_other_way)
+        # Until the author picks a prompt, the list stays at its top, where the flips come.
+        self.prompts.has_been_moved &= not is_other_way
+        self.prompts.fill(rows, empty, reset=not self.prompts.has_been_moved)
         self._count_with_reply(way, is_other_way)
 
     def _count_with_reply(self, way: str | None, is_other_way: bool) -> None:
@@ -239,6 +241,8 @@ class WaysTab(WordTab):
         if is_kept and editor.edit is not editor.start:
             self.session.stage_edits(f"edit {editor.way}", {editor.way: editor.edit})
             self.session.jobs.hold_keys_for("edit")
+            self.alias.leave_dropped_word()
+            self.show()
         else:
             self.session.preview({})
 

@@ -17,6 +17,7 @@ from alias_tui.tui.content import BAD, DIM, GOOD, WARN, Part, fitted, line, line
 from alias_tui.tui.snapshot import WordAnalysis
 
 _ROOM_FOR_LABELS, _LABEL_WIDTH = 70, 12
+_WAS = "was"
 _MOST_MARKS = 3  # Of each kind.
 _WORDS_OF_A_REWRITE = {"description": 1, "vocabulary": 3}
 
@@ -32,7 +33,7 @@ class _Place:
 class AliasView(Widget, can_focus=True):
     HELP = (
         "▼ marks the words that cause most bleed, and ▲ those that hold most intents. ✗ is "
-        "switched off, and an underlined word is new. A rewritten field shows its old text "
+        "switched off, and an underlined term is new. A rewritten field shows its old text "
         "apart, after was. Click a word to toggle it."
     )
     ALLOW_SELECT = False
@@ -84,6 +85,13 @@ class AliasView(Widget, can_focus=True):
             self._shown = shown
             self.refresh()
 
+    def leave_dropped_word(self) -> None:
+        """After a rewrite the cursor belongs in the new text."""
+        if self.edit and self.word and not self.word.on:
+            words = list(enumerate(self.edit.words))
+            later = (at for at, word in (*words[self.cursor :], *words) if word.on)
+            self.cursor = next(later, self.cursor)
+
     def step(self, step: int) -> None:
         """To the next word as they are read, which in a rewrite is not their order in the edit."""
         groups = _groups(self.edit) if self.edit else ()
@@ -102,7 +110,7 @@ class AliasView(Widget, can_focus=True):
             parts: list[Part] = [(lead, f"italic {DIM}")]
             column = len(lead)
             for at, is_live in words:
-                text, style = self._word(at, is_live, width - indent)
+                text, style = self._word(at, is_live, width - indent, is_old=label == _WAS)
                 if column + cell_len(text) > width:
                     rows.append(line(*parts))
                     parts, column = [" " * indent], indent
@@ -132,14 +140,15 @@ class AliasView(Widget, can_focus=True):
                     self.cursor = place.index
                     self.post_message(self.Clicked(self))
 
-    def _word(self, at: int, is_live: bool, room: int) -> tuple[str, str]:
+    def _word(self, at: int, is_live: bool, room: int, *, is_old: bool) -> tuple[str, str]:
         assert self.edit
         word = self.edit.words[at]
         mark, style = self._marks.get(at, ("", "")) if word.on else ("✗", f"strike {DIM}")
-        if not is_live:
-            return fitted(word.text, room).rstrip(), DIM
-        styles = [style, "underline" if word.added else ""]
-        if at == self.cursor and self._has_cursor:
+        if is_old:
+            mark, style = "", DIM
+        is_new = word.added and word.field == "vocabulary"
+        styles = [style, "underline" if is_new else ""]
+        if is_live and at == self.cursor and self._has_cursor:
             styles.append("reverse bold")
         return fitted(mark + word.text, room).rstrip(), " ".join(filter(None, styles))
 
@@ -150,7 +159,7 @@ def _groups(edit: AliasEdit) -> Iterator[tuple[str, list[tuple[int, bool]]]]:
         words = [(at, word) for at, word in enumerate(edit.words) if word.field == field]
         if _is_rewritten(field, [word for _, word in words]):
             yield field, [(at, True) for at, word in words if word.on or word.added]
-            yield "was", [(at, not word.on) for at, word in words if not word.added]
+            yield _WAS, [(at, not word.on) for at, word in words if not word.added]
         else:
             yield field, [(at, True) for at, _ in words]
 

@@ -82,8 +82,10 @@ class BleedList(VirtualList[Entry]):
                     yield Heading(f"{_HEADINGS[standing]} ({len(listed)})")
                     yield from listed
         else:
-            groups = grouped(pairs, self.view)
-            worst = _making_half(groups)
+            saved = grouped((pair for pair in pairs if pair.key in self.queue.before), self.view)
+            places = {group.name: place for place, group in enumerate(saved)}
+            groups = sorted(grouped(pairs, self.view), key=lambda g: places.get(g.name, len(saved)))
+            worst = _making_half(saved) or len(groups)
             titles = {0: f"{worst} of {len(groups)} cause half the bleed", worst: "the rest"}
             for number, group in enumerate(groups):
                 if number in titles and worst < len(groups):
@@ -137,7 +139,7 @@ def _making_half(groups: list[Group]) -> int:
     left, count = sum(group.bleed for group in groups) / 2, 0
     while left > 0:
         left, count = left - groups[count].bleed, count + 1
-    return count or len(groups)
+    return count
 
 
 def _key(entry: Entry) -> Hashable:

@@ -41,6 +41,7 @@ class PromptList(VirtualList[Pairing]):
         self.state = state
         self.pinned: Pairing | None = None
         self.way: str | None = None  # Rows of any other way name theirs.
+        self.names_sources = True
 
     def _draw_pair(self, pair: Pairing, width: int, may_wrap: bool) -> list[Content]:
         before, after = self.state.readings(pair)
@@ -66,7 +67,11 @@ class PromptList(VirtualList[Pairing]):
         if self.way and pair.way != self.way:
             return f"→ {pair.way}"
         base = self.state.base
-        if base is None or (place := base.index.place.get(pair.prompt)) is None:
+        if (
+            not self.names_sources
+            or base is None
+            or (place := base.index.place.get(pair.prompt)) is None
+        ):
             return ""
         source = base.index.source(place)
         return "" if source in (pair.way, "negatives") else f"← {source}"
@@ -75,7 +80,7 @@ class PromptList(VirtualList[Pairing]):
 def _figures(role: Role, before: Reading | None, after: Reading | None, is_wide: bool) -> Content:
     if after is None:
         figure = f"{before.figure:.3f}→{UNKNOWN}" if before else ""
-        return line((f"{UNKNOWN:13}{figure:>11}  {'':{12 if is_wide else 0}}", DIM))
+        return line((f"{UNKNOWN:14}{figure:>11}  {'':{12 if is_wide else 0}}", DIM))
     state, style = _STEADY.get(role, _UNLABELLED)[after.fires]
     if (before.fires if before else False) != after.fires:
         noun = _STEADY[role][True][0] if role in _STEADY else "prompt"
@@ -85,7 +90,7 @@ def _figures(role: Role, before: Reading | None, after: Reading | None, is_wide:
     old = before or after
     chances = f" p {moved(old.probability, after.probability, '.2f'):9}" if is_wide else ""
     return line(
-        (f"{state:13}", style),
+        (f"{state:14}", style),
         f"{moved(old.figure, after.figure, '.3f'):>11}",
         close_mark(after),
         (f"{chances} ", DIM),

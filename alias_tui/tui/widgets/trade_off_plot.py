@@ -53,6 +53,6 @@ class TradeOff:
             ("⠊ draft  " if has_draft else "", KEY),
             (f"{_SAVED}{_SAVED_BAR} saved  " if has_draft else "", DIM),
             (f"{_BAR} bar {self.draft.bar:.3f}", bold(WARN)),
-            ("  better is up and left", DIM),
+            ("  better is up and left" if width > 56 or not has_draft else "", DIM),
         )
         return lines([legend, finished_figure({_BAR: bold(WARN), _SAVED_BAR: "bold"})])

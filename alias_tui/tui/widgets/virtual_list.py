@@ -118,10 +118,11 @@ class VirtualList(Widget, Generic[T], can_focus=True):
     def _window(self, width: int, height: int) -> list[tuple[int, Content]]:
         """Scrolls as little as it takes to show the cursor's item, and the one before it."""
         rows: dict[int, Sequence[Content]] = {}
+        has_room = height >= min(_HEIGHT_TO_WRAP_ALL, 2 * len(self.items))
 
         def row(at: int) -> Sequence[Content]:
             if at not in rows:
-                may_wrap = height >= _HEIGHT_TO_WRAP_ALL or (at == self.cursor and self.has_focus)
+                may_wrap = has_room or (at == self.cursor and self.has_focus)
                 if isinstance(item := self.items[at], Heading):
                     rows[at] = [line((fitted(item.text, width), f"bold {DIM}"))]
                 else:

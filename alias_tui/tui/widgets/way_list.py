@@ -142,9 +142,13 @@ class WayList(VirtualList[str | Problem]):
         mark = ("●" if is_unsaved else "") + ("!" if entry in self._warned else "")
         counts = self._counts(entry)
         room = width - len(mark) - counts.cell_length
+        if len(entry) > room:  # The id matters more than the words.
+            words = fitted(f" {alias.vocabulary}", width - counts.cell_length)
+            name = fitted_id(entry, width - len(mark))
+            return [line((mark, WARN), (name, "bold")), line((words, DIM), counts)]
         return [
-            line((mark, WARN), (fitted_id(entry, room), "bold"), counts),
-            line((f" {fitted(alias.vocabulary, width - 1)}", DIM)),
+            line((mark, WARN), (fitted(entry, room), "bold"), counts),
+            line((fitted(f" {alias.vocabulary}", width), DIM)),
         ]
 
     def _counts(self, way: str) -> Content:

@@ -1,0 +1,105 @@
+"""python -m benchmarks.growth WORKSPACE: time and memory at 150 ways, and at 1,500."""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+
+import psutil
+
+from alias_tui.cli.output import print_table
+from alias_tui.files.layout import find_layout
+from alias_tui.files.workspace import load_workspace
+from benchmarks import measures
+from benchmarks.common import scratch_copy
+from benchmarks.made_workspaces import make_workspace
+from benchmarks.measures import Cost, run, time_text, verdict
+from benchmarks.stopwatch import APP
+
+SIZES = ((150, 1_000), (1_500, 10_000))  # Ways and prompts.
+_MOST_GROWTH, _MOST_GIGABYTES = 100, 1.5  # Ways × prompts grows a hundredfold.
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("workspace", type=Path)
+    with scratch_copy(parser.parse_args().workspace) as root:
+        source, found = load_workspace(find_layout(root)), []
+        way = f"team0/{next(probe.way for probe in source.probes if probe.label)}"
+        for ways, prompts in SIZES:
+            make_workspace(source, made := root.with_name(str(ways)), ways, prompts)
+            found.append(dict(_costs(made, way)))
+    small, large = found
+    headers = ("", *(f">{ways:,} ways" for ways, _ in SIZES), ">growth", ">peak memory", "")
+    print_table(headers, (_row(name, small[name], large[name]) for name in small))
+    print()
+    print_table(
+        measures.HEADERS,
+        (
+            measures.within(
+                f"toggle to way move, {ways:,} ways",
+                costs["toggle, p95"].seconds,
+                costs["way move, p95"].seconds,
+                1.5,
+            )
+            for (ways, _), costs in zip(SIZES, found, strict=True)
+        ),
+    )
+
+
+def _costs(root: Path, way: str) -> Iterator[tuple[str, Cost]]:
+    yield (
+        "cold cache: gate --record",
+        run([*APP, "gate", "--record", "--panel", _quiet_panel(root)], root),
+    )
+    yield "launch", Cost(measures.launch(root), _app_gigabytes(root))
+    with measures.settled_app(root) as terminal:
+        move, toggle = measures.way_moves_and_toggles(terminal)
+    yield from (("way move, p95", Cost(move, 0)), ("toggle, p95", Cost(toggle, 0)))
+    yield "gate", run([*APP, "gate", "--panel", _quiet_panel(root)], root)
+    for command in (["bleed", "--json"], ["mine", "--json"], ["suggest", way, "--json"]):
+        yield command[0], run([*APP, *command], root)
+
+
+def _quiet_panel(root: Path) -> str:
+    """With no off_topic bucket, which so many near copies of ways could fail."""
+    path = root / "panel/gate.json"
+    text = (root / "panel/fire-panel.json").read_text("utf-8")
+    path.write_text(text.replace('"off_topic"', '"unrelated"'), "utf-8")
+    return str(path)
+
+
+def _app_gigabytes(root: Path) -> float:
+    """Of the app and its encoder together, through every tab."""
+    peak = 0
+    with measures.fresh_app(root) as terminal:
+        app = psutil.Process(terminal.process.pid)
+
+        def sees(text: str) -> bool:
+            nonlocal peak
+            peak = max(peak, sum(part.memory_info().rss for part in (app, *app.children())))
+            return text in terminal.text
+
+        tour = {"": "AUC 0.", " B": "half the bleed", "L": "Should it fire", "0C": "● bar"}
+        for keys, text in (tour | {"G": "way_recall", "Ws": "Searching"}).items():
+            terminal.send(keys)
+            terminal.until(lambda text=text: sees(text))
+        terminal.until(lambda: not sees("Searching"))
+    return peak / 1e9
+
+
+def _row(name: str, small: Cost, large: Cost) -> tuple[str, ...]:
+    growth = large.seconds / small.seconds
+    memory = f"{small.gigabytes:.2f}, {large.gigabytes:.2f} GB" if large.gigabytes else ""
+    is_met = growth <= _MOST_GROWTH and large.gigabytes <= _MOST_GIGABYTES
+    return (
+        name,
+        time_text(small.seconds),
+        time_text(large.seconds),
+        f"{growth:.1f}×",
+        memory,
+        verdict(is_met),
+    )
+
+
+if __name__ == "__main__":
+    main()
