@@ -1,5 +1,6 @@
 """alias-tui [ROOT]"""
 
+import gc
 import sys
 from argparse import Namespace
 
@@ -17,6 +18,7 @@ def run(arguments: Namespace) -> int:
     curves, matcher = curves_of(arguments), asked_for(arguments.matcher)
     if arguments.json or not sys.stdin.isatty():
         raise UserError("The app needs a terminal. Scripts use the commands; see --help.")
+    gc.disable()  # Until the first screen, which it would delay by a tenth.
     from alias_tui.tui.app import run_app  # Only now: a refusal should not wait for Textual.
 
     def curves_for(lane: str) -> Curves:

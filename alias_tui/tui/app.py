@@ -1,5 +1,6 @@
 """The app: the frame around the tabs, and the keys that work in all of them."""
 
+import gc
 import os
 from collections.abc import Callable, Mapping
 from typing import ClassVar
@@ -11,6 +12,7 @@ from textual.command import Provider
 from textual.containers import Horizontal
 from textual.content import Content
 from textual.dom import DOMNode
+from textual.screen import Screen
 from textual.widgets import ContentSwitcher, Footer, Tabs
 from textual.widgets import Tab as TabTitle
 
@@ -20,10 +22,9 @@ from alias_tui.matching.matches import Matcher
 from alias_tui.scoring.curve import Curves
 from alias_tui.scoring.embedder import OpenEncoder
 from alias_tui.scoring.encoder_process import EncoderProcess
+from alias_tui.tui import flows
 from alias_tui.tui.content import BAD, WARN, line
-from alias_tui.tui.flows import account, browsing, panel, recovery, restructuring, saving
 from alias_tui.tui.flows.context import Context
-from alias_tui.tui.flows.help import show_help
 from alias_tui.tui.messages import Delivery, OpenWay, RunAction, Tell, TryPrompt
 from alias_tui.tui.ordered_keys import OrderedKeysApp
 from alias_tui.tui.session.labeller import Labeller
@@ -121,6 +122,12 @@ class AliasApp(OrderedKeysApp):
             lambda why: self.post_message(Tell(why, WARN)),
         )
 
+    def get_default_screen(self) -> Screen[None]:
+        """With its breakpoints, which Textual would add only after a first paint without them."""
+        sides = zip((_WIDTHS, _HEIGHTS), self.size, strict=True)
+        names = (max(point for point in points if point[0] <= size)[1] for points, size in sides)
+        return Screen(id="_default", classes=" ".join(names))
+
     def compose(self) -> ComposeResult:
         yield from (Horizontal(self._titles, self._engine, id="header"), self._totals, self._banner)
         yield from (self._switcher, self._breadth, Footer(compact=True, show_command_palette=False))
@@ -129,12 +136,18 @@ class AliasApp(OrderedKeysApp):
     def on_mount(self) -> None:
         self._show(self.session.state)
         self.tab.enter()
-        self.context.attempt(
-            lambda: recovery.offer_drafts(self.context, self.session.keeper.store.left_behind())
-        )
+        self.context.attempt(self._offer_drafts)
         self.call_after_refresh(self._begin)
 
+    def _offer_drafts(self) -> None:
+        if left := self.session.keeper.store.left_behind():
+            flows.recovery.offer_drafts(self.context, left)
+
     def _begin(self) -> None:
+        # What exists now lives as long as the app, and collections that skip it stall no key.
+        if not gc.isenabled():
+            gc.freeze()
+            gc.enable()
         self.session.start()
         self._watcher.start()
         self.run_worker(self.handle_keys(), "keys")
@@ -231,47 +244,47 @@ class AliasApp(OrderedKeysApp):
 
     def action_save(self) -> None:
         self.tab.finish_typing()
-        saving.review_and_save(self.context)
+        flows.saving.review_and_save(self.context)
 
     def action_settle(self) -> None:
-        saving.settle_clashes(self.context)
+        flows.saving.settle_clashes(self.context)
 
     async def action_quit(self) -> None:
         self.tab.finish_typing()
-        saving.quit_safely(self.context)
+        flows.saving.quit_safely(self.context)
 
     def action_account(self) -> None:
-        account.show_account(self.context)
+        flows.account.show_account(self.context)
 
     def action_view_way(self) -> None:
-        browsing.show_way(self.context, self.tab.current_way())
+        flows.browsing.show_way(self.context, self.tab.current_way())
 
     def action_open_editor(self) -> None:
-        browsing.open_in_editor(self.context, self.tab.current_file())
+        flows.browsing.open_in_editor(self.context, self.tab.current_file())
 
     def action_new_way(self) -> None:
-        restructuring.new_way(self.context)
+        flows.restructuring.new_way(self.context)
 
     def action_panel(self, bucket: int | None = None) -> None:
-        panel.show_panel(self.context, bucket)
+        flows.panel.show_panel(self.context, bucket)
 
     def action_decisions(self) -> None:
-        browsing.show_decisions(self.context)
+        flows.browsing.show_decisions(self.context)
 
     def action_files(self) -> None:
-        browsing.show_files(self.context)
+        flows.browsing.show_files(self.context)
 
     def action_matcher(self) -> None:
-        browsing.switch_matcher(self.context)
+        flows.browsing.switch_matcher(self.context)
 
     def action_lane(self) -> None:
-        browsing.switch_lane(self.context, self._curves_for)
+        flows.browsing.switch_lane(self.context, self._curves_for)
 
     def action_retry(self) -> None:
         self.session.start()
 
     def action_help(self) -> None:
-        show_help(self.context, self.tab.id or "", self.tab)
+        flows.help.show_help(self.context, self.tab.id or "", self.tab)
 
 
 def run_app(

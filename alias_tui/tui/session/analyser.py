@@ -23,7 +23,7 @@ class Analyser:
         """Embeds each one-word variant, nearest the cursor first, to make a toggle a cache hit."""
         state = self._session.state
         scores, edit = state.scores, state.edit_of(way)
-        if not (scores and way and edit and state.is_current):
+        if not (scores and way and edit and state.is_current and self._session.is_started):
             self._asked = None
             self._session.jobs.cancel(self.slot)
             return

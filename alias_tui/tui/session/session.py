@@ -53,7 +53,7 @@ class Session:
         self._listener = listener
         self._open_encoder = open_encoder
         self._is_saving = False
-        self.is_closed = False
+        self.is_started = self.is_closed = False
         scorer = Scorer(self._embedder(curves), curves, matcher or MATCHERS[DEFAULT])
         self.state = Snapshot(workspace, Staged(workspace), self.draft, scorer, matcher is not None)
         if scorer.embedder.recall(scorer.texts(workspace)):
@@ -61,6 +61,7 @@ class Session:
 
     def start(self) -> None:
         """Load the model, and score whatever the cache did not hold."""
+        self.is_started = True
         self._set(failure=None)
         self.reload()
         embedder = self.state.scorer.embedder

@@ -17,9 +17,8 @@ from alias_tui.files.problems import Problem
 from alias_tui.files.prompts import Prompt
 from alias_tui.scoring.roles import Role
 from alias_tui.text import share
-from alias_tui.tui import figures
+from alias_tui.tui import figures, flows
 from alias_tui.tui.content import DIM, line, set_titles
-from alias_tui.tui.flows import labelling, restructuring
 from alias_tui.tui.flows.context import Context
 from alias_tui.tui.messages import TryPrompt
 from alias_tui.tui.session.analyser import Analyser
@@ -252,17 +251,17 @@ class WaysTab(WordTab):
         self.session.stage_edits(f"revert {way}", {way: None})
 
     def action_intents(self) -> None:
-        labelling.add_intents(self.context, self.needs_way())
+        flows.labelling.add_intents(self.context, self.needs_way())
 
     def action_move(self) -> None:
         for orphans in self.state.workspace.orphans:
             if self.ways.current in orphans.problems():
-                restructuring.move_way(self.context, orphans.way, orphans.likely)
+                flows.restructuring.move_way(self.context, orphans.way, orphans.likely)
                 return
-        restructuring.move_way(self.context, self.needs_way())
+        flows.restructuring.move_way(self.context, self.needs_way())
 
     def action_split(self) -> None:
-        restructuring.split_way(self.context, self.needs_way())
+        flows.restructuring.split_way(self.context, self.needs_way())
 
     def action_order(self) -> None:
         self.ways.next_order()

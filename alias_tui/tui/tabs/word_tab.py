@@ -6,7 +6,7 @@ from textual.content import Content
 from alias_tui.curation.effects import Blame, most_to_blame
 from alias_tui.errors import UserError
 from alias_tui.scoring.model import MAX_TOKENS
-from alias_tui.tui.flows import labelling, restructuring
+from alias_tui.tui import flows
 from alias_tui.tui.session.analyser import Analyser
 from alias_tui.tui.snapshot import Pairing
 from alias_tui.tui.tabs.tab import BaseTab, action
@@ -110,14 +110,14 @@ class WordTab(BaseTab):
         self.show()
 
     def action_label(self, label: int) -> None:
-        labelling.label(self.context, self.needs_pair(), label)
+        flows.labelling.label(self.context, self.needs_pair(), label)
 
     def action_reassign(self) -> None:
         pair, index = self.needs_pair(), self.session.needs_scores().index
         if not (owners := index.owners.get(index.place.get(pair.prompt, -1))):
             raise UserError("The prompt is no way's intent. 1 makes it one.")
         source = pair.way if pair.way in owners else owners[0]
-        restructuring.reassign(
+        flows.restructuring.reassign(
             self.context, [pair.prompt], source, "" if pair.way in owners else pair.way
         )
 
