@@ -1,104 +1,164 @@
-"""python -m benchmarks.suggestions WORKSPACE: suggestions, judged on held-out intents."""
+"""python -m benchmarks.suggestions WORKSPACE: suggestions, judged on intents they never saw."""
 
 import argparse
-import json
-import os
+import random
+import shutil
 import subprocess
 import sys
 import time
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
-from statistics import mean, median
+from statistics import median
 
-from alias_tui.cli.output import print_table, say
-from alias_tui.curation.suggest.advice import Adviser, stepped
-from alias_tui.curation.suggest.search import Step
+from alias_tui.cli.output import print_heading, print_table, say
+from alias_tui.curation.outcome import Outcome
+from alias_tui.curation.scores import Scorer, Scores
+from alias_tui.curation.suggest.advice import Advice, Adviser
 from alias_tui.files.layout import find_layout
 from alias_tui.files.reading import data_lines, read_text
 from alias_tui.files.workspace import load_workspace
-from alias_tui.scoring.curve import Curve, Curves
+from alias_tui.matching.registry import DEFAULT, MATCHERS
+from alias_tui.scoring.curve import Curves
+from alias_tui.scoring.embedder import Embedder
+from alias_tui.scoring.encoder import Floats
 from alias_tui.scoring.model import Model
-from alias_tui.scoring.scores import Scores, score_workspace
-from alias_tui.scoring.vectors import Vectors
 from benchmarks.common import encode_seconds, scratch_copy
 
-CURVE = Curve(14.098, -4.581, "given")
+INTENTS = "probes/intents.jsonl"
+FOLDS = 3
+DRAWN = 50
+
+
+@dataclass(frozen=True)
+class Figures:
+    """On held-back intents. What stands twice is before and after."""
+
+    intents: int
+    strays: int
+    strays_at_same_recall: int
+    first: int
+    first_after: int
+    firing: int
+    firing_after_refit: int
+
+    def row(self, name: str) -> list[str]:
+        ratio = self.strays_at_same_recall / max(1, self.strays)
+        rise = self.first_after / max(1, self.first) - 1
+        return [
+            name,
+            str(self.intents),
+            f"{self.strays}→{self.strays_at_same_recall} ({ratio:.2f})",
+            f"{self.first}→{self.first_after} ({rise:+.1%})",
+            f"{self.firing}→{self.firing_after_refit}",
+        ]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("workspace", type=Path)
-    with scratch_copy(parser.parse_args().workspace) as root:
-        intents = root / "probes/intents.jsonl"
-        rows = [row for _, row in data_lines(read_text(intents))]
-        encode = encode_seconds(load_workspace(find_layout(root)))
-        firsts = _first_suggestion_seconds(_scores(root))
-        figures, seconds = [], []
-        for split in range(3):
-            # A cache for each, or one split's vectors would speed up the next.
-            os.environ["ALIAS_TUI_CACHE"] += "+"
-            intents.write_text(
-                "\n".join(row for at, row in enumerate(rows) if at % 3 != split), "utf-8"
-            )
-            (held := root / "held-out.jsonl").write_text("\n".join(rows[split::3]), "utf-8")
-            _scores(root)  # Embeds the workspace itself, which is not the search's work.
-            start = time.perf_counter()
-            ways = _suggest(root)
-            seconds.append(time.perf_counter() - start)
-            figures.append(_judge(_scores(root, held), ways))
-    names = [*(f"{n}, {n + 3}, {n + 6}, …" for n in (1, 2, 3)), "mean"]
-    figures.append(tuple(mean(column) for column in zip(*figures, strict=True)))
+    parser.add_argument("workspace", type=Path, help=f"one that has {INTENTS}")
+    parser.add_argument("--matcher", choices=MATCHERS, default=DEFAULT)
+    parser.add_argument("--seed", type=int, default=0, help=f"of the {DRAWN} to judge by eye")
+    arguments = parser.parse_args()
+    with scratch_copy(arguments.workspace) as root:
+        model = Model.choose()
+        scorer = Scorer(Embedder(model), Curves(model), MATCHERS[arguments.matcher])
+        # First, while the cache holds nothing but the workspace's own texts.
+        advice = _on_all_intents(scorer.score(load_workspace(find_layout(root))))
+        _print_drawn(advice, arguments.seed)
+        folds = [_held_back(root, scorer, fold) for fold in range(FOLDS)]
+    total = Figures(*map(sum, zip(*map(astuple, folds), strict=True)))
+    print_heading("On intents that the search never saw")
     print_table(
-        ("held-out rows", ">intents that fire", ">strays"),
-        (
-            (name, f"{a:.4g}→{b:.4g}", f"{c:.4g}→{d:.4g}")
-            for name, (a, b, c, d) in zip(names, figures, strict=True)
-        ),
+        ("held-back rows", ">intents", ">strays at the same recall", ">first", ">firing, refitted"),
+        [
+            *(its.row(f"{n}, {n + FOLDS}, …") for n, its in enumerate(folds, 1)),
+            total.row("all"),
+            ["target", "", "0.50", "+8%", "no fewer"],
+        ],
     )
-    say("Target for rows 3, 6, 9, …: at least 107 intents, and at most 145 strays.")
-    say(f"One alias encode: {encode * 1000:.1f} ms.")
-    typical, worst = median(firsts) / encode, max(firsts) / encode
-    say(f"First suggestion: {typical:.0f} encodes' time, {worst:.0f} at worst (target 200).")
-    say(f"All ways: {max(seconds):.0f} s, {max(seconds) / encode:,.0f} encodes (target 8,000).")
 
 
-def _scores(root: Path, only_probes: Path | None = None) -> Scores:
-    workspace = load_workspace(find_layout(root, probes=only_probes))
-    if only_probes:
-        workspace = replace(workspace, probes=tuple(p for p in workspace.probes if p.fitted))
-    model = Model.choose()
-    return score_workspace(workspace, Vectors(model), Curves(model, CURVE))
+def _on_all_intents(scores: Scores) -> list[Advice]:
+    """Prints the size of the edits, and the work that they take."""
+    encode, texts, firsts = encode_seconds(scores.workspace), 0, list[tuple[int, float]]()
 
+    def embed(wanted: Sequence[str]) -> Floats:
+        nonlocal texts
+        texts += len(wanted)
+        return scores.embedder.embed(wanted)
 
-def _suggest(root: Path) -> list[dict[str, list[str]]]:
-    """Through the command itself, on a workspace that no longer holds the held-out rows."""
-    command = [sys.executable, "-m", "alias_tui", "suggest", "--json"]
-    command += [f"--calibration={CURVE.a},{CURVE.b}"]
-    done = subprocess.run(command, cwd=root, capture_output=True, check=True)
-    return json.loads(done.stdout)["ways"]
-
-
-def _judge(before: Scores, ways: list[dict]) -> tuple[float, ...]:
-    edited = {
-        way["id"]: stepped(
-            before.aliases[way["id"]],
-            [Step(action, word) for action in ("remove", "add") for word in way[action]],
+    def advise(way: str) -> Advice:
+        marks, before, start = list[tuple[int, float]](), texts, time.perf_counter()
+        found = adviser.advise(
+            scores,
+            way,
+            embed,
+            lambda _: marks.append((texts - before, time.perf_counter() - start)),
         )
-        for way in ways
-    }
-    old, new = before.total(), before.with_aliases(edited).total()
-    return old.firing, new.firing, old.strays, new.strays
+        firsts.extend(marks[:1])
+        return found
+
+    scores.embedder.warm_up()
+    start, adviser = time.perf_counter(), Adviser(scores)
+    advice = [found for found in map(advise, scores.aliases) if found.suggestions]
+    seconds = time.perf_counter() - start
+    if not advice:
+        sys.exit("There are no suggestions for this workspace.")
+    edited = {**scores.aliases, **{found.way: found.suggestions[-1].alias for found in advice}}
+    was, now = (
+        sum(len(its.text.split()) for its in of.values()) for of in (scores.aliases, edited)
+    )
+    sizes = [len(found.suggestions) for found in advice]
+    counts, times = [count for count, _ in firsts], [taken / encode for _, taken in firsts]
+    say(f"{sum(sizes)} edits to {len(advice)} of {len(edited)} ways, {max(sizes)} at most (8).")
+    say(f"The mean alias is {now / was:.2f} times its length (1.5).")
+    say(f"First suggestion: after {median(counts):.0f} texts, {max(counts)} at worst (200);")
+    say(f"  in the time of {median(times):.0f} alias encodes, {max(times):.0f} at worst.")
+    say(f"All ways: {seconds:.0f} s, or {seconds / encode:,.0f} encodes of {encode * 1000:.1f} ms.")
+    return advice
 
 
-def _first_suggestion_seconds(scores: Scores) -> list[float]:
-    """For every fourth way, with the model loaded and each time from nothing else."""
-    scores.vectors.warm_up()
-    times = []
-    for way in list(scores.aliases)[::4]:
-        start = time.perf_counter()
-        next(Adviser(scores).suggest(scores, way), None)
-        times.append(time.perf_counter() - start)
-    return times
+def _print_drawn(advice: Sequence[Advice], seed: int) -> None:
+    edits = [(found.way, suggestion) for found in advice for suggestion in found.suggestions]
+    drawn = random.Random(seed).sample(edits, min(DRAWN, len(edits)))
+    print_heading(f"{len(drawn)} drawn at random")
+    print_table(
+        ("way", "edit", ">fixes", ">costs"),
+        ((way, str(its.step), len(its.fixes), len(its.costs)) for way, its in drawn),
+    )
+
+
+def _held_back(source: Path, scorer: Scorer, fold: int) -> Figures:
+    """Through the command itself, on a copy that no longer holds the held-back rows."""
+    root = Path(shutil.copytree(source, source.with_name(f"fold-{fold}")))
+    rows = [row for _, row in data_lines(read_text(root / INTENTS))]
+    kept = (row for at, row in enumerate(rows) if at % FOLDS != fold)
+    (root / INTENTS).write_text("\n".join(kept), "utf-8")
+    (held := source.with_name("held-back.jsonl")).write_text("\n".join(rows[fold::FOLDS]), "utf-8")
+
+    def scored() -> Scores:
+        """The held-back rows alone, under the curve that the workspace's own probes fit."""
+        curve = scorer.score(load_workspace(find_layout(root))).curve
+        workspace = load_workspace(find_layout(root, probes=held))
+        probes = tuple(probe for probe in workspace.probes if probe.fitted)
+        panel = replace(workspace.panel, buckets={})
+        return scorer.with_curve(curve).score(replace(workspace, probes=probes, panel=panel))
+
+    before = scored()
+    command = [sys.executable, "-m", "alias_tui", "suggest", "--write", "--root", str(root)]
+    subprocess.run([*command, "--matcher", scorer.matcher.id], capture_output=True, check=True)
+    outcome = Outcome(before, scored())
+    old, new = before.total(), outcome.after.total()
+    return Figures(
+        intents=old.intents,
+        strays=old.bleed,
+        strays_at_same_recall=outcome.bleed_at_same_recall,
+        first=old.first,
+        first_after=new.first,
+        firing=old.firing,
+        firing_after_refit=new.firing,
+    )
 
 
 if __name__ == "__main__":

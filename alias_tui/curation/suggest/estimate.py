@@ -4,12 +4,12 @@ import hashlib
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from alias_tui.curation.scores import Scores
 from alias_tui.files.alias import Alias
+from alias_tui.files.prompts import Prompt
+from alias_tui.scoring.grid import Bools, Indices
 from alias_tui.scoring.roles import Role
-from alias_tui.scoring.scores import Scores
-from alias_tui.text import counted
 
 _ONE_IN = 4
 FEWEST_INTENTS = 3  # To report on. A way needs four times as many before any can be spared.
@@ -31,40 +31,37 @@ class Estimate:
     strays: Count | None
 
     def __str__(self) -> str:
-        def told(count: Count | None, noun: str) -> str:
-            if count is None:
-                return "too few prompts"
-            return f"{count.before}→{count.after} of {counted(count.n, noun)}"
-
-        return f"strays: {told(self.strays, 'prompt')}; recall: {told(self.intents, 'intent')}"
+        counts = {"strays": self.strays, "firing intents": self.intents}
+        told = [
+            f"{name} {its.before}→{its.after} of {its.n:,}" for name, its in counts.items() if its
+        ]
+        untold = " or ".join(name for name, its in counts.items() if not its)
+        return ", and ".join([*told, *([f"too few prompts to count {untold}"] if untold else [])])
 
 
 class Holdout:
     """A quarter of the prompts, chosen by their text so that asking again cannot change it."""
 
     def __init__(self, scores: Scores) -> None:
-        draws = np.array([_draw(prompt) for prompt in scores.index.prompts], np.uint32)
-        self.held: NDArray[np.bool_] = draws % _ONE_IN == 0
+        self.held: Bools = np.array([is_held(prompt) for prompt in scores.index.prompts], bool)
 
-    def foreign(self, scores: Scores, way: str) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    def foreign(self, scores: Scores, way: str) -> tuple[Indices, Indices]:
         """Rows to learn from, and rows held back."""
-        rows = scores.columns[way].rows(Role.STRAY)
+        rows = scores.rows(way, Role.STRAY)
         return rows[~self.held[rows]], rows[self.held[rows]]
 
-    def intents(self, scores: Scores, way: str) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    def intents(self, scores: Scores, way: str) -> tuple[Indices, Indices]:
         """Rows to learn from, and rows held back: none, if the way has few."""
-        rows = scores.columns[way].rows(Role.INTENT)
+        rows = scores.rows(way, Role.INTENT)
         held = self.held[rows]
         if len(rows) < _ONE_IN * FEWEST_INTENTS or not FEWEST_INTENTS <= held.sum() < len(rows):
             return rows, rows[:0]
         return rows[~held], rows[held]
 
-    def estimate(self, scores: Scores, way: str, before: Alias, after: Alias) -> Estimate:
-        old, new = (
-            scores.column_for(way, alias).cosines >= scores.bar for alias in (before, after)
-        )
+    def estimate(self, scores: Scores, way: str, alias: Alias) -> Estimate:
+        old, new = scores.fires(way), scores.with_aliases({way: alias}, refit=False).fires(way)
 
-        def count(rows: NDArray[np.intp], fewest: int) -> Count | None:
+        def count(rows: Indices, fewest: int) -> Count | None:
             enough = len(rows) >= fewest
             return Count(len(rows), int(old[rows].sum()), int(new[rows].sum())) if enough else None
 
@@ -74,5 +71,5 @@ class Holdout:
         )
 
 
-def _draw(prompt: str) -> int:
-    return int.from_bytes(hashlib.sha256(prompt.encode()).digest()[:4])
+def is_held(prompt: Prompt) -> bool:
+    return int.from_bytes(hashlib.sha256(prompt.text.encode()).digest()[:4]) % _ONE_IN == 0

@@ -13,20 +13,14 @@ _LINK_TARGET = re.compile(r"\]\([^)\n]*\)|https?://\S+")
 _TAG = re.compile(r"<[^<>\n]*>")
 _LINE_MARKER = re.compile(r"^\s*(?:#+|>+|[-+*]\s|\d+[.)]\s)\s*(?:\[[ xX]\])?")
 # Inline code keeps its text, which often names the tools of the way's field.
-_DECORATION = re.compile(r"[`*|\[\]]|-{3,}")
+_DECORATION = re.compile(r"[`*\[\]]|-{3,}")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\|")
 
 
-def prose_lines(body: str) -> list[str]:
-    """The headings, paragraphs, list items and table rows of `body`, as plain text."""
+def sentences_of(body: str) -> list[str]:
+    """Those of the paragraphs and lists of `body`, with its headings and table cells."""
     for markup in (_FENCED_CODE, _COMMENT, _CROSS_REFERENCES, _LINK_TARGET, _TAG):
         body = markup.sub(" ", body)
-    lines = (_DECORATION.sub(" ", _LINE_MARKER.sub("", line)) for line in body.splitlines())
-    return [" ".join(line.split()) for line in lines if any(map(str.isalpha, line))]
-
-
-def passages(body: str, most: int, length: int) -> list[str]:
-    """Up to `most` runs of `length` words, spread evenly over the prose of `body`."""
-    words = " ".join(prose_lines(body)).split()
-    count = min(most, -(-len(words) // length))
-    starts = (index * len(words) // count for index in range(count))
-    return [" ".join(words[start : start + length]) for start in starts]
+    lines = (_DECORATION.sub("", _LINE_MARKER.sub("", line)) for line in body.splitlines())
+    pieces = (piece for line in lines for piece in _SENTENCE_END.split(line))
+    return [" ".join(piece.split()) for piece in pieces if any(map(str.isalpha, piece))]

@@ -1,142 +1,114 @@
-"""A greedy search for the vocabulary edits that make a way fire on its intents and no others."""
+"""A greedy search for the edits that make a way fire on its intents and on no others."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from alias_tui.curation.suggest.candidates import addition_prices, removal_prices
-from alias_tui.curation.suggest.objective import Objective, Vectors, topic_of
-from alias_tui.curation.suggest.prose import passages
-from alias_tui.curation.suggest.terms import Lexicon, mentions
+from alias_tui.curation.suggest.candidates import Candidate, candidates
+from alias_tui.curation.suggest.objective import unit
+from alias_tui.curation.suggest.parts import description_parts
+from alias_tui.curation.suggest.search_input import Embed, SearchInput
+from alias_tui.curation.suggest.steps import Step, stepped
+from alias_tui.curation.suggest.terms import stems
 from alias_tui.files.alias import Alias
-
-Embed = Callable[[Sequence[str]], NDArray[np.float32]]
+from alias_tui.scoring.encoder import Floats
 
 MAX_STEPS = 8
 
-_PASSAGES = 8
-_PASSAGE_WORDS = 30
-_MOST_TERMS = 70
-# How many edits are encoded in a round. The first round's results also guide the later ones.
-_FIRST_SHORTLIST = 10
-_SHORTLIST = 5
-# How far one word moves an alias of n words, in n-ths of the word's own vector. Only the order of
-# the shortlist rests on these.
-_PULL = {"add": 3.0, "remove": -2.2}
+# How many edits are encoded at first, and of those in each later round.
+_FIRST_SHORTLIST = 26
+_SHORTLIST = 3
+_IDLE_ROUNDS = 2
+# How far one word moves an alias of n words, in n-ths of the word's own vector. Only the choice
+# of the first shortlist rests on this.
+_PULL = 2.5
+
+_LONGEST = 1.5  # Times the alias's words,
+_LEAST_ROOM = 4  # though the shortest may still gain this many.
+_MOST_REPEATS = 3  # Of one stem in a vocabulary.
 
 
-@dataclass(frozen=True)
-class Step:
-    """One edit to a vocabulary."""
-
-    action: Literal["remove", "add"]
-    word: str
-
-
-@dataclass(frozen=True)
-class Lesson:
-    """All that the search may learn from about one way. The arrays hold a unit vector a row."""
-
-    way: str
-    description: str
-    vocabulary: tuple[str, ...]
-    body: str
-    intents: tuple[str, ...]
-    negatives: NDArray[np.float32]  # With the panel prompts that must fire nothing.
-    foreign: NDArray[np.float32]
-    bar: float
-    refused: frozenset[Step]
-
-
-def apply(vocabulary: tuple[str, ...], step: Step) -> tuple[str, ...]:
-    """The vocabulary after `step`. A removal takes out every occurrence."""
-    if step.action == "add":
-        return (*vocabulary, step.word)
-    return tuple(word for word in vocabulary if word != step.word)
-
-
-def search(lesson: Lesson, lexicon: Lexicon, embed: Embed) -> Iterator[Step]:
-    """Yield up to `MAX_STEPS` edits, each chosen with the earlier ones applied.
+class Search:
+    """Chooses among one way's candidates, with few encodes.
 
     Encoding every candidate in every round would be too slow. So each has an expected shift of
-    the alias vector, guessed at first and later the last one measured, and only the most
+    the alias's vector, guessed at first and later the last one measured, and only the most
     promising are encoded. A step is always chosen on its real vector.
     """
-    vocabulary = lesson.vocabulary
-    current = embed([_alias(lesson, vocabulary)])[0]
-    objective, prices, shifts = _prepare(lesson, lexicon, embed, current)
-    removals_left = len(set(vocabulary)) // 2
 
-    def gains(steps: Sequence[Step], vectors: Vectors) -> Vectors:
-        price = np.array([prices[step] for step in steps], dtype=np.float32)
-        return objective.merit(vectors) - objective.merit(current[None]) - price
+    def __init__(self, given: SearchInput, embed: Embed) -> None:
+        self._given, self._embed = given, embed
+        self._vectors: dict[str, Floats] = {}
+        guessed = {found: _guessed_shift(given, found) for found in candidates(given, embed)}
+        shortlist = self._promising(guessed, given.vector, -np.inf)[:_FIRST_SHORTLIST]
+        shifts = self._encoded(given.alias, shortlist) - given.vector
+        self._first_shifts = dict(zip(shortlist, shifts, strict=True))
 
-    for size in (_FIRST_SHORTLIST, *[_SHORTLIST] * (MAX_STEPS - 1)):
-        steps = [step for step in prices if step.action == "add" or removals_left]
-        if not steps:
-            return
-        expected = _unit(current + np.array([shifts[step] for step in steps]))
-        order = np.argsort(-gains(steps, expected), kind="stable")
-        shortlist = [steps[row] for row in order[:size]]
-        vectors = embed([_alias(lesson, apply(vocabulary, step)) for step in shortlist])
-        shifts.update(zip(shortlist, vectors - current, strict=True))
-        measured = gains(shortlist, vectors)
-        best = int(measured.argmax())
-        if measured[best] > 0:
-            step = shortlist[best]
-            vocabulary, current = apply(vocabulary, step), vectors[best]
-            removals_left -= step.action == "remove"
-            del prices[step]
-            yield step
+    def steps(self, accepts: Callable[[Candidate], bool]) -> Iterator[Candidate]:
+        """Up to `MAX_STEPS` that `accepts` lets pass, each chosen on top of the earlier ones."""
+        given, shifts = self._given, dict(self._first_shifts)
+        alias, current, steps, idle = given.alias, given.vector, list[Step](), 0
+        while len(steps) < MAX_STEPS and idle < _IDLE_ROUNDS:
+            shifts = {c: shift for c, shift in shifts.items() if _fits(given, alias, steps, c.step)}
+            # On the alias as it was given, all are already encoded.
+            shortlist = self._promising(shifts, current, 0)[: _SHORTLIST if steps else None]
+            measured = dict(zip(shortlist, self._encoded(alias, shortlist) - current, strict=True))
+            shifts, idle = shifts | measured, idle + 1
+            for best in self._promising(measured, current, 0):
+                shift = shifts.pop(best)
+                if accepts(best):
+                    alias, current, idle = stepped(alias, [best.step]), current + shift, 0
+                    steps.append(best.step)
+                    yield best
+                    break
+
+    def _promising(
+        self, shifts: Mapping[Candidate, Floats], current: Floats, least: float
+    ) -> list[Candidate]:
+        """Those that gain more than `least` over their price, best first."""
+        aliases = np.array([current, *(current + shift for shift in shifts.values())])
+        now, *merits = self._given.objective.merit(unit(aliases)).tolist()
+        gains = {c: merit - now - c.doubt.price for c, merit in zip(shifts, merits, strict=True)}
+        return sorted((c for c in gains if gains[c] > least), key=lambda c: -gains[c])
+
+    def _encoded(self, alias: Alias, options: Sequence[Candidate]) -> Floats:
+        texts = [stepped(alias, [option.step]).text for option in options]
+        if missing := [text for text in texts if text not in self._vectors]:
+            self._vectors.update(zip(missing, self._embed(missing), strict=True))
+        rows = np.array([self._vectors[text] for text in texts], np.float32)
+        return rows.reshape(len(texts), len(self._given.vector))
 
 
-def _prepare(
-    lesson: Lesson, lexicon: Lexicon, embed: Embed, alias: Vectors
-) -> tuple[Objective, dict[Step, float], dict[Step, Vectors]]:
-    """The objective, and for each allowed step its price and a guess at its shift."""
+def clashes(step: Step, other: Step) -> bool:
+    """Whether one would undo the other, or only say it again."""
+    mine, theirs = set(stems(step.text)), set(stems(other.text))
+    if step.action != other.action:
+        removed, added = (step, other) if step.action == "remove" else (other, step)
+        return bool(mine & theirs) or removed.text.lower() in added.text.split()
+    return step.action == "add" and (mine <= theirs or theirs <= mine or len(mine & theirs) > 1)
 
-    def rows(texts: Sequence[str]) -> Vectors:
-        return embed(texts) if texts else np.empty((0, len(alias)), dtype=np.float32)
 
-    text = _alias(lesson, lesson.vocabulary)
-    body = rows(passages(lesson.body, _PASSAGES, _PASSAGE_WORDS))
-    topic = topic_of(alias, body, rows(lesson.intents))
-    # Without the intents, or each would vouch for its own incidental words.
-    field = topic_of(alias, body, rows(()))
-    objective = Objective(
-        topic=topic,
-        foreign=lesson.foreign,
-        negatives=lesson.negatives,
-        silent=lesson.negatives[lesson.negatives @ alias < lesson.bar],
-        bar=lesson.bar,
+def still_reads(alias: Alias, step: Step) -> bool:
+    """An earlier drop may have left a list too short for another."""
+    return step.field != "description" or step.text in description_parts(alias.description)
+
+
+def _fits(given: SearchInput, alias: Alias, steps: Sequence[Step], step: Step) -> bool:
+    if any(clashes(step, earlier) for earlier in steps):
+        return False
+    length = len(step.text.split())
+    if step.action == "remove":
+        was, now = (len(its[step.field].split()) for its in (given.alias, alias))
+        return now - length >= was / 2 and still_reads(alias, step)
+    was, now = (len(its.text.split()) for its in (given.alias, alias))
+    present, before = stems(alias.vocabulary), set(stems(given.alias.text))
+    return now + length <= max(_LONGEST * was, was + _LEAST_ROOM) and all(
+        present.count(key) < (_MOST_REPEATS if key in before else 1) for key in stems(step.text)
     )
 
-    words = list(dict.fromkeys(lesson.vocabulary))
-    terms = lexicon.terms(lesson.way, text, lesson.body, lesson.intents)[:_MOST_TERMS]
-    vectors = rows(words + terms)
-    removals = removal_prices(lesson.way, words, vectors[: len(words)], topic, lexicon)
-    uses = mentions(lesson.body, lesson.intents)
-    additions = addition_prices(terms, vectors[len(words) :], field, uses)
-    prices = {Step("remove", word): price for word, price in removals.items()}
-    prices |= {Step("add", word): price for word, price in additions.items()}
-    prices = {step: price for step, price in prices.items() if step not in lesson.refused}
-    if not prices:
-        return objective, {}, {}
 
-    # Lone words share a direction that they lose inside a sentence, and a move along the alias
-    # itself is undone by normalising.
-    pulls = vectors - vectors.mean(axis=0)
-    pulls -= np.outer(pulls @ alias, alias)
-    pull_of = dict(zip(words + terms, pulls / max(1, len(text.split())), strict=True))
-    return objective, prices, {step: _PULL[step.action] * pull_of[step.word] for step in prices}
-
-
-def _alias(lesson: Lesson, vocabulary: tuple[str, ...]) -> str:
-    return Alias(lesson.description, " ".join(vocabulary)).text
-
-
-def _unit(vectors: Vectors) -> Vectors:
-    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), dtype=np.float32)
+def _guessed_shift(given: SearchInput, found: Candidate) -> Floats:
+    share = len(found.step.text.split()) / max(1, len(given.alias.text.split()))
+    # A move along the alias itself is undone by normalising.
+    pull = found.vector - (found.vector @ given.vector) * given.vector
+    return np.asarray(pull * _PULL * (share if found.step.action == "add" else -share), np.float32)

@@ -46,7 +46,8 @@ def _inflections(word: str) -> set[str]:
     return {word, *plurals, *(root + ending for root in roots for ending in ("ed", "ing"))}
 
 
+FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split()) | {"a", "i"}
 # Derived words stay out: "run" is filler, but "runner" and "requirement" are terms.
-STOP_WORDS = frozenset(_FUNCTION_WORDS.split()).union(
+STOP_WORDS = FUNCTION_WORDS.union(
     *map(_inflections, (_NUMBERS_AND_TIMES + _ALL_PURPOSE_WORDS).split())
 )
