@@ -7,6 +7,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from textual.events import Paste
+
 DOCS = Path(__file__).resolve().parent
 sys.path.insert(0, str(DOCS.parent))
 
@@ -14,7 +16,9 @@ from alias_tui.cli.demo import copy_sample  # noqa: E402
 from tests.driver import Driver, running  # noqa: E402
 from tests.support import DEBUG_LOGGING, commit_all  # noqa: E402
 
-SIZE = (112, 30)
+SIZE = (112, 32)
+SEVERAL_SENTENCES = "The checkout test fails one run in five.\nFix it, then squash my commits."
+REPLY = "I have pushed the branch for review."
 
 
 def shoot(driver: Driver, name: str) -> None:
@@ -27,26 +31,20 @@ def shoot(driver: Driver, name: str) -> None:
 
 async def tour(root: Path) -> None:
     async with running(root, SIZE) as driver:
-        await driver.type("T" + DEBUG_LOGGING)
-        await driver.press("enter", "down")
+        await driver.burst("T", Paste(SEVERAL_SENTENCES), "tab", *REPLY, "enter")
         shoot(driver, "try")
-        await driver.press("enter", "b", "space")
+        await driver.burst("r", "backspace", "enter", "/", *DEBUG_LOGGING, "enter", "down", "enter")
+        await driver.press("space")
         shoot(driver, "ways")
         await driver.go_to("web/translation")
-        await driver.type("aarabic")
-        await driver.press("enter", "G", "c", "enter", "enter")
+        await driver.burst(*"aarabic", "enter", "G", "c", "enter", "enter")
         shoot(driver, "gate")
-        await driver.press("u", "u", "B")
-        while not driver.app.tabs["Bleed"].queue.current.between_ways:
-            await driver.press("down")
-        await driver.press("enter", "b")
+        await driver.press("u", "u", "B", "enter", "down", "down", "enter", "b")
         shoot(driver, "bleed")
-        await driver.press("L")
-        for count in range(12):
-            await driver.press("1" if driver.app.tab.card.origin == "own" else "0")
-            if count == 3:
-                shoot(driver, "label")
-        await driver.press("C")
+        await driver.press("L", "s", "0", "0", "0")
+        shoot(driver, "label")
+        await driver.go_to("code/errors")
+        await driver.burst(*"adatabase query test commit", "enter", "C")
         shoot(driver, "calibration")
 
 

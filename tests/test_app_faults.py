@@ -73,7 +73,7 @@ async def test_without_the_model_it_says_what_to_do_saves_and_recovers(tea):
     async with running(tea, fake=True, encoder=missing) as driver:
         assert "Go online once." in driver.screen and "No scores" in driver.screen
         await driver.press(*(name[0] for name in reversed(TAB_NAMES)))
-        assert "prompt, and reply" in driver.screen  # Whose box has taken the last key.
+        assert "try a prompt" in driver.screen  # Whose box has taken the last key.
         await driver.press("escape", "W", "space", "ctrl+s", "enter")
         assert load(tea).ways["tea"].alias.description == "tea"
         online.append(True)

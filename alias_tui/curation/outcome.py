@@ -69,9 +69,9 @@ class Outcome:
     @functools.cached_property
     def is_too_small(self) -> bool:
         """Whether the difference may be chance: few flips, or nearly as many each way."""
-        shift, (close_fixes, close_costs) = self.changes.shift(), self.changes.close_calls
+        shift = self.changes.shift()
         lead, flips = abs(shift.fixes - shift.costs), shift.fixes + shift.costs
-        is_all_close = close_fixes + close_costs == flips and flips <= 2 * _CHANCE**2
+        is_all_close = flips <= 2 * _CHANCE**2 and sum(self.changes.close_calls) == flips
         # A trade-off has many flips each way by its nature; there, each kind must be unclear.
         kinds = ((shift.intents_start, shift.intents_stop), (shift.bleeds_start, shift.bleeds_stop))
         leads = ((lead, flips), *((abs(one - other), one + other) for one, other in kinds))

@@ -4,8 +4,9 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical
+from textual.containers import Horizontal, Vertical
 from textual.content import Content
+from textual.widgets import Label
 
 from alias_tui.curation.alias_edit import AliasEdit
 from alias_tui.curation.effects import Blame, blame, most_to_blame, variants
@@ -64,8 +65,10 @@ class TryTab(BaseTab):
         self._blames: dict[str, list[Blame]] = {}
 
     def compose(self) -> ComposeResult:
-        box = Vertical(self._prompt, self._reply, id="prompt-box", classes="pane")
-        set_titles(box, "prompt, and reply")
+        named = {"prompt": self._prompt, "reply": self._reply}
+        rows = (Horizontal(Label(name), entry) for name, entry in named.items())
+        box = Vertical(*rows, id="prompt-box", classes="pane")
+        set_titles(box, "try a prompt")
         yield from (box, self._pane)
 
     def enter(self) -> None:

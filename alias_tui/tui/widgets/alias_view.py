@@ -11,12 +11,38 @@ from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
 
-from alias_tui.curation.alias_edit import AliasEdit, Word
+from alias_tui.curation.alias_edit import AliasEdit, Word, bare
 from alias_tui.files.alias import FIELDS, Field
 from alias_tui.tui.content import BAD, DIM, GOOD, WARN, Part, fitted, line, lines, wrapped
 from alias_tui.tui.snapshot import WordAnalysis
 
 _ROOM_FOR_LABELS, _LABEL_WIDTH = 70, 12
+# Leaving one out shifts a few prompts too, but no author would act on that.
+_JOINING_WORDS = frozenset(
+    [
+        "a",
+        "an",
+        "and",
+        "as",
+        "at",
+        "by",
+        "for",
+        "from",
+        "in",
+        "into",
+        "of",
+        "on",
+        "or",
+        "that",
+        "the",
+        "to",
+        "with",
+        "—",
+        "–",
+        "-",
+        "&",
+    ]
+)
 _WAS = "was"
 _MOST_MARKS = 3  # Of each kind.
 _WORDS_OF_A_REWRITE = {"description": 1, "vocabulary": 3}
@@ -173,7 +199,9 @@ def _marks(analysis: WordAnalysis, edit: AliasEdit) -> Iterator[tuple[int, tuple
     """Those of the edit before a toggle stand until the new ones come, without flicker."""
     pairs = enumerate(zip(analysis.edit.words, edit.words, strict=False))
     effects = {
-        at: analysis.effects[at] for at, (was, now) in pairs if was.text == now.text and now.on
+        at: analysis.effects[at]
+        for at, (was, now) in pairs
+        if was.text == now.text and now.on and bare(now.text) not in _JOINING_WORDS
     }
     ranked = sorted(effects, key=lambda at: effects[at].worth)
     bleeding = [at for at in ranked if effects[at].verdict == "causing bleed"]

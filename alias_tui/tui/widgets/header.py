@@ -45,6 +45,8 @@ def totals_line(state: Snapshot, width: int) -> Content:
 def _curve_parts(state: Snapshot) -> Iterator[Content]:
     if state.status:
         yield line((state.status, WARN))
+    if state.draft and state.outcome and state.outcome.is_too_small:
+        yield line(("too small to trust", DIM))
     if state.draft:
         yield clickable(line(("A", bold(KEY)), " why"), "app.account")
     if not (state.saved and (scores := state.scores)):

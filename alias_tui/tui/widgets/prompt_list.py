@@ -51,7 +51,8 @@ class PromptList(VirtualList[Pairing]):
         room = width - lead.cell_length
         text, tail = ("» " if pair == self.pinned else "") + str(pair.prompt), self._tail(pair)
         if not may_wrap:
-            tail = f" {tail[0]}{fitted_id(tail[2:], _ROOM_FOR_SOURCE - 2)}".rstrip() if tail else ""
+            most = max(_ROOM_FOR_SOURCE, room - len(text)) - 3
+            tail = f" {tail[:2]}{fitted_id(tail[2:], most)}".rstrip() if tail else ""
             return [line(lead, fitted(text, room - len(tail)), (tail, DIM))]
         rows = [line(part) for part in wrapped(text, room, _MOST_LINES)]
         if tail and rows[-1].cell_length + len(tail) + 2 <= room:
