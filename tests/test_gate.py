@@ -38,6 +38,11 @@ def test_mislabelled_probes_fail_the_calibration(sample, cli):
     assert "AUC" in failures(cli, sample)["calibration"]["message"]
 
 
+def test_a_fit_of_one_label_fails_with_the_cure(sample, cli):
+    write_probes(sample / PROBES, [(DEBUG_LOGGING, "ops/logging", 1)])
+    assert "--as-evidence" in failures(cli, sample)["calibration"]["message"]
+
+
 def test_an_off_topic_fire_fails_with_no_baseline_and_is_never_recorded(sample, cli):
     (sample / BASELINE).unlink()
     prompt = load(sample).panel.buckets["off_topic"][0]

@@ -124,8 +124,17 @@ def test_against_a_revision_whose_fit_cannot_be_read_says_so(sample, cli):
         )
 
 
-def test_a_way_that_is_switched_off_is_noted_and_one_that_is_passed_over_fails(sample, cli):
-    write_settings(sample, "ways: {docs/readme: false}")
+@pytest.mark.parametrize("text", ["enabled: false", "ways: {docs/readme: false}", "body_rank: off"])
+def test_a_baseline_of_other_settings_is_no_pass(sample, cli, text):
+    for settings in (text, ""):
+        write_settings(sample, settings)
+        result = cli(sample, "gate")
+        assert result.code == 2 and f"recorded with {text.partition(':')[0]}" in result.err
+        assert cli(sample, "gate", "--record").code == cli(sample, "gate").code == 0
+
+
+def test_a_way_that_is_out_of_scope_is_noted_and_one_that_is_passed_over_fails(sample, cli):
+    replace_in(way_file(sample, "docs/readme"), "refire:", "scope: teammate\nrefire:")
     result = cli(sample, "gate", "--json").json
     assert result["passed"] and "docs/readme no longer fires here" in result["notes"][0]
     replace_in(way_file(sample, ERRORS), "refire:", "redisclose:")

@@ -26,7 +26,7 @@ from alias_tui.scoring.encoder import Floats
 from alias_tui.scoring.grid import Bools, Grid, Indices
 
 BODY_WEIGHT = 0.25
-_RECORDED = ("semantic_fire_probability", "admission", "body_rank")
+_ALWAYS_RECORDED = ("semantic_fire_probability", "admission", "body_rank")
 _SKIPPED = "the engine does not scan the harness's own messages"
 
 
@@ -214,7 +214,8 @@ class Chunked:
         return workspace.settings
 
     def recorded_settings(self, workspace: Workspace) -> dict[str, object]:
-        return {key: getattr(workspace.settings, key) for key in _RECORDED}
+        given, defaults = vars(workspace.settings), vars(Settings())
+        return {k: its for k, its in given.items() if k in _ALWAYS_RECORDED or its != defaults[k]}
 
     def ineligible(self, workspace: Workspace) -> dict[str, str]:
         scored = {way: why for way, why in workspace.ineligible.items() if way in workspace.ways}

@@ -21,5 +21,7 @@ def check_calibration(scores: Scores) -> Check:
         for found in overlaps(scores)
     )
     message = fit.warning or scores.curves.distrust(fit) or "The fit is accepted."
+    if not (fit.intents and fit.negatives):
+        message += " Label both kinds, or keep these out of the fit with `label --as-evidence`."
     figure = f"AUC {auc}, a {slope}, n {fit.n}"
     return Check("calibration", None, status_of(fit.refusal), figure, _LIMIT, message, findings)

@@ -87,7 +87,10 @@ def recorded_baseline(
     for name, was, now, cure in (
         ("the model", baseline.model, model.short_name, "Use that model"),
         ("the matcher", baseline.matcher, scorer.matcher.id, f"Pass --matcher {baseline.matcher}"),
-        *((key, baseline.settings.get(key), settings[key], "Set it back") for key in settings),
+        *(
+            (key, baseline.settings.get(key, "unset"), settings.get(key, "unset"), "Set it back")
+            for key in baseline.settings | settings
+        ),
     ):
         if was != now:
             raise UserError(
