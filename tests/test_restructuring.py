@@ -179,23 +179,32 @@ def test_a_whole_bleed_pair_is_reassigned(sample, cli):
         assert labels[prompt, pair["target"]].label and (prompt, pair["source"]) not in labels
 
 
-ids = st.sampled_from(["a", "a/b", "c", "d", "a/e", "d/f"])
-operations = st.one_of(
-    st.builds(NewWay, ids, st.just(Alias("new", "way"))),
-    st.builds(MoveWay, ids, ids),
-    st.builds(Reassign, ids, ids, st.sampled_from("pqrs").map(lambda text: (Prompt(text),))),
-)
+IDS = ("a", "a/b", "a/b/g", "a/e", "c", "c/b", "d", "d/f")
+
+
+def steps_for(workspace):
+    """Mostly such as can be applied: an operation, or the id of a way to edit."""
+    taken, folders = sorted(workspace.ways), [*workspace.unscored, "a", "d"]
+    ways, free = st.sampled_from(taken), st.sampled_from([i for i in IDS if i not in taken] or IDS)
+    intents = [pair for pair, probe in workspace.labels.items() if probe.label]
+    return st.one_of(
+        st.builds(MoveWay, st.sampled_from([*taken, *folders]), free),
+        st.builds(NewWay, free, st.just(Alias("new", "way"))),
+        st.builds(lambda pair, to: Reassign(pair[1], to, pair[:1]), st.sampled_from(intents), ways),
+        ways,
+    )
 
 
 def described(workspace):
     labels = {(p.text, way): (its.label, its.fitted) for (p, way), its in workspace.labels.items()}
     ways = {way.id: (way.alias, len(way.files)) for way in workspace.ways.values()}
-    return ways, labels, set(workspace.unscored), {its.key for its in workspace.decisions}
+    lost = {its.way: len(its.probes) for its in workspace.orphans}
+    return ways, labels, lost, set(workspace.unscored), {its.key for its in workspace.decisions}
 
 
-@settings(max_examples=120)
-@given(st.lists(operations | ids, min_size=6, max_size=14))
-def test_a_saved_draft_reads_back_as_it_was_staged(tmp_path, steps):
+@settings(max_examples=100)
+@given(st.data())
+def test_a_saved_draft_reads_back_as_it_was_staged(tmp_path, data):
     root = Path(tempfile.mkdtemp(dir=tmp_path))
     for way in ("a", "a/b", "c"):
         write_way(root, way, "old", way)
@@ -207,18 +216,22 @@ def test_a_saved_draft_reads_back_as_it_was_staged(tmp_path, steps):
     write_probes(root / PROBES, [("q", "a", 1), ("r", "c", 1), ("s", "a/b", 0)])
     decide(root / DECISIONS, Refused("a/b", "add", "x"))
     workspace, draft = load(root), Draft()
-    for step in steps:
-        ways = draft.staged(workspace).workspace.ways
-        if not isinstance(step, str):
+    for _ in range(data.draw(st.integers(1, 8))):
+        staged = draft.staged(workspace).workspace
+        if not isinstance(step := data.draw(steps_for(staged)), str):
             tried = draft.with_operation(step)
             draft = draft if tried.staged(workspace).refused else tried
-        elif step in ways:
-            draft = draft.with_edits({step: AliasEdit.of(ways[step].alias).with_word("more")})
+        else:
+            draft = draft.with_edits({step: AliasEdit.of(staged.ways[step].alias).with_word("x")})
     store = DraftStore(workspace.layout)
     store.keep(draft.stored())
     assert list(map(read_draft, store.folder.glob("*.json"))) == ([draft.stored()] if draft else [])
     store.close()
     staged = draft.staged(workspace).workspace
-    save(draft.plan(workspace))
+    plan, copy = draft.plan(workspace), shutil.copytree(root, f"{root}-patched")
+    if plan:
+        subprocess.run(["git", "apply"], input=plan.diff().encode(), cwd=copy, check=True)
+    save(plan)
+    assert contents(Path(copy)) == contents(root)
     assert described(load(root)) == described(staged.with_aliases(draft.aliases(staged)))
     assert not list(root.rglob(".*"))

@@ -9,6 +9,7 @@ from alias_tui.errors import UserError
 from alias_tui.files.alias import Alias
 from alias_tui.files.decisions import with_ids
 from alias_tui.files.eligibility import ineligible_ways
+from alias_tui.files.orphans import find_orphans
 from alias_tui.files.probes import Probe
 from alias_tui.files.prompts import Prompt
 from alias_tui.files.saving import files_below
@@ -186,11 +187,10 @@ def _every_probe(workspace: Workspace) -> list[Probe]:
 
 def _rebuilt(workspace: Workspace, ways: dict[str, Way], probes: list[Probe]) -> Workspace:
     found = WaySet(dict(sorted(ways.items())), workspace.unscored)
-    unknown = {probe.way for probe in probes if probe.way not in ways}
     return replace(
         workspace,
         ways=found.ways,
         ineligible=ineligible_ways(found, workspace.settings, workspace.layout.project),
         probes=tuple(probe for probe in probes if probe.way in ways),
-        orphans=tuple(orphans for orphans in workspace.orphans if orphans.way in unknown),
+        orphans=find_orphans(probes, ways, workspace.problems),
     )

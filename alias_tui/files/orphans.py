@@ -37,9 +37,10 @@ class Orphans:
 
 
 def find_orphans(
-    probes: Iterable[Probe], ways: Mapping[str, Way], other_ids: set[str | None]
+    probes: Iterable[Probe], ways: Mapping[str, Way], problems: Iterable[Problem]
 ) -> tuple[Orphans, ...]:
-    """`other_ids` are those of broken and unscored ways, which have not gone anywhere."""
+    # Broken and unscored ways have not gone anywhere.
+    other_ids = {problem.way for problem in problems if problem.kind in ("broken", "unscored")}
     lost: dict[str, list[Probe]] = {}
     untested = dict(ways)
     for probe in probes:

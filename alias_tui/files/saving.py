@@ -39,7 +39,7 @@ class SavePlan:
     moves: Sequence[tuple[Path, Path]] = ()  # Of folders, in order.
 
     def __bool__(self) -> bool:
-        return bool(self.moves) or any(its.after != its.before for its in self.rewrites)
+        return any(its.after != its.before for its in self.rewrites) or bool(self.moved_files())
 
     def moved(self, path: Path) -> Path:
         for old, new in self.moves:

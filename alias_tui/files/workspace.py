@@ -132,8 +132,7 @@ def load_workspace(layout: Layout) -> Workspace:
     spellings = {prompt.folded: prompt for prompt in reversed(panel.prompts)}
     silent = tuple(spellings.setdefault(prompt.folded, prompt) for prompt in rows.silent)
     probes = [_respelt(probe, spellings) for probe in rows.probes]
-    unloaded = {problem.way for problem in problems if problem.kind in ("broken", "unscored")}
-    orphans = find_orphans(probes, found.ways, unloaded)
+    orphans = find_orphans(probes, found.ways, problems)
     problems += [*faults, *conflicts(probes), *(p for its in orphans for p in its.problems())]
     workspace = Workspace(
         layout=layout,
