@@ -34,6 +34,7 @@ from tests.support import (
     load,
     way_file,
     write,
+    write_probes,
     write_way,
 )
 
@@ -162,10 +163,11 @@ def test_a_cache_that_cannot_be_written_only_costs_time(tmp_path, cli, monkeypat
     assert result.json["ways"][0]["fires"] and "cannot be cached" in result.err
 
 
-def test_processes_share_a_cold_cache(sample, own_cache):
-    (sample / INTENTS).unlink()
+def test_processes_share_a_cold_cache(tmp_path, own_cache):
+    write_way(tmp_path, "w", "logging", "debug")
+    write_probes(tmp_path / INTENTS, [(f"{DEBUG_LOGGING} {n}", "w", 1) for n in range(150)])
     call = [sys.executable, "-m", "alias_tui", "gate"]
-    gates = [subprocess.Popen(call, cwd=sample, stdout=subprocess.DEVNULL) for _ in range(3)]
+    gates = [subprocess.Popen(call, cwd=tmp_path, stdout=subprocess.DEVNULL) for _ in range(3)]
     assert [gate.wait() for gate in gates] == [0, 0, 0]
 
 
@@ -181,13 +183,14 @@ def test_a_dead_encoder_is_restarted_but_not_for_ever(monkeypatch):
 
 
 def test_with_no_network_a_downloaded_model_works_and_a_missing_one_says_what_to_do(
-    sample, cli, own_cache, tmp_path
+    cli, own_cache, tmp_path
 ):
-    cli(sample, "score", "so that the model is here")
-    assert command(sample, "score", "a new prompt", HF_HUB_OFFLINE="1").returncode == 0
+    write_way(root := tmp_path / "root", "w", "logging", "debug")
+    cli(root, "score", "so that the model is here")
+    assert command(root, "score", "a new prompt", HF_HUB_OFFLINE="1").returncode == 0
     empty = str(tmp_path / "no models")
     result = command(
-        sample, "score", "another", HF_HUB_OFFLINE="1", HF_HOME=empty, HF_HUB_CACHE=empty
+        root, "score", "another", HF_HUB_OFFLINE="1", HF_HOME=empty, HF_HUB_CACHE=empty
     )
     assert (result.returncode, result.stdout) == (2, "")
     assert "go online once" in result.stderr and "Traceback" not in result.stderr

@@ -9,8 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from alias_tui.cli.main import main
 from alias_tui.curation.labelling import fit_after, labelling, moving
-from alias_tui.files import limits
+from alias_tui.errors import FileError
+from alias_tui.files import limits, writing
 from alias_tui.files.labels import LabelChange, undo_labels, write_labels
 from alias_tui.files.probes import read_probes
 from alias_tui.files.prompts import Prompt
@@ -174,6 +176,23 @@ def test_unlabel_puts_the_bar_back_and_both_tell_the_refits_outcome(sample, cli)
         assert "The refit, bar" in out and "TRADE-OFF" in out
     assert changed_files(sample, before) == []
     assert "The bar stays" in cli(sample, "label", ERRORS, 0, prompt, "--as-evidence").out
+
+
+@pytest.mark.parametrize("words", [["p"], ["-x and y"], ["--", "-x"]], ids=str)
+def test_the_prompt_may_follow_a_flag(root, words):
+    assert main(["label", "w", "1", "--root", str(root), "--json", *words]) == 0
+    assert rows_of(root / PROBES)[0]["prompt"] == words[-1]
+
+
+def test_a_label_is_saved_even_if_its_effect_cannot_be_shown(root, cli):
+    result = cli(root, "label", "w", 1, "p", "--model", root)
+    assert result.code == 0 and "is saved" in result.err and len(rows_of(root / PROBES)) == 1
+
+
+def test_a_writer_that_never_lets_go_is_named(root, monkeypatch):
+    monkeypatch.setattr(writing, "LOCK_WAIT_SECONDS", 0)
+    with writing.locked([root]), pytest.raises(FileError, match="another alias-tui"):
+        put("p", "w", 1, root / "probes.jsonl")
 
 
 def test_label_from_a_file_or_stdin(root, cli, monkeypatch):

@@ -148,6 +148,16 @@ def test_a_bar_out_of_reach_is_said_and_never_written(sample, cli):
     assert changed_files(sample, before) == []
 
 
+def test_a_refused_fit_is_mended_on_the_way_to_a_bar(sample, cli):
+    rows = enumerate(rows_of(sample / PROBES))
+    write_probes(
+        sample / PROBES, [(r["prompt"], r["way"], r["label"] ^ (n % 5 < 2)) for n, r in rows]
+    )
+    assert cli(sample, "calibrate", "--json").code == 2
+    assert cli(sample, "calibrate", "--bar", 0.32, "--write", "--json").json["reached"]
+    assert cli(sample, "calibrate", "--json").json["bar"] == approx(0.32, abs=0.005)
+
+
 def test_a_first_fit_is_made_of_evidence(sample, cli):
     (sample / PROBES).rename(sample / "probes/labelled.jsonl")
     (sample / INTENTS).unlink()

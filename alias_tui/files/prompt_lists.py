@@ -175,6 +175,7 @@ def _listed(item: object, path: Path, line: int) -> ListedPrompt | None:
         raise FileError(path, 'there is no "prompt"', line)
     if fault := prompt_fault(row["prompt"], row.get("reply")):
         raise FileError(path, fault, line)
-    if _FENCE.fullmatch(row["prompt"]):  # Around a list that was pasted from a chat.
+    prompt = prompt_of(row)
+    if _FENCE.fullmatch(prompt.text):  # Around a list that was pasted from a chat.
         return None
-    return ListedPrompt(prompt_of(row), way, f"{path.name}:{line}")
+    return ListedPrompt(prompt, way, f"{path.name}:{line}")
