@@ -152,7 +152,7 @@ def _growing_sets(edits: EditSet, search: Search, is_cautious: bool) -> Iterator
 def _earns_its_place(edits: EditSet, candidate: Candidate) -> bool:
     """Any prompt can rule the last edit out, but a held-back one cannot speak for it."""
     last = edits.suggestions[-1]
-    shown = sum(not is_held(flip.prompt) for flip in last.fixes)
+    shown = max(0, sum(not is_held(flip.prompt) for flip in last.fixes) - len(last.costs))
     # Bleed that the author labelled settles any doubt, unless any nudge would have stopped it.
     is_settled = any(f.role.is_confirmed and f.before - f.after >= CLOSE_CALL for f in last.fixes)
     return (

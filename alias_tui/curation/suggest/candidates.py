@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from alias_tui.curation.alias_edit import bare
 from alias_tui.curation.suggest.grammar import Phrase, phrases_of
 from alias_tui.curation.suggest.parts import description_parts, vocabulary_parts
 from alias_tui.curation.suggest.search_input import Embed, SearchInput
@@ -19,7 +20,7 @@ class Doubt:
     """How much an edit would give an author pause, as what it must bring to be worth that."""
 
     price: float  # In the objective's unit, the cosine.
-    fixes: int = 0  # Prompts that it must fix.
+    fixes: int = 0  # Prompts that it must fix, beyond those that it costs.
 
 
 NO_DOUBT = Doubt(0.0005)
@@ -45,7 +46,7 @@ _CLEAR_LEAD = 0.08
 _RIVALS_LEAD = -0.05
 # The shares of the other ways that use a word which is common, and one which is filler.
 _COMMON = 0.035
-_FILLER = 0.07
+_FILLER = 0.1
 _MOST_USES = 5  # A word that the way uses more often is part of its subject.
 
 
@@ -154,17 +155,18 @@ def _doubt_of_removing(given: SearchInput, step: Step) -> Doubt | None:
         if is_phrase and keys <= set(stems(given.alias.vocabulary)):  # The author said it twice.
             return None
         return _FIX_TWO if is_phrase and uses <= _MOST_USES else _FIX_SEVERAL
-    if uses > _MOST_USES:
+    share = _share(given, step.text)
+    # A rare word, such as a tool's name, catches prompts that a few intents may not show.
+    if uses > _MOST_USES or (uses and share < _COMMON):
         return None
-    if _share(given, step.text) < _COMMON:
-        # A rare word, such as a tool's name, catches prompts that a few intents may not show.
-        return None if uses else _FIX_SEVERAL
-    if is_phrase:
-        return _FIX_TWO
-    # A stop word has no stem, yet "hit" is a term where caches are the subject.
-    said = " ".join((given.alias.description, *(() if keys else given.intents))).lower()
-    is_said = step.text.lower() in said.split() or not keys.isdisjoint(stems(said))
-    return NO_DOUBT if _share(given, step.text) >= _FILLER and not is_said else _FIX_ONE
+    if is_phrase or not keys.isdisjoint(stems(given.alias.description)):
+        return _FIX_SEVERAL
+    if not keys:  # A stop word. Yet "hit" is a term where caches are the subject.
+        said = " ".join((given.alias.description, *given.intents, *given.sentences))
+        return _FIX_TWO if bare(step.text) in map(bare, said.split()) else NO_DOUBT
+    if share >= _FILLER:
+        return NO_DOUBT if uses <= 1 else _FIX_TWO
+    return _FIX_ONE if share >= _COMMON and not uses else _FIX_SEVERAL
 
 
 def _likeliest_phrases(given: SearchInput) -> dict[Phrase, str]:
