@@ -3,9 +3,11 @@
 import contextlib
 import io
 import re
+import unicodedata
 
 from rich.console import Console
 from textual import events
+from textual.keys import KEY_NAME_REPLACEMENTS
 
 from alias_tui.files.prompts import Prompt
 from alias_tui.matching.registry import MATCHERS
@@ -60,6 +62,7 @@ class Driver:
             await self.pilot.pause(0.01)
             if condition():
                 return
+            assert not self.app.return_code, "the app has crashed"
         raise AssertionError(f"never happened:\n{self.screen}")
 
     async def settle(self):
@@ -111,10 +114,11 @@ class Driver:
 
 
 def _key(key):
-    from textual.keys import _character_to_key  # How the terminal's own driver names a character.
-
-    character = " " if key == "space" else key if len(key) == 1 else None
-    return events.Key(_character_to_key(key) if len(key) == 1 else key, character)
+    """A character is named as the terminal's driver names it."""
+    if len(key) > 1 or key.isalnum():
+        return events.Key(key, " " if key == "space" else None)
+    name = re.sub("[- ]", "_", unicodedata.name(key).lower())
+    return events.Key(KEY_NAME_REPLACEMENTS.get(name, name), key)
 
 
 @contextlib.asynccontextmanager

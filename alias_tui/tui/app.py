@@ -155,6 +155,7 @@ class AliasApp(OrderedKeysApp):
     def on_unmount(self) -> None:
         self._watcher.stop()
         self.context.attempt(lambda: self.session.close(keep_draft=True))
+        self.session.stop()
 
     def on_resize(self) -> None:
         self.call_next(lambda: self._show_frame(self.session.state))

@@ -49,10 +49,11 @@ def fitted(text: str, width: int) -> str:
 
 
 def fitted_id(way: str, width: int) -> str:
-    """Cut from the left, because an id's end tells more than its start."""
+    """Cut from the left, at a / if it can be: an id's end tells more than its start."""
     way = printable(way)
     if cell_len(way) > width > 0:
-        way = "…" + set_cell_size(way[::-1], width - 1)[::-1]
+        end = set_cell_size(way[::-1], width - 1)[::-1]
+        way = "…" + end[max(0, end.find("/")) :]
     return fitted(way, width)
 
 

@@ -55,7 +55,7 @@ class FormDialog(Dialog[T]):
     def on_input_changed(self) -> None:
         self.typed()
 
-    def on_selection_list_selected_changed(self) -> None:
+    def on_check_list_changed(self) -> None:
         self.typed()
 
     def action_next(self) -> None:

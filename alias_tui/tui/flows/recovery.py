@@ -21,11 +21,8 @@ def offer_drafts(context: Context, paths: list[Path]) -> None:
         context.tell(f"A draft cannot be opened, and is left as it is. {error}", WARN)
         offer_drafts(context, paths[1:])
         return
-    # A kill in the middle of a save leaves the draft on disk already.
-    staged = draft.staged(session.state.on_disk)
-    draft = draft.following(staged.workspace)
-    if not draft.edits and len(staged.refused) == len(draft.operations):
-        draft = Draft()
+    # A kill in the middle of a save leaves the edits on disk already.
+    draft = draft.following(draft.staged(session.state.on_disk).workspace)
 
     def answered(key: str) -> None:
         if key == "r":

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from textual.content import Content
-from textual.widgets import SelectionList
+from textual.widget import Widget
 
 from alias_tui.curation.coverage import intents_of
 from alias_tui.curation.draft import Draft
@@ -25,6 +25,7 @@ from alias_tui.tui.dialogs.form import FormDialog
 from alias_tui.tui.figures import verdict
 from alias_tui.tui.flows.context import Context
 from alias_tui.tui.session.jobs import Job
+from alias_tui.tui.widgets.check_list import CheckList
 
 _TYPING_PAUSE = 0.1
 _STAGED = "Staged. ctrl+s saves it, and u undoes it."
@@ -59,21 +60,18 @@ def move_way(context: Context, old: str, likely: str | None = None) -> None:
 
 def split_way(context: Context, way: str) -> None:
     session, scores = context.session, context.session.needs_scores()
-    words = dict.fromkeys(scores.aliases[way].vocabulary.split())
-    choices = SelectionList[str | Prompt](
-        *((line(("word    ", DIM), word), word) for word in words),
-        *((line(("intent  ", DIM), str(prompt)), prompt) for prompt in intents_of(scores, way)),
-        compact=True,
-    )
+    kinds: dict[str | Prompt, str] = dict.fromkeys(scores.aliases[way].vocabulary.split(), "word")
+    choices = CheckList(kinds | dict.fromkeys(intents_of(scores, way), "intent"))
 
     def read(new: str, description: str) -> _Change:
-        taken = [word for word in words if word in choices.selected]
-        intents = [its for its in choices.selected if isinstance(its, Prompt)]
+        ticked = [item for item in choices.items if item in choices.ticked]
+        taken = [its for its in ticked if isinstance(its, str)]
+        intents = [its for its in ticked if isinstance(its, Prompt)]
         source = session.state.workspace.way(way)
         draft = with_split(session.draft, source, new, description, taken, intents)
         return _Change(f"split {new} off {way}", draft, new)
 
-    hint = "Name the new way, then choose with space the words and intents that it takes."
+    hint = "Name the new way, and tick with space the words and intents it takes."
     _ask(context, f"Split {way}", hint, {"id": "", "description": ""}, read, choices)
 
 
@@ -92,7 +90,7 @@ def _ask(
     hint: str,
     fields: dict[str, str],
     read: Callable[..., _Change],
-    below: SelectionList[str | Prompt] | None = None,
+    below: Widget | None = None,
 ) -> None:
     session = context.session
 

@@ -9,6 +9,7 @@ from alias_tui.curation.alias_edit import AliasEdit
 from alias_tui.curation.draft import Clash
 from alias_tui.errors import UserError
 from alias_tui.files.alias import FIELDS
+from alias_tui.files.plans import linter_warnings
 from alias_tui.files.saving import Rewrite, SavePlan
 from alias_tui.text import counted, listed
 from alias_tui.tui.content import BAD, DIM, GOOD, WARN, Part, bold, line, lines
@@ -35,7 +36,8 @@ def review_and_save(context: Context, then: Callable[[], object] = lambda: None)
         if state.saved and (state.is_current or not (state.failure or state.status)):
             known = state.outcome if state.is_current else None
             lead = outcome_text(known or draft.outcome(state.saved))
-        return lines([lead, *_plan_lines(plans[0])])
+        warnings = ((text, WARN) for text in linter_warnings(plans[0]))
+        return lines([lead, *warnings, *_plan_lines(plans[0])])
 
     def saved() -> None:
         context.tell(f"Saved {what}.", GOOD)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from alias_tui.curation.scores import Scores
-from alias_tui.curation.suggest.advice import Advice, Adviser, Embed, Suggestion
+from alias_tui.curation.suggest.advice import Advice, Adviser, Embed, Suggestion, together
 from alias_tui.files.prompts import Prompt
 from alias_tui.scoring.encoder import Floats
 from alias_tui.tui.session.jobs import Job
@@ -31,7 +31,8 @@ class AdviceList:
         scores = self._session.needs_scores()
         self.found, self.ways, self.searched = {}, ways, 0
 
-        def work(job: Job) -> None:
+        def work(job: Job) -> list[Advice]:
+            found = []
             if not self._adviser or self._adviser[0] is not scores.index:
                 self._adviser = (scores.index, Adviser(scores))
             adviser, embed = self._adviser[1], _interruptible(scores, job)
@@ -46,8 +47,14 @@ class AdviceList:
                         scores, way, embed, lambda its: job.send(self._grown, its)
                     )
                 job.send(self._finished, advice)
+                found.append(advice)
+            return together(scores, found)[0] if len(ways) > 1 else found
 
-        self._session.embedding("suggest", work, lambda _: self._changed())
+        def done(found: list[Advice]) -> None:
+            self.found = {advice.way: advice for advice in found}
+            self._changed()
+
+        self._session.embedding("suggest", work, done)
 
     def stop(self) -> None:
         self._session.jobs.cancel("suggest")

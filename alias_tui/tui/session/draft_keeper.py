@@ -7,6 +7,8 @@ from alias_tui.files.drafts import DraftStore
 from alias_tui.files.layout import Layout
 from alias_tui.tui.session.jobs import AFTER_THE_PAINT, Job, Jobs
 
+KEEPING = "keep draft"
+
 
 class DraftKeeper:
     def __init__(self, layout: Layout, jobs: Jobs) -> None:
@@ -23,7 +25,7 @@ class DraftKeeper:
 
         if draft is not self._latest:
             self._latest = draft
-            self._jobs.start("keep draft", soon)
+            self._jobs.start(KEEPING, soon)
 
     def keep_now(self) -> None:
         with self._turn:

@@ -1,11 +1,11 @@
 """What the gate would say if the draft were saved."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from alias_tui.curation.gate.comparison import Comparison, compare
 from alias_tui.curation.gate.snapshot import snapshot
 from alias_tui.curation.gate.verdict import Verdict, judge, recorded_baseline
-from alias_tui.curation.revision import score_revision
+from alias_tui.curation.revision import revision_warnings, score_revision
 from alias_tui.curation.scores import Scores
 from alias_tui.errors import UserError
 from alias_tui.tui.snapshot import Snapshot
@@ -32,7 +32,9 @@ class GateRun:
             if self._then is None or self._then[0] is not scores.index:
                 self._then = (scores.index, score_revision(scores, self.revision))
             then = self._then[1]
-            return GateResult(judge(scores, snapshot(then)), compare(then, scores))
+            verdict = judge(scores, snapshot(then))
+            notes = (*verdict.notes, *revision_warnings(then, self.revision))
+            return GateResult(replace(verdict, notes=notes), compare(then, scores))
         except UserError as error:
             return GateResult(judge(scores, None), fault=str(error))
 

@@ -126,8 +126,8 @@ class Jobs:
                 job.dropped.set()
                 self._ended.set()
 
-    def cancel_all(self) -> None:
-        self.cancel(*self._queues)
+    def cancel_all(self, *, but: str = "") -> None:
+        self.cancel(*(slot for slot in self._queues if slot != but))
 
     def close(self) -> None:
         self._is_closed = True

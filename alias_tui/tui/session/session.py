@@ -17,7 +17,7 @@ from alias_tui.matching.registry import DEFAULT, MATCHERS
 from alias_tui.scoring.curve import Curves
 from alias_tui.scoring.embedder import Embedder, OpenEncoder
 from alias_tui.scoring.encoder import EncoderError
-from alias_tui.tui.session.draft_keeper import DraftKeeper
+from alias_tui.tui.session.draft_keeper import KEEPING, DraftKeeper
 from alias_tui.tui.session.history import History, UndoableAction
 from alias_tui.tui.session.jobs import Deliver, Job, Jobs
 from alias_tui.tui.snapshot import Snapshot
@@ -70,14 +70,15 @@ class Session:
         self.publish()
 
     def close(self, *, keep_draft: bool) -> None:
-        if self.is_closed:
-            return
-        self.is_closed = True
-        try:
+        """If the draft cannot be written it raises, and the session stays open."""
+        if not self.is_closed:
             self.keeper.close(self.state.draft if keep_draft else Draft())
-        finally:
-            self.jobs.close()
-            self.state.scorer.embedder.close()
+            self.stop()
+
+    def stop(self) -> None:
+        self.is_closed = True
+        self.jobs.close()
+        self.state.scorer.embedder.close()
 
     def switch(self, *, curves: Curves | None = None, matcher: Matcher | None = None) -> None:
         """To another lane or matcher. The draft stays."""
@@ -88,7 +89,7 @@ class Session:
         if matcher:
             scorer = replace(scorer, matcher=matcher)
             self._set(is_matcher_chosen=True)
-        self.jobs.cancel_all()
+        self.jobs.cancel_all(but=KEEPING)
         self._set(scorer=scorer, first=None, saved=None, base=None, outcome=None, status="")
         self.start()
 

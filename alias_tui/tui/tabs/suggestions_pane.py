@@ -47,7 +47,7 @@ class SuggestionsPane(Vertical):
     )
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("y,enter", "take", "take"),
-        Binding("e", "change", "change and take"),
+        Binding("e", "change", "change"),
         Binding("n", "refuse", "refuse"),
     ]
 
@@ -58,7 +58,7 @@ class SuggestionsPane(Vertical):
         goal: tuple[Prompt, bool] | None,
         moved_to: Callable[[str], object],
     ) -> None:
-        super().__init__(id="suggestions", classes="pane")
+        super().__init__(classes="pane")
         self._flows, self._session = context, context.session
         self._ways, self._goal, self._moved_to = ways, goal, moved_to
         self._advice = AdviceList(context.session, self._arrived)

@@ -198,9 +198,15 @@ class WaysTab(WordTab):
         self.show()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if (
+            action in ("add", "suggest", "filter")
+            and self._suggestions
+            and self._suggestions.has_focus_within
+        ):
+            return False
         if action == "back":
             return bool(self._suggestions or self._filter or self.ways.problems_only)
-        return True
+        return not (action == "filter" and self._editor)
 
     def action_word(self, step: int) -> None:
         self._is_landing = False
@@ -273,7 +279,7 @@ class WaysTab(WordTab):
 
     async def action_filter(self) -> None:
         if self._filter is None:
-            self._filter = Entry("id or word", "filter")
+            self._filter = Entry("id or word")
             await self._list_pane.mount(self._filter, before=0)
         self.screen.set_focus(self._filter)
 

@@ -33,7 +33,7 @@ class AliasEditor(Vertical):
     def __init__(self, way: str, start: AliasEdit, cursor: int | None) -> None:
         """It opens at the word `cursor`, or for None, ready for another vocabulary word."""
         self._entries = {f: Entry(f, f, value=" ".join(start.alias[f].split())) for f in FIELDS}
-        super().__init__(*self._entries.values(), id="editor")
+        super().__init__(*self._entries.values())
         self.way, self.start, self._cursor = way, start, cursor if start.words else None
 
     @property

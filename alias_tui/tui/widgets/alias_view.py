@@ -18,31 +18,8 @@ from alias_tui.tui.snapshot import WordAnalysis
 
 _ROOM_FOR_LABELS, _LABEL_WIDTH = 70, 12
 # Leaving one out shifts a few prompts too, but no author would act on that.
-_JOINING_WORDS = frozenset(
-    [
-        "a",
-        "an",
-        "and",
-        "as",
-        "at",
-        "by",
-        "for",
-        "from",
-        "in",
-        "into",
-        "of",
-        "on",
-        "or",
-        "that",
-        "the",
-        "to",
-        "with",
-        "—",
-        "–",
-        "-",
-        "&",
-    ]
-)
+_JOINING_TEXT = "a an and as at by for from in into of on or that the to with — – - &"
+_JOINING_WORDS = frozenset(_JOINING_TEXT.split())
 _WAS = "was"
 _MOST_MARKS = 3  # Of each kind.
 _WORDS_OF_A_REWRITE = {"description": 1, "vocabulary": 3}

@@ -17,6 +17,7 @@ VIEWS = {
     "pairs": "pairs",
     "overlap": "nearest aliases",
 }
+_GROUPS_WORTH_HEADINGS = 5
 _STYLES = {"confirmed": bold(BAD), "suspected": WARN, "panel": KEY}
 _HEADINGS = {
     "confirmed": "Confirmed",
@@ -88,7 +89,7 @@ class BleedList(VirtualList[Entry]):
             worst = _making_half(saved) or len(groups)
             titles = {0: f"{worst} of {len(groups)} cause half the bleed", worst: "the rest"}
             for number, group in enumerate(groups):
-                if number in titles and worst < len(groups):
+                if number in titles and worst < len(groups) >= _GROUPS_WORTH_HEADINGS:
                     yield Heading(titles[number])
                 yield group
                 yield from group.pairs if group.name in self.opened else ()

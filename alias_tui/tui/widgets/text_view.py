@@ -12,12 +12,12 @@ class TextView(Static):
     def __init__(self, id: str | None = None, *, grows: bool = False) -> None:
         super().__init__(id=id, markup=False, classes="-grows" if grows else "")
         self.auto_links = False
-        self.display = not grows
+        self.set_class(grows, "-empty")
         self._grows = grows
         self._shown = Content()
 
     def show(self, content: Content) -> None:
         if not content.is_same(self._shown):
             self._shown = content
-            self.display = bool(content) or not self._grows
+            self.set_class(self._grows and not content, "-empty")
             self.update(content, layout=self._grows)
