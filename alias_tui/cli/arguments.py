@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any, NoReturn
 
 from alias_tui import __version__
@@ -21,7 +21,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
-    parser, commands = build_parser()
+    parser, commands = build_parser({*argv, "open"})
     arguments, rest = parser.parse_known_args(words := _command_first(list(argv), commands))
     # argparse gives up on an optional PROMPT at the first flag, but it may follow one.
     if words[0] == "label" and arguments.prompt is None and (prompt := _lone_value(rest)):
@@ -29,8 +29,8 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     return parser.parse_args(words) if rest else arguments
 
 
-def build_parser() -> tuple[argparse.ArgumentParser, list[str]]:
-    """Also the names of the commands."""
+def build_parser(only: Container[str] | None = None) -> tuple[argparse.ArgumentParser, list[str]]:
+    """Also the names of the commands. Adding flags is slow, so `only` may name who gets any."""
     parser = _Parser(
         prog="alias-tui",
         usage="alias-tui [ROOT] | alias-tui COMMAND [options]",
@@ -44,6 +44,8 @@ def build_parser() -> tuple[argparse.ArgumentParser, list[str]]:
     def command(name: str, summary: str, module: str | None = None) -> AddFlag:
         added = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         added.set_defaults(module=module or name)
+        if only is not None and name not in only:
+            return lambda *names, **options: None
         add_shared(added, ("en", "multi", "both") if name == "calibrate" else ("en", "multi"))
         return added.add_argument
 

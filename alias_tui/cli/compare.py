@@ -4,8 +4,9 @@ from argparse import Namespace
 from pathlib import Path
 
 from alias_tui.cli.list_ways import problem_json
-from alias_tui.cli.loading import STDIN, note_problems, read_stdin, sound_workspace
+from alias_tui.cli.loading import note_problems, sound_workspace
 from alias_tui.cli.output import VERDICT_STYLES, Cell, print_json, print_table, say
+from alias_tui.cli.piped import STDIN, read_stdin
 from alias_tui.cli.scoring import note_if_ineligible, scores_of
 from alias_tui.curation.outcome import Outcome, totals_text
 from alias_tui.errors import UserError

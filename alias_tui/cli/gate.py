@@ -5,7 +5,8 @@ from argparse import Namespace
 from alias_tui.cli.gate_report import Report, print_markdown, print_text
 from alias_tui.cli.loading import sound_workspace
 from alias_tui.cli.output import note, print_json
-from alias_tui.cli.scoring import scorer_of, scores_at, scores_of
+from alias_tui.cli.revision import scores_at
+from alias_tui.cli.scoring import scorer_of, scores_of
 from alias_tui.curation.gate.comparison import compare
 from alias_tui.curation.gate.snapshot import snapshot
 from alias_tui.curation.gate.verdict import judge, record, recorded_baseline

@@ -2,8 +2,9 @@
 
 from argparse import Namespace
 
-from alias_tui.cli.loading import listed_prompts, sound_workspace
+from alias_tui.cli.loading import sound_workspace
 from alias_tui.cli.output import figure, note, print_json, print_outcome, say
+from alias_tui.cli.piped import listed_prompts
 from alias_tui.cli.scoring import scorer_of
 from alias_tui.curation.health import floor_advice
 from alias_tui.curation.labelling import REBUILD_NOTE, label_notes, labelling, refit_outcome

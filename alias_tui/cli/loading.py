@@ -1,21 +1,15 @@
 """From a command's flags to a workspace. It needs no model."""
 
-import sys
 from argparse import Namespace
 from collections.abc import Sequence
-from pathlib import Path
 
 from alias_tui.cli.output import note
 from alias_tui.errors import FileError, UserError
-from alias_tui.files import limits
 from alias_tui.files.journal import finish_interrupted_save
 from alias_tui.files.layout import BARE, Layout, find_layout
 from alias_tui.files.problems import Problem
-from alias_tui.files.prompt_lists import ListedPrompt, parse_prompt_list, read_prompt_list
-from alias_tui.files.reading import BOM, decoded
 from alias_tui.files.workspace import Workspace, load_workspace
 
-STDIN = Path("stdin")
 _PROBLEMS_SHOWN = 20
 
 
@@ -70,20 +64,6 @@ def sound_workspace(
     note_sources(workspace)
     note_problems([problem for problem in workspace.problems if problem.kind != "unscored"])
     return workspace
-
-
-def read_stdin() -> str:
-    return decoded(sys.stdin.buffer.read(limits.DATA_FILE_BYTES + 1), STDIN).removeprefix(BOM)
-
-
-def listed_prompts(path: Path) -> list[ListedPrompt]:
-    """Of a file, or for "-" of stdin. Each line that cannot be used is named."""
-    is_piped = path == Path("-")
-    prompts, problems = (
-        parse_prompt_list(read_stdin(), STDIN) if is_piped else read_prompt_list(path)
-    )
-    note_problems(problems)
-    return prompts
 
 
 def note_sources(workspace: Workspace) -> None:

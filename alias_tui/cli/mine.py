@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
-from alias_tui.cli.loading import listed_prompts
 from alias_tui.cli.output import figure, note, print_json, print_table, say
+from alias_tui.cli.piped import listed_prompts
 from alias_tui.cli.scoring import scores_of
 from alias_tui.curation.mining import Candidate, mine, own_intents
 from alias_tui.curation.scores import Scores

@@ -2,8 +2,9 @@
 
 from argparse import Namespace
 
-from alias_tui.cli.loading import read_stdin, sound_workspace
+from alias_tui.cli.loading import sound_workspace
 from alias_tui.cli.output import Cell, figure, note, print_json, print_table, say
+from alias_tui.cli.piped import read_stdin
 from alias_tui.cli.scoring import curve_json, scores_of
 from alias_tui.curation.scores import Scores
 from alias_tui.files.prompts import Prompt, checked_prompt

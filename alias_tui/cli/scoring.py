@@ -4,7 +4,6 @@ from argparse import Namespace
 
 from alias_tui.cli.loading import sound_workspace
 from alias_tui.cli.output import note, show_status
-from alias_tui.curation.revision import revision_warnings, score_revision
 from alias_tui.curation.scores import Scorer, Scores
 from alias_tui.files.engine import read_manifest
 from alias_tui.files.workspace import Workspace
@@ -39,13 +38,6 @@ def scores_of(
     for way in scores.aliases:
         note_if_cut(scores, way)
     return scores
-
-
-def scores_at(now: Scores, revision: str) -> Scores:
-    then = score_revision(now, revision)
-    for text in revision_warnings(then, revision):
-        note(f"warning: {text}")
-    return then
 
 
 def note_if_cut(scores: Scores, way: str) -> None:

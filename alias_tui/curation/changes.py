@@ -132,6 +132,19 @@ class Changes:
         found = self._flips(self._chosen(way, causes) & (self._roles != Role.OTHER.value))
         return sorted(found, key=lambda flip: (flip.role, -flip.before))
 
+    def pairs(self, way: str | None = None, *causes: Cause) -> list[tuple[Prompt, str]]:
+        """Those of `flips`, in the same order. It is far cheaper, as it reads none of them."""
+        found = self._diff
+        at = np.flatnonzero(self._chosen(way, causes) & (self._roles != Role.OTHER.value))
+        figures = np.zeros(len(at), np.float32)
+        for position in np.unique(found.positions[at]).tolist():
+            if former := found.former[position]:
+                own = found.positions[at] == position
+                figures[own] = found.before.figures(former)[found.places[at[own]]]
+        ranked = at[np.lexsort((-figures, self._roles[at]))]
+        cells = zip(found.places[ranked].tolist(), found.positions[ranked].tolist(), strict=True)
+        return [(found.after.prompts[place], found.ways[position]) for place, position in cells]
+
     def shift(self, way: str | None = None, *causes: Cause) -> Shift:
         chosen, starts = self._chosen(way, causes), self._diff.starts
         kinds = (self._is_intent & chosen, self._is_bleed & chosen)

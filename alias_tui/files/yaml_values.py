@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, events
+from ruamel.yaml import events
+from ruamel.yaml.cyaml import CParser  # type: ignore[attr-defined]
 from ruamel.yaml.error import MarkedYAMLError
 from ruamel.yaml.reader import ReaderError
 
@@ -38,7 +39,7 @@ def top_level_values(text: str, start: int, end: int, path: Path) -> dict[str, V
     """Parse `text[start:end]`. Positions count from the start of `text`."""
     source = text[start:end]
     try:
-        return _Reader(text, start, path).mapping(YAML(typ="safe").parse(source))
+        return _Reader(text, start, path).mapping(_events(source))
     except MarkedYAMLError as error:
         cause = f"not YAML: {error.problem}"
         if "mapping values are not allowed" in cause:
@@ -49,6 +50,11 @@ def top_level_values(text: str, start: int, end: int, path: Path) -> dict[str, V
         at = start + source.find(chr(error.character))
         cause = f"the control character U+{error.character:04X} is not allowed in YAML"
         raise FileError(path, cause, line_at(text, at)) from error
+
+
+def _events(source: str) -> Iterator[Any]:
+    # The parser alone: each YAML() would search the disk for plug-ins.
+    return iter(CParser(source).get_event, None)
 
 
 class _Reader:

@@ -158,7 +158,7 @@ class ChunkedMatches(Matches):
     def leaders(self, place: int, count: int) -> list[list[tuple[str, float]]]:
         if (number := self._number_of(place)) is None:
             return []
-        cosines = self.competition.cosines.of_texts(self.competition.chunks_of(number)).T
+        cosines = self.competition.cosines.by_texts(self.competition.chunks_of(number))
         return [
             [
                 (self.corpus.ways[at], float(its[at]))

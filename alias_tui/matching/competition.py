@@ -1,10 +1,11 @@
 """Prompts of two chunks or more: ways compete for each chunk, and their bodies confirm."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from alias_tui.files.settings import Settings
 from alias_tui.matching.reading import Stage, Test
@@ -61,7 +62,8 @@ class Competition:
     plain: ScoreTable  # The same, of the alias alone.
     entry: Floats  # The cosine that it takes to be in each chunk's top 8.
     winners: Indices  # Prompts × places: the way that fires from each, or -1.
-    _explained: dict[int, _Standings] = field(default_factory=dict, init=False)
+    decided_in: NDArray[np.object_]  # For each prompt, the batch of standings that holds it.
+    known_confirms: Floats  # Ways × chunks, or 0. No alias bears on it, so all edits share it.
 
     @classmethod
     def of(
@@ -76,7 +78,13 @@ class Competition:
         sizes = np.array(counts, np.intp)
         entry, winners = np.zeros(len(vectors), np.float32), np.full((len(sizes), _PLACES), -1)
         starts = np.cumsum(sizes) - sizes
-        blank = cls(settings, bodies, vectors, starts, sizes, cosines, plain, entry, winners)
+        memory = (
+            np.empty(len(sizes), object),
+            np.zeros((len(bodies.counts), len(vectors)), np.float32),
+        )
+        blank = cls(
+            settings, bodies, vectors, starts, sizes, cosines, plain, entry, winners, *memory
+        )
         return blank._decided(np.arange(len(sizes)))
 
     def with_ways(
@@ -105,9 +113,9 @@ class Competition:
         return np.arange(self.starts[prompt], self.starts[prompt] + self.counts[prompt])
 
     def standing(self, position: int, prompt: int) -> Standing:
-        if prompt not in self._explained:
-            self._explained[prompt] = self._standings(np.array([prompt]))[0]
-        found, chunks = self._explained[prompt], self.chunks_of(prompt)
+        batch, chunks = self.decided_in[prompt], self.chunks_of(prompt)
+        own_entries = slice(*batch.prompt.searchsorted([prompt, prompt + 1]))
+        found = _Standings(*(values[own_entries] for values in batch))
         own = self.cosines.of_way(position)[chunks]
         peak, best = max(0.0, float(own.max())), int(own.argmax())
         if not len(entries := np.flatnonzero(found.way == position)):
@@ -149,14 +157,18 @@ class Competition:
         return self.bodies.sections[position][int(cosines.argsort()[-self._confirming_rank])]
 
     def _decided(self, prompts: Indices) -> Self:
-        entry, winners = self.entry.copy(), self.winners.copy()
+        entry, winners, decided_in = self.entry.copy(), self.winners.copy(), self.decided_in.copy()
         winners[prompts] = -1
         for first in range(0, len(prompts) if len(self.bodies.counts) else 0, _PROMPTS_AT_ONCE):
-            found, chunks, lowest = self._standings(prompts[first : first + _PROMPTS_AT_ONCE])
+            found, chunks, lowest = self._standings(
+                batch := prompts[first : first + _PROMPTS_AT_ONCE]
+            )
             entry[chunks] = lowest
+            for prompt in batch.tolist():
+                decided_in[prompt] = found
             fires = found.confirm >= _CONFIRMING
             winners[found.prompt[fires], found.rank[fires]] = found.way[fires]
-        return replace(self, entry=entry, winners=winners)
+        return replace(self, entry=entry, winners=winners, decided_in=decided_in)
 
     def _standings(self, prompts: Indices) -> tuple[_Standings, Indices, Floats]:
         """Also the prompts' chunks, and the cosine that it takes to be in each one's top 8."""
@@ -164,7 +176,7 @@ class Competition:
         firsts = np.cumsum(counts) - counts
         owner = np.repeat(np.arange(len(prompts)), counts)
         chunks = self.starts[prompts][owner] + np.arange(len(owner)) - firsts[owner]
-        cosines = np.ascontiguousarray(self.cosines.of_texts(chunks).T)
+        cosines = self.cosines.by_texts(chunks)
         ways = cosines.shape[1]
 
         leaders = np.argpartition(cosines, max(0, ways - _TOP), axis=1)[:, -_TOP:]
@@ -196,13 +208,14 @@ class Competition:
         return found, chunks, np.maximum(ranked[:, 0], 0)
 
     def _confirms(self, ways: Indices, chunks: Indices) -> Floats:
-        confirms = self.plain.at(ways, chunks)
-        order = np.argsort(ways, kind="stable")
-        for own in np.split(order, np.flatnonzero(np.diff(ways[order])) + 1) if len(ways) else ():
-            if self.bodies.counts[position := ways[own[0]]] >= self._confirming_rank:
-                cosines = self.bodies.cosines(position, self.vectors[chunks[own]])
-                confirms[own] = np.sort(cosines, axis=0)[-self._confirming_rank]
-        return confirms
+        has_body = self.bodies.counts[ways] >= self._confirming_rank
+        new = np.flatnonzero(has_body & (self.known_confirms[ways, chunks] == 0))
+        order = new[np.argsort(ways[new], kind="stable")]
+        for own in np.split(order, np.flatnonzero(np.diff(ways[order])) + 1) if len(new) else ():
+            cosines = self.bodies.cosines(position := ways[own[0]], self.vectors[chunks[own]])
+            ranked = np.sort(cosines, axis=0)
+            self.known_confirms[position, chunks[own]] = ranked[-self._confirming_rank]
+        return np.where(has_body, self.known_confirms[ways, chunks], self.plain.at(ways, chunks))
 
 
 def _ranks(prompt: Indices, peak: Floats, is_admitted: Bools) -> Indices:

@@ -12,6 +12,7 @@ from alias_tui.scoring.grid import Bools, Grid, Indices
 
 # A refit after one edit moves the bar by less than this, so only scores this near it can flip.
 _NEAR = 0.03
+_REMEMBERED_BARS = 4
 
 
 class _Original:
@@ -20,12 +21,25 @@ class _Original:
     def __init__(self, scores: Floats, eligible: Bools) -> None:
         self.scores, self.eligible = scores, eligible
         self._near: tuple[float, Grid, Indices, Indices, Floats] | None = None
+        self._recent: list[tuple[float, Grid]] = []
 
     @functools.cached_property
     def highest(self) -> Floats:
         return _highest(self.scores, self.eligible)
 
+    @functools.cached_property
+    def transposed(self) -> Floats:
+        return np.ascontiguousarray(self.scores.T)
+
     def at_least(self, bar: float) -> Grid:
+        found = next((grid for its, grid in self._recent if its == bar), None) or self._at_least(
+            bar
+        )
+        others = [pair for pair in self._recent if pair[0] != bar]
+        self._recent = [(bar, found), *others[: _REMEMBERED_BARS - 1]]
+        return found
+
+    def _at_least(self, bar: float) -> Grid:
         if self._near is None:
             above = Grid.of(self.scores >= bar + _NEAR)
             positions, places = (Grid.of(self.scores >= bar - _NEAR) ^ above).cells()
@@ -60,6 +74,13 @@ class ScoreTable:
         found = self._original.scores.take(places, axis=1)
         for position, scores in self._replaced.items():
             found[position] = scores[places]
+        return found
+
+    def by_texts(self, places: Indices) -> Floats:
+        """`of_texts`, transposed. It keeps a second copy of the scores, and is far quicker."""
+        found = self._original.transposed[places]
+        for position, scores in self._replaced.items():
+            found[:, position] = scores[places]
         return found
 
     def at(self, positions: Indices, places: Indices) -> Floats:

@@ -12,6 +12,7 @@ from textual.command import Provider
 from textual.containers import Horizontal
 from textual.content import Content
 from textual.dom import DOMNode
+from textual.lazy import Lazy
 from textual.screen import Screen
 from textual.widgets import ContentSwitcher, Footer, Tabs
 from textual.widgets import Tab as TabTitle
@@ -130,7 +131,11 @@ class AliasApp(OrderedKeysApp):
 
     def compose(self) -> ComposeResult:
         yield from (Horizontal(self._titles, self._engine, id="header"), self._totals, self._banner)
-        yield from (self._switcher, self._breadth, Footer(compact=True, show_command_palette=False))
+        yield from (
+            self._switcher,
+            self._breadth,
+            Lazy(Footer(compact=True, show_command_palette=False)),
+        )
         yield self._message
 
     def on_mount(self) -> None:

@@ -41,8 +41,10 @@ class OrderedKeysApp(App[None]):
         while event := await self._typed.get():
             await self.before_input()
             passing = list((self.focused or self.screen).ancestors_with_self)
-            await super().on_event(event)
-            await self._settle(passing)
+            with self.batch_update():  # One paint for all that the key changes.
+                await super().on_event(event)
+                await self._settle(passing)
+            self.screen.check_idle()
             self.keys_waiting -= 1
 
     async def _settle(self, nodes: Sequence[MessagePump]) -> None:

@@ -18,6 +18,7 @@ class Analyser:
         self._session = session
         self._done = done
         self._asked: tuple[Scores, str, AliasEdit] | None = None
+        self._is_painted = False  # The scores are on screen, so an effect cannot delay them.
 
     def follow(self, way: str | None, cursor: int = 0) -> None:
         """Embeds each one-word variant, nearest the cursor first, to make a toggle a cache hit."""
@@ -29,7 +30,7 @@ class Analyser:
             return
         if self._asked == (scores, way, edit):
             return
-        self._asked = (scores, way, edit)
+        self._asked, self._is_painted = (scores, way, edit), False
 
         def analyse(job: Job) -> WordAnalysis:
             job.check(AFTER_THE_PAINT)
@@ -37,6 +38,8 @@ class Analyser:
             for at in sorted(places, key=lambda at: abs(at - cursor)):
                 job.check()
                 scores.embedder.prepare([variant(edit, at).text])
+                if at == cursor:
+                    job.send(self._painted, None)
             for at in places:
                 job.check()
                 effects.append(word_effect(scores, way, edit, at))
@@ -56,8 +59,8 @@ class Analyser:
         if found := self.current:
             return found.effects[index]
         scores, way, edit = self._asked
-        is_embedded = scores.embedder.has([variant(edit, index).text])
-        return word_effect(scores, way, edit, index) if is_embedded else None
+        is_ready = self._is_painted and scores.embedder.has([variant(edit, index).text])
+        return word_effect(scores, way, edit, index) if is_ready else None
 
     def blames(self, prompt: Prompt) -> list[Blame] | None:
         if not (found := self.current) or not found.scores.is_ready(prompt):
@@ -65,6 +68,10 @@ class Analyser:
         if prompt not in found.blames:
             found.blames[prompt] = blame(found.scores, found.way, found.edit, prompt)
         return found.blames[prompt]
+
+    def _painted(self, _: None) -> None:
+        self._is_painted = True
+        self._done()
 
     def _analysed(self, analysis: WordAnalysis) -> None:
         self.latest = analysis

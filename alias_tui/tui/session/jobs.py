@@ -15,7 +15,7 @@ from typing import TypeVar
 T = TypeVar("T")
 Deliver = Callable[[Callable[[], object]], object]  # Has the screen's thread make the call.
 
-AFTER_THE_PAINT = 0.04  # A job that waits this long does not slow the key that started it.
+AFTER_THE_PAINT = 0.06  # A job that waits this long does not slow the key that started it.
 _LONGEST_HOLD = 1.0
 
 

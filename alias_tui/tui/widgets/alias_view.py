@@ -54,6 +54,7 @@ class AliasView(Widget, can_focus=True):
 
     def __init__(self, id: str) -> None:
         super().__init__(id=id)
+        self.auto_links = False
         self.way: str | None = None
         self.edit: AliasEdit | None = None
         self.cursor = 0

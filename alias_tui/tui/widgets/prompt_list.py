@@ -103,7 +103,7 @@ def rows_for(state: Snapshot, way: str) -> list[Pairing | Heading]:
     if (base := state.base) is None:
         return []
     scores, changes = state.scores or base, state.outcome and state.draft and state.outcome.changes
-    flipped = [Pairing(flip.prompt, way) for flip in changes.flips(way)] if changes else []
+    flipped = [Pairing(*pair) for pair in changes.pairs(way)] if changes else []
     roles, fires = scores.index.roles[scores.index.position[way]], scores.fires(way)
     is_labelled = (roles == Role.INTENT.value) | (roles == Role.NEGATIVE.value)
     places = np.flatnonzero(is_labelled | (fires & (roles != Role.OTHER.value)))
@@ -114,9 +114,11 @@ def rows_for(state: Snapshot, way: str) -> list[Pairing | Heading]:
     steady = (Pairing(scores.index.prompts[place], way) for place in ranked)
     own: list[Pairing | Heading] = list(dict.fromkeys((*flipped, *steady)))
     rivals = [
-        Pairing(flip.prompt, flip.way)
-        for flip in (changes.flips(None, "rival") if changes and way in state.draft.edits else ())
-        if flip.way != way
+        Pairing(prompt, other)
+        for prompt, other in (
+            changes.pairs(None, "rival") if changes and way in state.draft.edits else ()
+        )
+        if other != way
     ]
     if not rivals:
         return own

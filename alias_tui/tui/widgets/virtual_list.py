@@ -47,6 +47,7 @@ class VirtualList(Widget, Generic[T], can_focus=True):
         self, draw: Draw[T], id: str | None = None, *, key: Callable[[T], Hashable] = lambda it: it
     ) -> None:
         super().__init__(id=id)
+        self.auto_links = False
         self.items: Sequence[T | Heading] = ()
         self.cursor = 0
         self.has_been_moved = False
