@@ -20,4 +20,8 @@ class TextView(Static):
         if not content.is_same(self._shown):
             self._shown = content
             self.set_class(self._grows and not content, "-empty")
-            self.update(content, layout=self._grows)
+            width, height = self.size
+            is_resized = self._grows and (
+                not width or content.get_height(self.styles, width) != height
+            )
+            self.update(content, layout=is_resized)
