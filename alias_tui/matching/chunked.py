@@ -158,14 +158,10 @@ class ChunkedMatches(Matches):
     def leaders(self, place: int, count: int) -> list[list[tuple[str, float]]]:
         if (number := self._number_of(place)) is None:
             return []
-        cosines = self.competition.cosines.by_texts(self.competition.chunks_of(number))
+        ways, cosines = self.competition.cosines.leaders(self.competition.chunks_of(number), count)
         return [
-            [
-                (self.corpus.ways[at], float(its[at]))
-                for at in np.argsort(-its)[:count]
-                if its[at] >= 0
-            ]
-            for its in cosines
+            [(self.corpus.ways[at], cosine) for at, cosine in zip(*its, strict=True) if cosine >= 0]
+            for its in zip(ways.tolist(), cosines.tolist(), strict=True)
         ]
 
     def reading(self, way: str, place: int) -> Reading:

@@ -176,11 +176,9 @@ class Competition:
         firsts = np.cumsum(counts) - counts
         owner = np.repeat(np.arange(len(prompts)), counts)
         chunks = self.starts[prompts][owner] + np.arange(len(owner)) - firsts[owner]
-        cosines = self.cosines.by_texts(chunks)
-        ways = cosines.shape[1]
+        ways = len(self.bodies.counts)
 
-        leaders = np.argpartition(cosines, max(0, ways - _TOP), axis=1)[:, -_TOP:]
-        top = np.take_along_axis(cosines, leaders, axis=1)
+        leaders, top = self.cosines.leaders(chunks, _TOP)
         competes = top >= 0
         mass = np.exp(top / _TEMPERATURE) * competes
         mass /= np.maximum(mass.sum(axis=1, keepdims=True), 1)
@@ -194,7 +192,7 @@ class Competition:
         np.maximum.at(lead, group, leads[competes])
         # A prompt with fewer chunks than the longest repeats its last, which cannot win a tie.
         nth = np.minimum(np.arange(counts.max()), counts[prompt, None] - 1)
-        own = cosines[firsts[prompt, None] + nth, way[:, None]]
+        own = self.cosines.at(way, chunks[firsts[prompt, None] + nth].T).T
         peak, peak_chunk = own.max(axis=1), self.starts[prompts][prompt] + own.argmax(axis=1)
 
         by_chunks = (

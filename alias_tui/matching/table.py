@@ -13,6 +13,9 @@ from alias_tui.scoring.grid import Bools, Grid, Indices
 # A refit after one edit moves the bar by less than this, so only scores this near it can flip.
 _NEAR = 0.03
 _REMEMBERED_BARS = 4
+# Ways kept for each text: the 8 that compete, and some to move up when those are edited.
+_SHORTLIST = 14
+_TEXTS_AT_ONCE = 1000
 
 
 class _Original:
@@ -28,8 +31,15 @@ class _Original:
         return _highest(self.scores, self.eligible)
 
     @functools.cached_property
-    def transposed(self) -> Floats:
-        return np.ascontiguousarray(self.scores.T)
+    def shortlist(self) -> tuple[Indices, Floats]:
+        """Texts × their highest ways, in no order, and those ways' scores."""
+        ways, texts = self.scores.shape
+        positions = np.zeros((texts, kept := min(ways, _SHORTLIST)), np.intp)
+        for first in range(0, texts, _TEXTS_AT_ONCE):
+            some = slice(first, first + _TEXTS_AT_ONCE)
+            scores = np.ascontiguousarray(self.scores[:, some].T)
+            positions[some] = np.argpartition(scores, ways - kept, axis=1)[:, -kept:]
+        return positions, np.take_along_axis(self.scores.T, positions, axis=1)
 
     def at_least(self, bar: float) -> Grid:
         found = next((grid for its, grid in self._recent if its == bar), None) or self._at_least(
@@ -76,18 +86,34 @@ class ScoreTable:
             found[position] = scores[places]
         return found
 
-    def by_texts(self, places: Indices) -> Floats:
-        """`of_texts`, transposed. It keeps a second copy of the scores, and is far quicker."""
-        found = self._original.transposed[places]
-        for position, scores in self._replaced.items():
-            found[:, position] = scores[places]
-        return found
+    def leaders(self, places: Indices, count: int) -> tuple[Indices, Floats]:
+        """Texts × their highest ways, best first, and their scores. The earlier way wins a tie."""
+        ways = len(self._original.scores)
+        if count > _SHORTLIST:
+            return self._leaders_among_all(places, count)
+        positions, scores = (its[places] for its in self._original.shortlist)
+        highest_unlisted = scores.min(axis=1) if ways > _SHORTLIST else -np.inf
+        replaced = np.array(list(self._replaced), np.intp)
+        scores[np.isin(positions, replaced)] = -np.inf
+        positions, scores = _best(
+            np.hstack((positions, np.tile(replaced, (len(places), 1)))),
+            np.column_stack((scores, *(its[places] for its in self._replaced.values()))),
+            min(count, ways),
+        )
+        if len(unsure := np.flatnonzero(scores[:, -1] <= highest_unlisted)):
+            positions[unsure], scores[unsure] = self._leaders_among_all(places[unsure], count)
+        return positions, scores
+
+    def _leaders_among_all(self, places: Indices, count: int) -> tuple[Indices, Floats]:
+        scores = self.of_texts(places).T
+        return _best(np.indices(scores.shape)[1], scores, count)
 
     def at(self, positions: Indices, places: Indices) -> Floats:
+        """`places` may have several rows, each with a place for every position."""
         found = self._original.scores[positions, places]
         for position, scores in self._replaced.items():
-            own = positions == position
-            found[own] = scores[places[own]]
+            own = np.flatnonzero(positions == position)
+            found[..., own] = scores[places[..., own]]
         return found
 
     def at_least(self, bar: float) -> Grid:
@@ -110,3 +136,8 @@ class ScoreTable:
 
 def _highest(scores: Floats, eligible: Bools) -> Floats:
     return np.asarray(scores.max(axis=0, initial=-np.inf, where=eligible[:, None]))
+
+
+def _best(positions: Indices, scores: Floats, count: int) -> tuple[Indices, Floats]:
+    order = np.lexsort((positions, -scores), axis=1)[:, :count]
+    return np.take_along_axis(positions, order, axis=1), np.take_along_axis(scores, order, axis=1)

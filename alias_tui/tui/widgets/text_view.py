@@ -22,6 +22,6 @@ class TextView(Static):
             self.set_class(self._grows and not content, "-empty")
             width, height = self.size
             is_resized = self._grows and (
-                not width or content.get_height(self.styles, width) != height
+                not width or content.get_height(self.styles.get_rules(), width) != height
             )
             self.update(content, layout=is_resized)
