@@ -89,7 +89,8 @@ def test_make_test_adds_pytorch_to_what_make_run_installed(source, outside):
     (outside / ".venv").mkdir()
     (outside / ".venv/installed").touch()
     plan = run("make", "--dry-run", "test", "TORCH=torch==1.2.3")
-    assert plan.index("pip install torch==1.2.3") < plan.index("'.[dev]'") < plan.index("pytest")
+    steps = [plan.index(step) for step in ("pip install torch==1.2.3", "'.[dev]'", "bin/pytest")]
+    assert steps == sorted(steps)
 
 
 @pytest.mark.install
@@ -100,15 +101,15 @@ def test_make_run_is_light_and_says_how_to_add_pytorch(source, outside, monkeypa
     cure = r"outside/\.venv/bin/python\S* -m pip install 'sentence-transformers"
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     for asked in (("--lane", "multi"), ("--model", "someone/other")):
-        assert re.search(cure, run(".venv/bin/alias-tui", "gate", *asked, code=2))
+        assert re.search(cure, run(".venv/bin/alias-tui", "summary", *asked, code=2))
 
 
 @pytest.mark.install
-def test_the_light_route_works_from_a_git_url(source, outside):
+def test_the_readmes_install_is_light_and_outlives_the_clone(source, outside):
     run("git", "clone", "-q", "--depth", "1", source.as_uri(), "clone")
     run(sys.executable, "-m", "venv", "env")
-    run("env/bin/pip", "install", "--requirement", f"clone/{LIGHT}")
-    run("env/bin/pip", "install", "--no-deps", "./clone")
+    (command,) = re.findall(r"^pip install .*", (source / "README.md").read_text(), re.MULTILINE)
+    run("sh", "-c", f". env/bin/activate && cd clone && {command}")
     shutil.rmtree("clone")
     assert_the_gate_passes(outside / "env/bin/alias-tui", outside)
     assert_is_light(outside / "env")
