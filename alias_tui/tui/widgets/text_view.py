@@ -5,7 +5,7 @@ from textual.widgets import Static
 
 
 class TextView(Static):
-    """A `Static` that is repainted only if its text differs, and laid out only if it grows."""
+    """A `Static` that is repainted only if its text differs, and laid out if its height does."""
 
     ALLOW_SELECT = False
 
