@@ -44,6 +44,7 @@ async def test_finding_why_the_adr_prompt_fires_implement_and_saving_the_fix(rea
         assert re.search(r"fires +0\.592 .*implement.* Post-ADR \+0\.27", driver.screen)
         await driver.press("enter", "down", "enter")
         assert "this prompt: 0.592→0.320≈ stops firing" in driver.screen
+        assert driver.in_order("without it: ", "this prompt: ")
         await driver.press("space")
         assert re.search(r"bleed stops +0\.592→0\.320≈ p 0\.98→0\.49 » write an adr", driver.screen)
         assert re.search(r"intent stops +0\.533→0\.307≈ .* adr 21 is accepted", driver.screen)

@@ -23,7 +23,11 @@ def effect_text(
     if effect is None or scores is None:
         return line(name, (f" {UNKNOWN}", DIM), repeats)
     style = BAD if effect.verdict == "causing bleed" else GOOD if effect.holds_intents else DIM
-    found = [line(name, (f" {effect.summary}" if word.on else " is off", style), repeats)]
+    found = [
+        line(name, (f" {effect.summary}" if word.on else " is off", style), repeats),
+        # Above the prompt's line, which would otherwise read as what has already happened.
+        line(("without it: " if word.on else "with it: ", DIM), effect.toggling),
+    ]
     if pair and scores.is_ready(pair.prompt):
         matches, place = scores.locate(pair.prompt)
         now = matches.reading(pair.way, place)
@@ -33,5 +37,5 @@ def effect_text(
             "bold" if now.fires != then.fires else "",
         )
         figures = f"{now.figure:.3f}→{then.figure:.3f}{close_mark(then)[0].strip()} "
-        found.append(line(("this prompt: ", DIM), figures, change))
-    return lines([*found, line(("without it: " if word.on else "with it: ", DIM), effect.toggling)])
+        found.append(line(("  this prompt: ", DIM), figures, change))
+    return lines(found)
