@@ -9,9 +9,9 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from alias_tui.files.workspace import Workspace
-from alias_tui.scoring.loader import load_encoder
-from alias_tui.scoring.model import Model
+from alias_tui.storage.workspace import Workspace
+from alias_tui.embedding.loader import load_encoder
+from alias_tui.embedding.model import Model
 
 
 @contextlib.contextmanager

@@ -7,8 +7,8 @@ from pathlib import Path
 import psutil
 
 from alias_tui.cli.output import print_table
-from alias_tui.files.layout import find_layout
-from alias_tui.files.workspace import load_workspace
+from alias_tui.storage.layout import find_layout
+from alias_tui.storage.workspace import load_workspace
 from benchmarks import measures
 from benchmarks.common import scratch_copy
 from benchmarks.made_workspaces import make_workspace

@@ -6,7 +6,7 @@ import random
 import shutil
 from pathlib import Path
 
-from alias_tui.files.workspace import Workspace
+from alias_tui.storage.workspace import Workspace
 
 
 def lengthened(text: str, number: int, source: Workspace) -> str:

@@ -8,9 +8,9 @@ from pathlib import Path
 from statistics import median
 
 from alias_tui.cli.output import print_table
-from alias_tui.files.layout import find_layout
-from alias_tui.files.workspace import Workspace, load_workspace
-from alias_tui.scoring.weights import ENGLISH, PINNED
+from alias_tui.storage.layout import find_layout
+from alias_tui.storage.workspace import Workspace, load_workspace
+from alias_tui.embedding.weights import ENGLISH, PINNED
 from benchmarks import measures, stopwatch
 from benchmarks.common import encode_seconds, scratch_copy
 from benchmarks.made_workspaces import lengthen_intents

@@ -12,17 +12,17 @@ from pathlib import Path
 from statistics import median
 
 from alias_tui.cli.output import print_heading, print_table, say
-from alias_tui.curation.outcome import Outcome
-from alias_tui.curation.scores import Scorer, Scores
-from alias_tui.curation.suggest.advice import Advice, Adviser
-from alias_tui.files.layout import find_layout
-from alias_tui.files.reading import data_lines, read_text
-from alias_tui.files.workspace import load_workspace
+from alias_tui.evaluation.outcome import Outcome
+from alias_tui.evaluation.scores import Scorer, Scores
+from alias_tui.authoring.suggest.advice import Advice, Adviser
+from alias_tui.storage.layout import find_layout
+from alias_tui.storage.reading import data_lines, read_text
+from alias_tui.storage.workspace import load_workspace
 from alias_tui.matching.registry import DEFAULT, MATCHERS
-from alias_tui.scoring.curve import Curves
-from alias_tui.scoring.embedder import Embedder
-from alias_tui.scoring.encoder import Floats
-from alias_tui.scoring.model import Model
+from alias_tui.evaluation.curve import Curves
+from alias_tui.embedding.embedder import Embedder
+from alias_tui.embedding.encoder import Floats
+from alias_tui.embedding.model import Model
 from benchmarks.common import encode_seconds, scratch_copy
 
 INTENTS = "probes/intents.jsonl"

@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, settings
 
 from alias_tui.cli.demo import copy_sample
 from alias_tui.cli.main import main
-from alias_tui.scoring.embedder import Embedder
+from alias_tui.embedding.embedder import Embedder
 from tests.support import REAL, kept_encoder
 
 settings.register_profile(

@@ -9,11 +9,11 @@ from rich.console import Console
 from textual import events
 from textual.keys import KEY_NAME_REPLACEMENTS
 
-from alias_tui.files.prompts import Prompt
+from alias_tui.storage.prompts import Prompt
 from alias_tui.matching.registry import MATCHERS
-from alias_tui.scoring.curve import Curves
-from alias_tui.scoring.encoder_process import EncoderProcess
-from alias_tui.scoring.model import Model
+from alias_tui.evaluation.curve import Curves
+from alias_tui.embedding.encoder_process import EncoderProcess
+from alias_tui.embedding.model import Model
 from alias_tui.tui.app import AliasApp
 from tests.support import FAKE, FakeEncoder, load
 

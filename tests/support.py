@@ -9,18 +9,18 @@ from pathlib import Path
 
 import numpy as np
 
-from alias_tui.curation.labelling import labelling
-from alias_tui.curation.scores import Scorer
-from alias_tui.files.labels import write_labels
-from alias_tui.files.layout import find_layout
-from alias_tui.files.prompts import Prompt
-from alias_tui.files.workspace import load_workspace
+from alias_tui.authoring.labelling import labelling
+from alias_tui.evaluation.scores import Scorer
+from alias_tui.storage.labels import write_labels
+from alias_tui.storage.layout import find_layout
+from alias_tui.storage.prompts import Prompt
+from alias_tui.storage.workspace import load_workspace
 from alias_tui.matching.registry import MATCHERS
-from alias_tui.scoring.curve import Curve, Curves
-from alias_tui.scoring.embedder import Embedder
-from alias_tui.scoring.encoder import Encoded
-from alias_tui.scoring.loader import load_encoder
-from alias_tui.scoring.model import Model
+from alias_tui.evaluation.curve import Curve, Curves
+from alias_tui.embedding.embedder import Embedder
+from alias_tui.embedding.encoder import Encoded
+from alias_tui.embedding.loader import load_encoder
+from alias_tui.embedding.model import Model
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 REAL = CHECKOUT.parent / "shared" / "real"

@@ -3,8 +3,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from alias_tui.curation.alias_edit import AliasEdit
-from alias_tui.files.alias import Alias
+from alias_tui.authoring.alias_edit import AliasEdit
+from alias_tui.storage.alias import Alias
 
 words = st.lists(st.sampled_from(["a", "b", "c,", "A"]), max_size=5).map(" ".join)
 aliases = st.builds(Alias, words, words)

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from alias_tui.files.writing import locked
-from alias_tui.scoring.encoder import EncoderError
+from alias_tui.storage.writing import locked
+from alias_tui.embedding.encoder import EncoderError
 from alias_tui.tui.flows.browsing import editor_command
 from alias_tui.tui.flows.help import actions_of
 from alias_tui.tui.tabs.commands import ActionProvider

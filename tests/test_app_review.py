@@ -3,8 +3,8 @@
 import json
 import re
 
-from alias_tui.scoring.curve import Curve, Curves
-from alias_tui.scoring.model import Model
+from alias_tui.evaluation.curve import Curve, Curves
+from alias_tui.embedding.model import Model
 from tests.driver import running
 from tests.support import (
     ERRORS,

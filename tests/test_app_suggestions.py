@@ -2,7 +2,7 @@
 
 import re
 
-from alias_tui.files.decisions import read_decisions
+from alias_tui.storage.decisions import read_decisions
 from tests.app_workspaces import make_tea
 from tests.driver import running
 from tests.support import contents

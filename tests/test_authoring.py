@@ -7,8 +7,8 @@ import sys
 import pytest
 from pytest import approx
 
-from alias_tui.curation.starter import STARTER_PANEL
-from alias_tui.files.ways import are_kin
+from alias_tui.evaluation.starter import STARTER_PANEL
+from alias_tui.storage.ways import are_kin
 from tests.support import (
     ERRORS,
     changed_files,

@@ -5,9 +5,9 @@ from collections import Counter
 
 import pytest
 
-from alias_tui.curation.bleed import bleed_queue
-from alias_tui.curation.mining import mine, own_intents
-from alias_tui.files.decisions import decide
+from alias_tui.evaluation.bleed import bleed_queue
+from alias_tui.evaluation.mining import mine, own_intents
+from alias_tui.storage.decisions import decide
 from tests.support import (
     ERRORS,
     EVIDENCE,

@@ -12,7 +12,7 @@ from pytest import approx
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
-from alias_tui.scoring.calibration import fit_probes
+from alias_tui.evaluation.calibration import fit_probes
 from tests.support import DEBUG_LOGGING, PROBES, label, rows_of, write, write_probes
 
 cosines = st.integers(-20, 90).map(lambda hundredths: hundredths / 100)

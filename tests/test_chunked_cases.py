@@ -5,8 +5,8 @@ import json
 import pytest
 from pytest import approx
 
-from alias_tui.curation.coverage import firing_with_reply
-from alias_tui.files.prompts import Prompt
+from alias_tui.evaluation.coverage import firing_with_reply
+from alias_tui.storage.prompts import Prompt
 from alias_tui.matching.sections import sections_of
 from tests.support import INTENTS, PROBES, REAL, load, real_scores
 

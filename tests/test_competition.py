@@ -6,7 +6,7 @@ import math
 import pytest
 from pytest import approx
 
-from alias_tui.files.prompts import Prompt
+from alias_tui.storage.prompts import Prompt
 from alias_tui.matching.registry import MATCHERS
 from alias_tui.matching.sections import sections_of
 from alias_tui.matching.surface import surface_of

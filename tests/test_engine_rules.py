@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from alias_tui.files.prompts import Prompt
+from alias_tui.storage.prompts import Prompt
 from alias_tui.matching.patterns import matched_words, pattern_fault
 from alias_tui.matching.rules import rulings
 from tests.support import REFIRE, fake_scores, way_file, write, write_settings, write_way

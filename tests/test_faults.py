@@ -15,14 +15,14 @@ import numpy as np
 import pytest
 
 from alias_tui.errors import FileError
-from alias_tui.files.journal import finish_interrupted_save
-from alias_tui.files.layout import find_layout
-from alias_tui.files.plans import plan_save
-from alias_tui.files.saving import save
-from alias_tui.scoring.embedder import Embedder
-from alias_tui.scoring.encoder import EncoderError
-from alias_tui.scoring.encoder_process import EncoderProcess
-from alias_tui.scoring.model import Model
+from alias_tui.storage.journal import finish_interrupted_save
+from alias_tui.storage.layout import find_layout
+from alias_tui.storage.plans import plan_save
+from alias_tui.storage.saving import save
+from alias_tui.embedding.embedder import Embedder
+from alias_tui.embedding.encoder import EncoderError
+from alias_tui.embedding.encoder_process import EncoderProcess
+from alias_tui.embedding.model import Model
 from tests.support import (
     DEBUG_LOGGING,
     FAKE,

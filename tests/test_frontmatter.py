@@ -8,12 +8,12 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
-from alias_tui.curation.alias_edit import AliasEdit
+from alias_tui.authoring.alias_edit import AliasEdit
 from alias_tui.errors import FileError
-from alias_tui.files.alias import Alias
-from alias_tui.files.frontmatter import parse_frontmatter
-from alias_tui.files.saving import SavePlan, rewrite, save
-from alias_tui.files.splice import with_alias
+from alias_tui.storage.alias import Alias
+from alias_tui.storage.frontmatter import parse_frontmatter
+from alias_tui.storage.saving import SavePlan, rewrite, save
+from alias_tui.storage.splice import with_alias
 from tests.support import changed_files, contents, load, write, write_way
 
 PATH = Path("way.md")

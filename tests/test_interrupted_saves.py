@@ -11,14 +11,14 @@ import sys
 
 import pytest
 
-from alias_tui.curation.alias_edit import AliasEdit
-from alias_tui.curation.draft import Draft
+from alias_tui.authoring.alias_edit import AliasEdit
+from alias_tui.authoring.draft import Draft
 from alias_tui.errors import FileError
-from alias_tui.files.alias import Alias
-from alias_tui.files.journal import JOURNAL_NAME
-from alias_tui.files.operations import MoveWay, NewWay, Reassign
-from alias_tui.files.prompts import Prompt
-from alias_tui.files.saving import save
+from alias_tui.storage.alias import Alias
+from alias_tui.storage.journal import JOURNAL_NAME
+from alias_tui.storage.operations import MoveWay, NewWay, Reassign
+from alias_tui.storage.prompts import Prompt
+from alias_tui.storage.saving import save
 from tests.support import (
     CHECKOUT,
     INTENTS,

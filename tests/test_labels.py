@@ -10,12 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from alias_tui.cli.main import main
-from alias_tui.curation.labelling import fit_after, labelling, moving
+from alias_tui.authoring.labelling import fit_after, labelling, moving
 from alias_tui.errors import FileError
-from alias_tui.files import limits, writing
-from alias_tui.files.labels import LabelChange, undo_labels, write_labels
-from alias_tui.files.probes import read_probes
-from alias_tui.files.prompts import Prompt
+from alias_tui.storage import limits, writing
+from alias_tui.storage.labels import LabelChange, undo_labels, write_labels
+from alias_tui.storage.probes import read_probes
+from alias_tui.storage.prompts import Prompt
 from tests.support import (
     COMMAND,
     ERRORS,
@@ -238,7 +238,7 @@ def test_no_label_takes_a_file_past_the_limit(root, cli, distinct):
 def test_processes_labelling_at_once_lose_none(tmp_path):
     path = tmp_path / "probes.jsonl"
     script = (
-        "import sys, pathlib; from alias_tui.files.labels import *\n"
+        "import sys, pathlib; from alias_tui.storage.labels import *\n"
         "path, name = pathlib.Path(sys.argv[1]), sys.argv[2]\n"
         "for n in range(25): write_labels([LabelChange(Prompt(f'{name} {n}'), 'w', (), path)])"
     )

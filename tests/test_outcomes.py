@@ -3,8 +3,8 @@
 import pytest
 from pytest import approx
 
-from alias_tui.curation.outcome import verdict_of
-from alias_tui.curation.scores import Tally
+from alias_tui.evaluation.outcome import verdict_of
+from alias_tui.evaluation.scores import Tally
 from tests.support import (
     ERRORS,
     IMPLEMENT,

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from alias_tui.files.limits import DATA_FILE_BYTES, MIB
+from alias_tui.storage.limits import DATA_FILE_BYTES, MIB
 from tests.support import BASELINE, COMMAND, PROBES, write, write_way
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from alias_tui.curation.bleed import bleed_queue
+from alias_tui.evaluation.bleed import bleed_queue
 from alias_tui.errors import FileError
-from alias_tui.files.panel import add_to_panel, read_panel
-from alias_tui.files.probes import read_probes
+from alias_tui.storage.panel import add_to_panel, read_panel
+from alias_tui.storage.probes import read_probes
 from tests.support import (
     PROBES,
     fake_scores,

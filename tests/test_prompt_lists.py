@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from alias_tui.errors import FileError
-from alias_tui.files.prompt_lists import parse_prompt_list, read_prompt_list
-from alias_tui.files.prompts import Prompt
+from alias_tui.storage.prompt_lists import parse_prompt_list, read_prompt_list
+from alias_tui.storage.prompts import Prompt
 from tests.support import write, write_rows
 
 FIRE = {"event": "way_fired", "trigger": "semantic:embedding", "way": "w", "surface": "yes"}

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from alias_tui.scoring.model import Model
+from alias_tui.embedding.model import Model
 from tests.support import (
     ADR,
     IMPLEMENT,

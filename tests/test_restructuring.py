@@ -10,14 +10,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from alias_tui.curation.alias_edit import AliasEdit
-from alias_tui.curation.draft import Draft
-from alias_tui.files.alias import Alias
-from alias_tui.files.decisions import Accepted, Refused, decide
-from alias_tui.files.drafts import DraftStore, read_draft
-from alias_tui.files.operations import MoveWay, NewWay, Reassign
-from alias_tui.files.prompts import Prompt
-from alias_tui.files.saving import save
+from alias_tui.authoring.alias_edit import AliasEdit
+from alias_tui.authoring.draft import Draft
+from alias_tui.storage.alias import Alias
+from alias_tui.storage.decisions import Accepted, Refused, decide
+from alias_tui.storage.drafts import DraftStore, read_draft
+from alias_tui.storage.operations import MoveWay, NewWay, Reassign
+from alias_tui.storage.prompts import Prompt
+from alias_tui.storage.saving import save
 from tests.support import (
     BASELINE,
     INTENTS,

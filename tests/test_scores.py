@@ -9,12 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from alias_tui.curation.alias_edit import AliasEdit
-from alias_tui.curation.outcome import Outcome
-from alias_tui.curation.scores import Tally
-from alias_tui.files.alias import Alias
-from alias_tui.files.prompts import Prompt
-from alias_tui.files.ways import are_kin
+from alias_tui.authoring.alias_edit import AliasEdit
+from alias_tui.evaluation.outcome import Outcome
+from alias_tui.evaluation.scores import Tally
+from alias_tui.storage.alias import Alias
+from alias_tui.storage.prompts import Prompt
+from alias_tui.storage.ways import are_kin
 from tests.support import (
     EVIDENCE,
     INTENTS,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from alias_tui.files.settings import Settings
+from alias_tui.storage.settings import Settings
 from tests.support import (
     INTENTS,
     changed_files,

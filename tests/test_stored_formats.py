@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from alias_tui.errors import FileError
-from alias_tui.files.alias import Alias
-from alias_tui.files.baseline import Baseline, Fires, WayRecord, read_baseline, write_baseline
-from alias_tui.files.decisions import (
+from alias_tui.storage.alias import Alias
+from alias_tui.storage.baseline import Baseline, Fires, WayRecord, read_baseline, write_baseline
+from alias_tui.storage.decisions import (
     Accepted,
     Refused,
     Skipped,
@@ -17,10 +17,10 @@ from alias_tui.files.decisions import (
     prompt_digest,
     read_decisions,
 )
-from alias_tui.files.drafts import DraftStore, StoredDraft, StoredEdit, read_draft
-from alias_tui.files.engine import read_manifest
-from alias_tui.files.layout import find_layout
-from alias_tui.files.panel import read_panel
+from alias_tui.storage.drafts import DraftStore, StoredDraft, StoredEdit, read_draft
+from alias_tui.storage.engine import read_manifest
+from alias_tui.storage.layout import find_layout
+from alias_tui.storage.panel import read_panel
 from tests.support import write, write_way
 
 DECISIONS = """{"version": 1, "decisions": [

@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from alias_tui.curation.alias_edit import AliasEdit
-from alias_tui.curation.suggest import grammar
-from alias_tui.curation.suggest.parts import description_parts, vocabulary_parts
-from alias_tui.curation.suggest.prose import sentences_of
-from alias_tui.curation.suggest.steps import Step, is_refused, refusal, stepped, taken
-from alias_tui.curation.suggest.terms import Lexicon, stem, stems
-from alias_tui.files.alias import Alias
-from alias_tui.files.decisions import Refused
+from alias_tui.authoring.alias_edit import AliasEdit
+from alias_tui.authoring.suggest import grammar
+from alias_tui.authoring.suggest.parts import description_parts, vocabulary_parts
+from alias_tui.authoring.suggest.prose import sentences_of
+from alias_tui.authoring.suggest.steps import Step, is_refused, refusal, stepped, taken
+from alias_tui.authoring.suggest.terms import Lexicon, stem, stems
+from alias_tui.storage.alias import Alias
+from alias_tui.storage.decisions import Refused
 from tests.support import NASTY, load
 
 ALIAS = Alias("Post-ADR implementation — planning, safe work, and briefing", "build plan kick off")

@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from alias_tui.curation.outcome import Outcome
-from alias_tui.curation.suggest.advice import Advice, Adviser, Step, refusal, together
-from alias_tui.curation.suggest.estimate import is_held
-from alias_tui.curation.suggest.search import MAX_STEPS
-from alias_tui.curation.suggest.search_input import Background
-from alias_tui.curation.suggest.suggestion import EditSet
-from alias_tui.files.decisions import decide
-from alias_tui.files.prompts import Prompt
-from alias_tui.scoring.roles import Role
+from alias_tui.evaluation.outcome import Outcome
+from alias_tui.authoring.suggest.advice import Advice, Adviser, Step, refusal, together
+from alias_tui.authoring.suggest.estimate import is_held
+from alias_tui.authoring.suggest.search import MAX_STEPS
+from alias_tui.authoring.suggest.search_input import Background
+from alias_tui.authoring.suggest.suggestion import EditSet
+from alias_tui.storage.decisions import decide
+from alias_tui.storage.prompts import Prompt
+from alias_tui.evaluation.roles import Role
 from tests.support import (
     ADR,
     DEBUG_LOGGING,

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from alias_tui.errors import LimitError
-from alias_tui.files import limits
+from alias_tui.storage import limits
 from tests.support import (
     PROBES,
     changed_files,

@@ -6,7 +6,7 @@ Register it with `monkeypatch.setitem(MATCHERS, "best", BestOnly())`.
 import numpy as np
 
 from alias_tui.matching.single import Single, SingleMatches
-from alias_tui.scoring.grid import Grid
+from alias_tui.matching.grid import Grid
 
 
 class BestOnlyMatches(SingleMatches):

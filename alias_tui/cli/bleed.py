@@ -12,7 +12,7 @@ from alias_tui.cli.bleed_decisions import (
 from alias_tui.cli.loading import sound_workspace
 from alias_tui.cli.output import note, print_json, print_table, say
 from alias_tui.cli.scoring import scores_of
-from alias_tui.curation.bleed import STANDINGS, Pair, bleed_queue, grouped
+from alias_tui.evaluation.bleed import STANDINGS, Pair, bleed_queue, grouped
 from alias_tui.errors import UserError
 
 _PAIRS_SHOWN, _GROUPS_SHOWN = 15, 5

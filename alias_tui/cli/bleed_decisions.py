@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 from alias_tui.cli.output import note, print_json, print_table, say
 from alias_tui.cli.scoring import scores_of
-from alias_tui.curation.bleed import Pair, acceptances, find_pair, strays_of
-from alias_tui.curation.labelling import labelled, labelling
-from alias_tui.curation.outcome import Outcome
-from alias_tui.curation.scores import Scores
+from alias_tui.evaluation.bleed import Pair, acceptances, find_pair, strays_of
+from alias_tui.authoring.labelling import labelled, labelling
+from alias_tui.evaluation.outcome import Outcome
+from alias_tui.evaluation.scores import Scores
 from alias_tui.errors import UserError
-from alias_tui.files.decisions import Accepted, Decision, decide
-from alias_tui.files.labels import group_removal, write_labels
-from alias_tui.files.workspace import Workspace
+from alias_tui.storage.decisions import Accepted, Decision, decide
+from alias_tui.storage.labels import group_removal, write_labels
+from alias_tui.storage.workspace import Workspace
 from alias_tui.text import counted
 
 

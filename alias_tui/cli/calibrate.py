@@ -6,14 +6,14 @@ from typing import Any
 from alias_tui.cli.loading import sound_workspace
 from alias_tui.cli.output import figure, note, print_json, print_outcome, print_table, say
 from alias_tui.cli.scoring import curve_json, scorer_of, scores_of
-from alias_tui.curation.bar_choice import propose_bar
-from alias_tui.curation.health import floor_advice, overlaps, saturated
-from alias_tui.curation.labelling import REBUILD_NOTE, moving
-from alias_tui.curation.scores import Scores
+from alias_tui.authoring.bar_choice import propose_bar
+from alias_tui.evaluation.health import floor_advice, overlaps, saturated
+from alias_tui.authoring.labelling import REBUILD_NOTE, moving
+from alias_tui.evaluation.scores import Scores
 from alias_tui.errors import UserError
-from alias_tui.files.labels import write_labels
-from alias_tui.scoring.calibration import AUC_FLOOR
-from alias_tui.scoring.model import LANES
+from alias_tui.storage.labels import write_labels
+from alias_tui.evaluation.calibration import AUC_FLOOR
+from alias_tui.embedding.model import LANES
 from alias_tui.text import share
 
 _OVERLAPS_SHOWN = 5
@@ -110,7 +110,7 @@ def _report(scores: Scores) -> dict[str, Any]:
 def _bar_range(scores: Scores) -> tuple[float, float] | None:
     if scores.fit.refusal or scores.fit.separable:
         return None
-    from alias_tui.scoring.stability import bar_range  # scikit-learn takes a second to import.
+    from alias_tui.evaluation.stability import bar_range  # scikit-learn takes a second to import.
 
     labels, ways = zip(*((probe.label, probe.way) for probe in scores.index.fitted), strict=True)
     return bar_range(scores.fitted_cosines, labels, ways)

@@ -8,11 +8,11 @@ from alias_tui.cli.loading import note_problems, sound_workspace
 from alias_tui.cli.output import VERDICT_STYLES, Cell, print_json, print_table, say
 from alias_tui.cli.piped import STDIN, read_stdin
 from alias_tui.cli.scoring import note_if_ineligible, scores_of
-from alias_tui.curation.outcome import Outcome, totals_text
+from alias_tui.evaluation.outcome import Outcome, totals_text
 from alias_tui.errors import UserError
-from alias_tui.files.alias import FIELDS, Alias
-from alias_tui.files.candidates import parse_candidates
-from alias_tui.files.reading import read_text
+from alias_tui.storage.alias import FIELDS, Alias
+from alias_tui.storage.candidates import parse_candidates
+from alias_tui.storage.reading import read_text
 
 
 def run(arguments: Namespace) -> int:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from alias_tui.cli.output import note, print_json, say
 from alias_tui.errors import FileError
-from alias_tui.files.places import sample_root
+from alias_tui.storage.places import sample_root
 
 
 def run(arguments: Namespace) -> int:

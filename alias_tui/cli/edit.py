@@ -6,12 +6,12 @@ from dataclasses import replace
 from alias_tui.cli.loading import sound_workspace
 from alias_tui.cli.output import note
 from alias_tui.cli.staging import conclude, preview
-from alias_tui.curation.alias_edit import AliasEdit
-from alias_tui.curation.changes import bar_move, prompts_of
-from alias_tui.curation.draft import Draft
+from alias_tui.authoring.alias_edit import AliasEdit
+from alias_tui.evaluation.changes import bar_move, prompts_of
+from alias_tui.authoring.draft import Draft
 from alias_tui.errors import UserError
-from alias_tui.files.alias import FIELDS, Alias
-from alias_tui.files.ways import Way
+from alias_tui.storage.alias import FIELDS, Alias
+from alias_tui.storage.ways import Way
 
 
 def run(arguments: Namespace) -> int:

@@ -5,9 +5,9 @@ from argparse import Namespace
 from alias_tui.cli.loading import sound_workspace
 from alias_tui.cli.output import figure, print_json, print_table, say
 from alias_tui.cli.scoring import curve_json, scores_of
-from alias_tui.curation.alias_edit import AliasEdit
-from alias_tui.curation.effects import blame, word_effect
-from alias_tui.files.prompts import checked_prompt
+from alias_tui.authoring.alias_edit import AliasEdit
+from alias_tui.authoring.effects import blame, word_effect
+from alias_tui.storage.prompts import checked_prompt
 
 
 def run(arguments: Namespace) -> int:

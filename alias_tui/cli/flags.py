@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from alias_tui.files.places import engine_log
-from alias_tui.files.reading import is_rising_curve
+from alias_tui.storage.places import engine_log
+from alias_tui.storage.reading import is_rising_curve
 
 AddFlag = Callable[..., Any]
 AddCommand = Callable[..., AddFlag]

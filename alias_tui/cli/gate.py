@@ -7,9 +7,9 @@ from alias_tui.cli.loading import sound_workspace
 from alias_tui.cli.output import note, print_json
 from alias_tui.cli.revision import scores_at
 from alias_tui.cli.scoring import scorer_of, scores_of
-from alias_tui.curation.gate.comparison import compare
-from alias_tui.curation.gate.snapshot import snapshot
-from alias_tui.curation.gate.verdict import judge, record, recorded_baseline
+from alias_tui.evaluation.gate.comparison import compare
+from alias_tui.evaluation.gate.snapshot import snapshot
+from alias_tui.evaluation.gate.verdict import judge, record, recorded_baseline
 from alias_tui.errors import UserError
 from alias_tui.matching.registry import asked_for
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 from alias_tui.cli.output import VERDICT_STYLES, print_heading, print_table, say
 from alias_tui.cli.scoring import curve_json
-from alias_tui.curation.changes import prompts_of
-from alias_tui.curation.gate.check import Check
-from alias_tui.curation.gate.comparison import Comparison, WayChange
-from alias_tui.curation.gate.verdict import Verdict
-from alias_tui.curation.outcome import totals_text
-from alias_tui.curation.scores import Scores
+from alias_tui.evaluation.changes import prompts_of
+from alias_tui.evaluation.gate.check import Check
+from alias_tui.evaluation.gate.comparison import Comparison, WayChange
+from alias_tui.evaluation.gate.verdict import Verdict
+from alias_tui.evaluation.outcome import totals_text
+from alias_tui.evaluation.scores import Scores
 from alias_tui.text import counted, printable
 
 _FAILURES_UNFOLDED, _MESSAGE_CHARACTERS = 10, 300

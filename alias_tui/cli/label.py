@@ -6,15 +6,15 @@ from alias_tui.cli.loading import sound_workspace
 from alias_tui.cli.output import figure, note, print_json, print_outcome, say
 from alias_tui.cli.piped import listed_prompts
 from alias_tui.cli.scoring import scorer_of
-from alias_tui.curation.health import floor_advice
-from alias_tui.curation.labelling import REBUILD_NOTE, label_notes, labelling, refit_outcome
-from alias_tui.curation.outcome import Outcome
-from alias_tui.curation.scores import Scorer
+from alias_tui.evaluation.health import floor_advice
+from alias_tui.authoring.labelling import REBUILD_NOTE, label_notes, labelling, refit_outcome
+from alias_tui.evaluation.outcome import Outcome
+from alias_tui.evaluation.scores import Scorer
 from alias_tui.errors import UserError
-from alias_tui.files.labels import write_labels
-from alias_tui.files.prompts import Prompt, checked_prompt
-from alias_tui.files.workspace import Workspace, load_workspace
-from alias_tui.scoring.encoder import EncoderError
+from alias_tui.storage.labels import write_labels
+from alias_tui.storage.prompts import Prompt, checked_prompt
+from alias_tui.storage.workspace import Workspace, load_workspace
+from alias_tui.embedding.encoder import EncoderError
 from alias_tui.text import counted, moved
 
 

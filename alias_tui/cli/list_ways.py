@@ -5,7 +5,7 @@ from argparse import Namespace
 
 from alias_tui.cli.loading import note_sources, read_workspace
 from alias_tui.cli.output import print_heading, print_json, print_table, say
-from alias_tui.files.problems import Problem
+from alias_tui.storage.problems import Problem
 
 
 def run(arguments: Namespace) -> int:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from alias_tui.cli.output import note
 from alias_tui.errors import FileError, UserError
-from alias_tui.files.journal import finish_interrupted_save
-from alias_tui.files.layout import BARE, Layout, find_layout
-from alias_tui.files.problems import Problem
-from alias_tui.files.workspace import Workspace, load_workspace
+from alias_tui.storage.journal import finish_interrupted_save
+from alias_tui.storage.layout import BARE, Layout, find_layout
+from alias_tui.storage.problems import Problem
+from alias_tui.storage.workspace import Workspace, load_workspace
 
 _PROBLEMS_SHOWN = 20
 

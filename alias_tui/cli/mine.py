@@ -5,8 +5,8 @@ from argparse import Namespace
 from alias_tui.cli.output import figure, note, print_json, print_table, say
 from alias_tui.cli.piped import listed_prompts
 from alias_tui.cli.scoring import scores_of
-from alias_tui.curation.mining import Candidate, mine, own_intents
-from alias_tui.curation.scores import Scores
+from alias_tui.evaluation.mining import Candidate, mine, own_intents
+from alias_tui.evaluation.scores import Scores
 
 
 def run(arguments: Namespace) -> int:

@@ -4,8 +4,8 @@ from argparse import Namespace
 
 from alias_tui.cli.loading import sound_workspace
 from alias_tui.cli.staging import conclude, preview
-from alias_tui.curation.draft import Draft
-from alias_tui.files.operations import MoveWay
+from alias_tui.authoring.draft import Draft
+from alias_tui.storage.operations import MoveWay
 
 
 def run(arguments: Namespace) -> int:

@@ -5,9 +5,9 @@ from argparse import Namespace
 from alias_tui.cli.loading import sound_workspace
 from alias_tui.cli.output import note
 from alias_tui.cli.staging import conclude, preview
-from alias_tui.curation.draft import Draft
-from alias_tui.files.alias import Alias
-from alias_tui.files.operations import NewWay
+from alias_tui.authoring.draft import Draft
+from alias_tui.storage.alias import Alias
+from alias_tui.storage.operations import NewWay
 
 
 def run(arguments: Namespace) -> int:

@@ -8,7 +8,7 @@ from alias_tui.cli.loading import read_workspace
 from alias_tui.cli.scoring import curves_of
 from alias_tui.errors import UserError
 from alias_tui.matching.registry import asked_for
-from alias_tui.scoring.curve import Curves
+from alias_tui.evaluation.curve import Curves
 
 
 def run(arguments: Namespace) -> int:

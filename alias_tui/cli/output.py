@@ -12,7 +12,7 @@ from rich.text import Text
 from alias_tui.text import printable
 
 if TYPE_CHECKING:  # It needs NumPy, and `list` does not.
-    from alias_tui.curation.outcome import Outcome
+    from alias_tui.evaluation.outcome import Outcome
 
 Cell = str | int | tuple[str, str]  # The pair is a text and its style.
 

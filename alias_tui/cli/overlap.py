@@ -5,7 +5,7 @@ from argparse import Namespace
 from alias_tui.cli.loading import sound_workspace
 from alias_tui.cli.output import figure, note, print_json, print_table
 from alias_tui.cli.scoring import scores_of
-from alias_tui.curation.overlap import closest_pairs, pulling_words
+from alias_tui.evaluation.overlap import closest_pairs, pulling_words
 
 
 def run(arguments: Namespace) -> int:

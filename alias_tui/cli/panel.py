@@ -6,11 +6,11 @@ from dataclasses import replace
 from alias_tui.cli.loading import sound_workspace
 from alias_tui.cli.output import note, print_json, print_table, say
 from alias_tui.cli.scoring import scores_of
-from alias_tui.curation.scores import Scores
-from alias_tui.curation.starter import STARTER_PANEL
+from alias_tui.evaluation.scores import Scores
+from alias_tui.evaluation.starter import STARTER_PANEL
 from alias_tui.errors import UserError
-from alias_tui.files.panel import add_to_panel
-from alias_tui.files.prompts import Prompt, checked_prompt
+from alias_tui.storage.panel import add_to_panel
+from alias_tui.storage.prompts import Prompt, checked_prompt
 
 _WAYS_NAMED = 4
 

@@ -4,9 +4,9 @@ import sys
 from pathlib import Path
 
 from alias_tui.cli.loading import note_problems
-from alias_tui.files import limits
-from alias_tui.files.prompt_lists import ListedPrompt, parse_prompt_list, read_prompt_list
-from alias_tui.files.reading import BOM, decoded
+from alias_tui.storage import limits
+from alias_tui.storage.prompt_lists import ListedPrompt, parse_prompt_list, read_prompt_list
+from alias_tui.storage.reading import BOM, decoded
 
 STDIN = Path("stdin")
 

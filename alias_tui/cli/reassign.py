@@ -5,11 +5,11 @@ from argparse import Namespace
 from alias_tui.cli.loading import sound_workspace
 from alias_tui.cli.scoring import scores_of
 from alias_tui.cli.staging import conclude, preview
-from alias_tui.curation.bleed import find_pair
-from alias_tui.curation.draft import Draft
+from alias_tui.evaluation.bleed import find_pair
+from alias_tui.authoring.draft import Draft
 from alias_tui.errors import UserError
-from alias_tui.files.operations import Reassign
-from alias_tui.files.prompts import checked_prompt
+from alias_tui.storage.operations import Reassign
+from alias_tui.storage.prompts import checked_prompt
 
 
 def run(arguments: Namespace) -> int:

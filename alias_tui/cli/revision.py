@@ -1,8 +1,8 @@
 """The scores of a git revision, for the commands that take --against."""
 
 from alias_tui.cli.output import note
-from alias_tui.curation.revision import revision_warnings, score_revision
-from alias_tui.curation.scores import Scores
+from alias_tui.evaluation.revision import revision_warnings, score_revision
+from alias_tui.evaluation.scores import Scores
 
 
 def scores_at(now: Scores, revision: str) -> Scores:

@@ -6,11 +6,11 @@ from alias_tui.cli.loading import sound_workspace
 from alias_tui.cli.output import Cell, figure, note, print_json, print_table, say
 from alias_tui.cli.piped import read_stdin
 from alias_tui.cli.scoring import curve_json, scores_of
-from alias_tui.curation.scores import Scores
-from alias_tui.files.prompts import Prompt, checked_prompt
+from alias_tui.evaluation.scores import Scores
+from alias_tui.storage.prompts import Prompt, checked_prompt
 from alias_tui.matching.matches import Matches
 from alias_tui.matching.rules import Ruling, rulings
-from alias_tui.scoring.model import MAX_TOKENS
+from alias_tui.embedding.model import MAX_TOKENS
 
 _ROWS_SHOWN = 10
 _READING_KEYS = ("score", "probability", "peak", "share", "confirm", "stage", "chunk", "section")

@@ -4,13 +4,13 @@ from argparse import Namespace
 
 from alias_tui.cli.loading import sound_workspace
 from alias_tui.cli.output import note, show_status
-from alias_tui.curation.scores import Scorer, Scores
-from alias_tui.files.engine import read_manifest
-from alias_tui.files.workspace import Workspace
+from alias_tui.evaluation.scores import Scorer, Scores
+from alias_tui.storage.engine import read_manifest
+from alias_tui.storage.workspace import Workspace
 from alias_tui.matching.registry import DEFAULT, MATCHERS, asked_for
-from alias_tui.scoring.curve import Curve, Curves
-from alias_tui.scoring.embedder import Embedder
-from alias_tui.scoring.model import MAX_TOKENS, Model
+from alias_tui.evaluation.curve import Curve, Curves
+from alias_tui.embedding.embedder import Embedder
+from alias_tui.embedding.model import MAX_TOKENS, Model
 
 
 def curves_of(arguments: Namespace, lane: str | None = None) -> Curves:

@@ -7,13 +7,13 @@ from typing import Any
 from alias_tui.cli.loading import sound_workspace
 from alias_tui.cli.output import figure, print_heading, print_json, print_table, say
 from alias_tui.cli.scoring import curve_json, note_if_ineligible, scores_of
-from alias_tui.curation.alias_edit import AliasEdit
-from alias_tui.curation.coverage import firing_with_reply
-from alias_tui.curation.effects import variants, word_effect
-from alias_tui.curation.rivals import rivals_of
-from alias_tui.curation.scores import Scores
-from alias_tui.files.ways import Way
-from alias_tui.scoring.roles import Role
+from alias_tui.authoring.alias_edit import AliasEdit
+from alias_tui.evaluation.coverage import firing_with_reply
+from alias_tui.authoring.effects import variants, word_effect
+from alias_tui.evaluation.rivals import rivals_of
+from alias_tui.evaluation.scores import Scores
+from alias_tui.storage.ways import Way
+from alias_tui.evaluation.roles import Role
 from alias_tui.text import share
 
 Report = dict[str, Any]

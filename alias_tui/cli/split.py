@@ -4,9 +4,9 @@ from argparse import Namespace
 
 from alias_tui.cli.loading import sound_workspace
 from alias_tui.cli.staging import conclude, preview
-from alias_tui.curation.draft import Draft
-from alias_tui.curation.splitting import with_split
-from alias_tui.files.prompts import checked_prompt
+from alias_tui.authoring.draft import Draft
+from alias_tui.authoring.splitting import with_split
+from alias_tui.storage.prompts import checked_prompt
 
 
 def run(arguments: Namespace) -> int:

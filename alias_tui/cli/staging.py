@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from alias_tui.cli.output import note, print_diff, print_json, print_outcome, print_table, say
 from alias_tui.cli.scoring import note_if_cut, note_if_ineligible, scores_of
-from alias_tui.curation.changes import Flip
-from alias_tui.curation.draft import Draft
-from alias_tui.curation.outcome import Outcome
-from alias_tui.curation.scores import Scores
-from alias_tui.files.plans import linter_warnings
-from alias_tui.files.saving import SavePlan, save
-from alias_tui.files.workspace import Workspace
+from alias_tui.evaluation.changes import Flip
+from alias_tui.authoring.draft import Draft
+from alias_tui.evaluation.outcome import Outcome
+from alias_tui.evaluation.scores import Scores
+from alias_tui.storage.plans import linter_warnings
+from alias_tui.storage.saving import SavePlan, save
+from alias_tui.storage.workspace import Workspace
 from alias_tui.text import moved
 
 _FLIPS_SHOWN = 40

@@ -10,15 +10,15 @@ from rich.progress import track
 from alias_tui.cli.loading import sound_workspace
 from alias_tui.cli.output import VERDICT_STYLES, note, print_json, print_outcome, say
 from alias_tui.cli.scoring import scores_of
-from alias_tui.curation.alias_edit import AliasEdit
-from alias_tui.curation.changes import bar_move
-from alias_tui.curation.draft import Draft
-from alias_tui.curation.outcome import Outcome
-from alias_tui.curation.scores import Scores
-from alias_tui.curation.suggest.advice import Advice, Adviser, Suggestion, together
+from alias_tui.authoring.alias_edit import AliasEdit
+from alias_tui.evaluation.changes import bar_move
+from alias_tui.authoring.draft import Draft
+from alias_tui.evaluation.outcome import Outcome
+from alias_tui.evaluation.scores import Scores
+from alias_tui.authoring.suggest.advice import Advice, Adviser, Suggestion, together
 from alias_tui.errors import UserError
-from alias_tui.files.prompts import checked_prompt
-from alias_tui.files.saving import save
+from alias_tui.storage.prompts import checked_prompt
+from alias_tui.storage.saving import save
 from alias_tui.text import counted
 
 

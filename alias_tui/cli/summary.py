@@ -5,9 +5,9 @@ from argparse import Namespace
 from alias_tui.cli.output import Cell, print_heading, print_json, print_outcome, print_table, say
 from alias_tui.cli.revision import scores_at
 from alias_tui.cli.scoring import curve_json, scores_of
-from alias_tui.curation.coverage import ENOUGH_INTENTS, firing_with_reply, untested
-from alias_tui.curation.outcome import Outcome, totals_text
-from alias_tui.curation.scores import Scores
+from alias_tui.evaluation.coverage import ENOUGH_INTENTS, firing_with_reply, untested
+from alias_tui.evaluation.outcome import Outcome, totals_text
+from alias_tui.evaluation.scores import Scores
 from alias_tui.text import counted, listed, share
 
 _WAYS_SHOWN = 15

@@ -6,9 +6,9 @@ from alias_tui.cli.label import print_effect
 from alias_tui.cli.loading import sound_workspace
 from alias_tui.cli.output import note, print_json, say
 from alias_tui.cli.scoring import scorer_of
-from alias_tui.curation.labelling import label_notes, unlabelling
-from alias_tui.files.labels import write_labels
-from alias_tui.files.prompts import checked_prompt
+from alias_tui.authoring.labelling import label_notes, unlabelling
+from alias_tui.storage.labels import write_labels
+from alias_tui.storage.prompts import checked_prompt
 
 
 def run(arguments: Namespace) -> int:

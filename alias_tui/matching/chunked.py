@@ -7,12 +7,12 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from alias_tui.files.alias import Alias
-from alias_tui.files.eligibility import unscored_by_engine
-from alias_tui.files.prompts import Prompt
-from alias_tui.files.settings import Settings
-from alias_tui.files.ways import Triggers
-from alias_tui.files.workspace import Workspace
+from alias_tui.storage.alias import Alias
+from alias_tui.storage.eligibility import unscored_by_engine
+from alias_tui.storage.prompts import Prompt
+from alias_tui.storage.settings import Settings
+from alias_tui.storage.ways import Triggers
+from alias_tui.storage.workspace import Workspace
 from alias_tui.matching.competition import NOT_COMPETING, Competition
 from alias_tui.matching.corpus import Corpus
 from alias_tui.matching.matches import REMEMBERED_ALIASES, Matcher, Matches
@@ -20,10 +20,10 @@ from alias_tui.matching.reading import Reading
 from alias_tui.matching.sections import Bodies, sections_of
 from alias_tui.matching.surface import Surface, surface_of
 from alias_tui.matching.table import ScoreTable
-from alias_tui.scoring.curve import Curve
-from alias_tui.scoring.embedder import Embedder
-from alias_tui.scoring.encoder import Floats
-from alias_tui.scoring.grid import Bools, Grid, Indices
+from alias_tui.evaluation.curve import Curve
+from alias_tui.embedding.embedder import Embedder
+from alias_tui.embedding.encoder import Floats
+from alias_tui.matching.grid import Bools, Grid, Indices
 
 BODY_WEIGHT = 0.25
 _ALWAYS_RECORDED = ("semantic_fire_probability", "admission", "body_rank")

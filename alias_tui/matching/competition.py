@@ -7,12 +7,12 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from alias_tui.files.settings import Settings
+from alias_tui.storage.settings import Settings
 from alias_tui.matching.reading import Stage, Test
 from alias_tui.matching.sections import Bodies
 from alias_tui.matching.table import ScoreTable
-from alias_tui.scoring.encoder import Floats
-from alias_tui.scoring.grid import Bools, Indices
+from alias_tui.embedding.encoder import Floats
+from alias_tui.matching.grid import Bools, Indices
 
 NOT_COMPETING = -1.0
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from alias_tui.files.alias import Alias
-from alias_tui.files.workspace import Workspace
-from alias_tui.scoring.embedder import Embedder
-from alias_tui.scoring.encoder import Floats
+from alias_tui.storage.alias import Alias
+from alias_tui.storage.workspace import Workspace
+from alias_tui.embedding.embedder import Embedder
+from alias_tui.embedding.encoder import Floats
 
 
 class Corpus:

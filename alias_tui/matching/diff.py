@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from alias_tui.matching.matches import Matches
-from alias_tui.scoring.grid import Bools, Grid, Indices
+from alias_tui.matching.grid import Bools, Grid, Indices
 
 Cause = Literal["edit", "rival", "refit"]
 CAUSES: tuple[Cause, ...] = ("edit", "rival", "refit")

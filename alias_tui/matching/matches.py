@@ -8,19 +8,19 @@ from typing import Protocol, Self
 
 import numpy as np
 
-from alias_tui.files.alias import Alias
-from alias_tui.files.prompts import Prompt
-from alias_tui.files.settings import Settings
-from alias_tui.files.ways import Triggers
-from alias_tui.files.workspace import Workspace
+from alias_tui.storage.alias import Alias
+from alias_tui.storage.prompts import Prompt
+from alias_tui.storage.settings import Settings
+from alias_tui.storage.ways import Triggers
+from alias_tui.storage.workspace import Workspace
 from alias_tui.matching.corpus import Corpus
 from alias_tui.matching.reading import Reading, Test
 from alias_tui.matching.surface import Surface
 from alias_tui.matching.table import ScoreTable
-from alias_tui.scoring.curve import Curve
-from alias_tui.scoring.embedder import Embedder
-from alias_tui.scoring.encoder import Floats
-from alias_tui.scoring.grid import Bools, Grid, Indices
+from alias_tui.evaluation.curve import Curve
+from alias_tui.embedding.embedder import Embedder
+from alias_tui.embedding.encoder import Floats
+from alias_tui.matching.grid import Bools, Grid, Indices
 
 REMEMBERED_ALIASES = 256  # Enough for every one-word variant of the few ways in hand.
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from alias_tui.files.prompts import Prompt
+from alias_tui.storage.prompts import Prompt
 
 # The engine's weights are quantised, so this near a threshold it may decide the other way.
 CLOSE_CALL = 0.02

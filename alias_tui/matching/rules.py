@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from alias_tui.files.prompts import Prompt
-from alias_tui.files.ways import Triggers, ancestors
+from alias_tui.storage.prompts import Prompt
+from alias_tui.storage.ways import Triggers, ancestors
 from alias_tui.matching.matches import Matches
 from alias_tui.matching.patterns import masked, matched_words, pattern_fault
 from alias_tui.matching.reading import Reading

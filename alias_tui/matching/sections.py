@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from alias_tui.files import limits
-from alias_tui.scoring.embedder import Embedder
-from alias_tui.scoring.encoder import Floats
+from alias_tui.storage import limits
+from alias_tui.embedding.embedder import Embedder
+from alias_tui.embedding.encoder import Floats
 
 _PIECE_WORDS = 120
 _SHORTEST_PIECE = 25

@@ -7,18 +7,18 @@ from typing import Self
 
 import numpy as np
 
-from alias_tui.files.alias import Alias
-from alias_tui.files.prompts import Prompt
-from alias_tui.files.settings import Settings
-from alias_tui.files.ways import Triggers
-from alias_tui.files.workspace import Workspace
+from alias_tui.storage.alias import Alias
+from alias_tui.storage.prompts import Prompt
+from alias_tui.storage.settings import Settings
+from alias_tui.storage.ways import Triggers
+from alias_tui.storage.workspace import Workspace
 from alias_tui.matching.corpus import Corpus
 from alias_tui.matching.matches import REMEMBERED_ALIASES, Matcher, Matches
 from alias_tui.matching.surface import Surface
 from alias_tui.matching.table import ScoreTable
-from alias_tui.scoring.curve import Curve
-from alias_tui.scoring.embedder import Embedder
-from alias_tui.scoring.encoder import Floats
+from alias_tui.evaluation.curve import Curve
+from alias_tui.embedding.embedder import Embedder
+from alias_tui.embedding.encoder import Floats
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from alias_tui.matching.matches import Matches
-from alias_tui.scoring.grid import Indices
+from alias_tui.matching.grid import Indices
 
 
 def bar_for_recall(

@@ -7,8 +7,8 @@ from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
 
-from alias_tui.files import limits
-from alias_tui.files.prompts import Prompt
+from alias_tui.storage import limits
+from alias_tui.storage.prompts import Prompt
 
 _BUDGET = 110
 _REPLY_BYTES = 2000

@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from alias_tui.scoring.encoder import Floats
-from alias_tui.scoring.grid import Bools, Grid, Indices
+from alias_tui.embedding.encoder import Floats
+from alias_tui.matching.grid import Bools, Grid, Indices
 
 # A refit after one edit moves the bar by less than this, so only scores this near it can flip.
 _NEAR = 0.03

@@ -18,11 +18,11 @@ from textual.widgets import ContentSwitcher, Footer, Tabs
 from textual.widgets import Tab as TabTitle
 
 from alias_tui.errors import UserError
-from alias_tui.files.workspace import Workspace
+from alias_tui.storage.workspace import Workspace
 from alias_tui.matching.matches import Matcher
-from alias_tui.scoring.curve import Curves
-from alias_tui.scoring.embedder import OpenEncoder
-from alias_tui.scoring.encoder_process import EncoderProcess
+from alias_tui.evaluation.curve import Curves
+from alias_tui.embedding.embedder import OpenEncoder
+from alias_tui.embedding.encoder_process import EncoderProcess
 from alias_tui.tui import flows
 from alias_tui.tui.content import BAD, WARN, line
 from alias_tui.tui.flows.context import Context

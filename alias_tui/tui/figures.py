@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from alias_tui.curation.changes import Flip
-from alias_tui.curation.effects import Blame
-from alias_tui.curation.outcome import Outcome
-from alias_tui.curation.scores import Tally
+from alias_tui.evaluation.changes import Flip
+from alias_tui.authoring.effects import Blame
+from alias_tui.evaluation.outcome import Outcome
+from alias_tui.evaluation.scores import Tally
 from alias_tui.matching.reading import Reading
 from alias_tui.text import moved
 from alias_tui.tui.content import BAD, DIM, GOOD, WARN, bold, line, lines

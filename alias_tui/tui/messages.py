@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from textual.message import Message
 
-from alias_tui.files.prompts import Prompt
+from alias_tui.storage.prompts import Prompt
 
 
 @dataclass

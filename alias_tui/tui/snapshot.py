@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from alias_tui.curation.alias_edit import AliasEdit
-from alias_tui.curation.draft import Draft, Staged
-from alias_tui.curation.effects import Blame, Effect
-from alias_tui.curation.outcome import Outcome
-from alias_tui.curation.scores import Scorer, Scores, Tally
-from alias_tui.files.prompts import Prompt
-from alias_tui.files.workspace import Workspace
+from alias_tui.authoring.alias_edit import AliasEdit
+from alias_tui.authoring.draft import Draft, Staged
+from alias_tui.authoring.effects import Blame, Effect
+from alias_tui.evaluation.outcome import Outcome
+from alias_tui.evaluation.scores import Scorer, Scores, Tally
+from alias_tui.storage.prompts import Prompt
+from alias_tui.storage.workspace import Workspace
 from alias_tui.matching.reading import Reading
 
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from alias_tui.scoring.loader import load_encoder
-from alias_tui.scoring.model import Model
-from alias_tui.scoring.weights import ENGLISH, ENGLISH_ONNX, PINNED
+from alias_tui.embedding.loader import load_encoder
+from alias_tui.embedding.model import Model
+from alias_tui.embedding.weights import ENGLISH, ENGLISH_ONNX, PINNED
 from tests.model.hub import (
     OTHER,
     OTHER_REVISION,

@@ -10,10 +10,10 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
-from alias_tui.scoring import hub_cache
-from alias_tui.scoring.loader import load_encoder
-from alias_tui.scoring.model import Model
-from alias_tui.scoring.weights import PINNED
+from alias_tui.embedding import hub_cache
+from alias_tui.embedding.loader import load_encoder
+from alias_tui.embedding.model import Model
+from alias_tui.embedding.weights import PINNED
 from tests.support import CHECKOUT
 
 OTHER, OTHER_REVISION = "someone/other", "a" * 40

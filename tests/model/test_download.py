@@ -7,10 +7,10 @@ import threading
 
 import pytest
 
-from alias_tui.scoring.encoder import EncoderError
-from alias_tui.scoring.encoder_process import EncoderProcess
-from alias_tui.scoring.model import Model
-from alias_tui.scoring.weights import ENGLISH, ENGLISH_ONNX, PINNED
+from alias_tui.embedding.encoder import EncoderError
+from alias_tui.embedding.encoder_process import EncoderProcess
+from alias_tui.embedding.model import Model
+from alias_tui.embedding.weights import ENGLISH, ENGLISH_ONNX, PINNED
 from tests.model.hub import (
     ONNX_WEIGHTS,
     OTHER,

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from alias_tui.scoring import hub_cache
-from alias_tui.scoring.model import LANES, Model
-from alias_tui.scoring.weights import ENGLISH, ENGLISH_ONNX, PINNED
+from alias_tui.embedding import hub_cache
+from alias_tui.embedding.model import LANES, Model
+from alias_tui.embedding.weights import ENGLISH, ENGLISH_ONNX, PINNED
 from tests.model.hub import (
     ONNX_WEIGHTS,
     OTHER,
@@ -126,7 +126,7 @@ def test_the_key_follows_the_back_end_and_the_revision(models, monkeypatch):
 
 
 def test_vectors_of_an_unknown_revision_are_not_read_by_another_run(models):
-    script = f"from alias_tui.scoring.model import Model; print(Model({OTHER!r}).cache_key())"
+    script = f"from alias_tui.embedding.model import Model; print(Model({OTHER!r}).cache_key())"
     assert python("-c", script) != python("-c", script)
     pretend_downloaded(models, OTHER, OTHER_REVISION)
     assert python("-c", script) == python("-c", script)
@@ -141,8 +141,8 @@ def test_the_key_is_the_same_after_the_download(hub):
 def test_the_key_imports_nothing_heavy(models):
     script = f"""
 import sys
-from alias_tui.scoring import encoder_process, loader
-from alias_tui.scoring.model import Model
+from alias_tui.embedding import encoder_process, loader
+from alias_tui.embedding.model import Model
 for name in (None, {OTHER!r}, "ways"):
     Model.choose(name).cache_key()
 print(*sys.modules)

@@ -8,8 +8,8 @@ from textual.widget import Widget
 from textual.widgets import Label
 
 from alias_tui.errors import UserError
-from alias_tui.files.prompts import Prompt, checked_prompt
-from alias_tui.files.reading import split_lines
+from alias_tui.storage.prompts import Prompt, checked_prompt
+from alias_tui.storage.reading import split_lines
 from alias_tui.tui.content import BAD, DIM, line
 from alias_tui.tui.dialogs.dialog import Dialog
 from alias_tui.tui.widgets.lines_entry import LinesEntry

@@ -6,8 +6,8 @@ from functools import partial
 
 from textual.content import Content
 
-from alias_tui.curation.changes import Flip, Shift
-from alias_tui.curation.outcome import Outcome
+from alias_tui.evaluation.changes import Flip, Shift
+from alias_tui.evaluation.outcome import Outcome
 from alias_tui.errors import UserError
 from alias_tui.matching.diff import CAUSES
 from alias_tui.text import moved

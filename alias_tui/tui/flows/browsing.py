@@ -10,9 +10,9 @@ from textual.app import SuspendNotSupported
 from textual.content import Content
 
 from alias_tui.errors import UserError
-from alias_tui.files.decisions import Decision
+from alias_tui.storage.decisions import Decision
 from alias_tui.matching.registry import MATCHERS
-from alias_tui.scoring.curve import Curves
+from alias_tui.evaluation.curve import Curves
 from alias_tui.tui.content import GOOD, KEY, WARN, Part, bold, line, lines, wrapped
 from alias_tui.tui.dialogs.confirm import ConfirmDialog
 from alias_tui.tui.dialogs.pick import PickDialog

@@ -7,7 +7,7 @@ from typing import TypeVar
 from textual.app import App
 
 from alias_tui.errors import UserError
-from alias_tui.files.prompts import Prompt
+from alias_tui.storage.prompts import Prompt
 from alias_tui.tui.content import BAD, Part
 from alias_tui.tui.dialogs.confirm import ConfirmDialog
 from alias_tui.tui.dialogs.dialog import Dialog

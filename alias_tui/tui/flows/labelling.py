@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 from textual.content import Content
 
-from alias_tui.curation.bar_choice import BarProposal, propose_bar
-from alias_tui.curation.labelling import (
+from alias_tui.authoring.bar_choice import BarProposal, propose_bar
+from alias_tui.authoring.labelling import (
     REBUILD_NOTE,
     fit_after,
     labelled,
@@ -14,12 +14,12 @@ from alias_tui.curation.labelling import (
     refit_outcome,
     unlabelling,
 )
-from alias_tui.curation.outcome import Outcome
-from alias_tui.curation.scores import Scores
+from alias_tui.evaluation.outcome import Outcome
+from alias_tui.evaluation.scores import Scores
 from alias_tui.errors import UserError
-from alias_tui.files.labels import LabelChange
-from alias_tui.files.probes import Probe
-from alias_tui.files.prompts import Prompt
+from alias_tui.storage.labels import LabelChange
+from alias_tui.storage.probes import Probe
+from alias_tui.storage.prompts import Prompt
 from alias_tui.text import counted, moved
 from alias_tui.tui.content import DIM, GOOD, WARN, Part, lines
 from alias_tui.tui.dialogs.confirm import ConfirmDialog

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from textual.content import Content
 
-from alias_tui.curation.starter import STARTER_PANEL
-from alias_tui.files.panel import add_to_panel
-from alias_tui.files.prompts import Prompt
+from alias_tui.evaluation.starter import STARTER_PANEL
+from alias_tui.storage.panel import add_to_panel
+from alias_tui.storage.prompts import Prompt
 from alias_tui.text import moved
 from alias_tui.tui.content import BAD, DIM, GOOD, KEY, Part, bold, fitted, line, lines, wrapped
 from alias_tui.tui.dialogs.confirm import ConfirmDialog

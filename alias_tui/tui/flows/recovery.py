@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from alias_tui.curation.draft import Draft
+from alias_tui.authoring.draft import Draft
 from alias_tui.errors import FileError
-from alias_tui.files.drafts import read_draft
+from alias_tui.storage.drafts import read_draft
 from alias_tui.text import listed
 from alias_tui.tui.content import WARN
 from alias_tui.tui.dialogs.confirm import ConfirmDialog

@@ -7,18 +7,18 @@ from dataclasses import dataclass
 from textual.content import Content
 from textual.widget import Widget
 
-from alias_tui.curation.coverage import intents_of
-from alias_tui.curation.draft import Draft
-from alias_tui.curation.outcome import Outcome
-from alias_tui.curation.overlap import alias_cosines
-from alias_tui.curation.scores import Scores
-from alias_tui.curation.splitting import with_split
+from alias_tui.evaluation.coverage import intents_of
+from alias_tui.authoring.draft import Draft
+from alias_tui.evaluation.outcome import Outcome
+from alias_tui.evaluation.overlap import alias_cosines
+from alias_tui.evaluation.scores import Scores
+from alias_tui.authoring.splitting import with_split
 from alias_tui.errors import UserError
-from alias_tui.files.alias import Alias
-from alias_tui.files.operations import MoveWay, NewWay, Reassign
-from alias_tui.files.prompts import Prompt
-from alias_tui.scoring.encoder import EncoderError
-from alias_tui.scoring.roles import Role
+from alias_tui.storage.alias import Alias
+from alias_tui.storage.operations import MoveWay, NewWay, Reassign
+from alias_tui.storage.prompts import Prompt
+from alias_tui.embedding.encoder import EncoderError
+from alias_tui.evaluation.roles import Role
 from alias_tui.text import counted, listed
 from alias_tui.tui.content import DIM, GOOD, line, lines
 from alias_tui.tui.dialogs.form import FormDialog

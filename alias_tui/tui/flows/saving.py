@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 
 from textual.content import Content
 
-from alias_tui.curation.alias_edit import AliasEdit
-from alias_tui.curation.draft import Clash
+from alias_tui.authoring.alias_edit import AliasEdit
+from alias_tui.authoring.draft import Clash
 from alias_tui.errors import UserError
-from alias_tui.files.alias import FIELDS
-from alias_tui.files.plans import linter_warnings
-from alias_tui.files.saving import Rewrite, SavePlan
+from alias_tui.storage.alias import FIELDS
+from alias_tui.storage.plans import linter_warnings
+from alias_tui.storage.saving import Rewrite, SavePlan
 from alias_tui.text import counted, listed
 from alias_tui.tui.content import BAD, DIM, GOOD, WARN, Part, bold, line, lines
 from alias_tui.tui.dialogs.confirm import ConfirmDialog

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from alias_tui.curation.scores import Scores
-from alias_tui.curation.suggest.advice import Advice, Adviser, Embed, Suggestion, together
-from alias_tui.files.prompts import Prompt
-from alias_tui.scoring.encoder import Floats
+from alias_tui.evaluation.scores import Scores
+from alias_tui.authoring.suggest.advice import Advice, Adviser, Embed, Suggestion, together
+from alias_tui.storage.prompts import Prompt
+from alias_tui.embedding.encoder import Floats
 from alias_tui.tui.session.jobs import Job
 from alias_tui.tui.session.session import Session
 

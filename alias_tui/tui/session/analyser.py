@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from alias_tui.curation.alias_edit import AliasEdit
-from alias_tui.curation.effects import Blame, Effect, blame, variant, word_effect
-from alias_tui.curation.scores import Scores
-from alias_tui.files.prompts import Prompt
+from alias_tui.authoring.alias_edit import AliasEdit
+from alias_tui.authoring.effects import Blame, Effect, blame, variant, word_effect
+from alias_tui.evaluation.scores import Scores
+from alias_tui.storage.prompts import Prompt
 from alias_tui.tui.session.jobs import AFTER_THE_PAINT, Job
 from alias_tui.tui.session.session import Session
 from alias_tui.tui.snapshot import WordAnalysis

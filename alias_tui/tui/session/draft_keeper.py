@@ -2,9 +2,9 @@
 
 import threading
 
-from alias_tui.curation.draft import Draft
-from alias_tui.files.drafts import DraftStore
-from alias_tui.files.layout import Layout
+from alias_tui.authoring.draft import Draft
+from alias_tui.storage.drafts import DraftStore
+from alias_tui.storage.layout import Layout
 from alias_tui.tui.session.jobs import AFTER_THE_PAINT, Job, Jobs
 
 KEEPING = "keep draft"

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from alias_tui.curation.gate.comparison import Comparison, compare
-from alias_tui.curation.gate.snapshot import snapshot
-from alias_tui.curation.gate.verdict import Verdict, judge, recorded_baseline
-from alias_tui.curation.revision import revision_warnings, score_revision
-from alias_tui.curation.scores import Scores
+from alias_tui.evaluation.gate.comparison import Comparison, compare
+from alias_tui.evaluation.gate.snapshot import snapshot
+from alias_tui.evaluation.gate.verdict import Verdict, judge, recorded_baseline
+from alias_tui.evaluation.revision import revision_warnings, score_revision
+from alias_tui.evaluation.scores import Scores
 from alias_tui.errors import UserError
 from alias_tui.tui.snapshot import Snapshot
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from alias_tui.curation.mining import Candidate, mine
-from alias_tui.curation.scores import Scores
+from alias_tui.evaluation.mining import Candidate, mine
+from alias_tui.evaluation.scores import Scores
 from alias_tui.errors import UserError
-from alias_tui.files.prompt_lists import ListedPrompt
+from alias_tui.storage.prompt_lists import ListedPrompt
 from alias_tui.tui.session.jobs import Job
 from alias_tui.tui.session.labeller import Labeller
 from alias_tui.tui.session.session import Session

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, TypeVar
 
-from alias_tui.curation.labelling import label_notes
-from alias_tui.curation.mining import Candidate
+from alias_tui.authoring.labelling import label_notes
+from alias_tui.evaluation.mining import Candidate
 from alias_tui.errors import UserError
-from alias_tui.files.decisions import Decision, decide, with_ids
-from alias_tui.files.labels import LabelChange, Receipt, undo_labels, write_labels
+from alias_tui.storage.decisions import Decision, decide, with_ids
+from alias_tui.storage.labels import LabelChange, Receipt, undo_labels, write_labels
 from alias_tui.text import counted
 from alias_tui.tui.session.history import UndoableAction
 from alias_tui.tui.session.session import Session

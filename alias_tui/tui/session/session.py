@@ -4,19 +4,19 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from alias_tui.curation.alias_edit import AliasEdit
-from alias_tui.curation.draft import Draft, Staged
-from alias_tui.curation.outcome import Outcome
-from alias_tui.curation.scores import Scorer, Scores
+from alias_tui.authoring.alias_edit import AliasEdit
+from alias_tui.authoring.draft import Draft, Staged
+from alias_tui.evaluation.outcome import Outcome
+from alias_tui.evaluation.scores import Scorer, Scores
 from alias_tui.errors import UserError
-from alias_tui.files.operations import Operation
-from alias_tui.files.saving import SavePlan, save
-from alias_tui.files.workspace import Workspace, load_workspace
+from alias_tui.storage.operations import Operation
+from alias_tui.storage.saving import SavePlan, save
+from alias_tui.storage.workspace import Workspace, load_workspace
 from alias_tui.matching.matches import Matcher
 from alias_tui.matching.registry import DEFAULT, MATCHERS
-from alias_tui.scoring.curve import Curves
-from alias_tui.scoring.embedder import Embedder, OpenEncoder
-from alias_tui.scoring.encoder import EncoderError
+from alias_tui.evaluation.curve import Curves
+from alias_tui.embedding.embedder import Embedder, OpenEncoder
+from alias_tui.embedding.encoder import EncoderError
 from alias_tui.tui.session.draft_keeper import KEEPING, DraftKeeper
 from alias_tui.tui.session.history import History, UndoableAction
 from alias_tui.tui.session.jobs import Deliver, Job, Jobs

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
-from alias_tui.files.workspace import Workspace
+from alias_tui.storage.workspace import Workspace
 
 _READ_SUFFIXES = (".md", ".json", ".jsonl", ".ndjson", ".tsv", ".yaml")
 

@@ -10,11 +10,11 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Input
 
-from alias_tui.curation.alias_edit import bare
-from alias_tui.curation.bleed import Group, Pair, bleed_queue, find_pair, strays_of
-from alias_tui.curation.effects import most_to_blame
-from alias_tui.curation.overlap import AliasPair, Pull, closest_pairs, pulling_words
-from alias_tui.curation.scores import Scores
+from alias_tui.authoring.alias_edit import bare
+from alias_tui.evaluation.bleed import Group, Pair, bleed_queue, find_pair, strays_of
+from alias_tui.authoring.effects import most_to_blame
+from alias_tui.evaluation.overlap import AliasPair, Pull, closest_pairs, pulling_words
+from alias_tui.evaluation.scores import Scores
 from alias_tui.errors import UserError
 from alias_tui.text import counted
 from alias_tui.tui import figures

@@ -10,12 +10,12 @@ from textual.binding import BindingType
 from textual.containers import Container, Vertical, VerticalScroll
 from textual.content import Content
 
-from alias_tui.curation.changes import Changes
-from alias_tui.curation.health import Overlap, floor_advice, overlaps, saturated
-from alias_tui.curation.labelling import REBUILD_NOTE
-from alias_tui.curation.scores import Scores
+from alias_tui.evaluation.changes import Changes
+from alias_tui.evaluation.health import Overlap, floor_advice, overlaps, saturated
+from alias_tui.authoring.labelling import REBUILD_NOTE
+from alias_tui.evaluation.scores import Scores
 from alias_tui.errors import UserError
-from alias_tui.scoring.calibration import AUC_FLOOR
+from alias_tui.evaluation.calibration import AUC_FLOOR
 from alias_tui.text import moved, share
 from alias_tui.tui.content import (
     BAD,

@@ -8,13 +8,13 @@ from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.content import Content
 
-from alias_tui.curation.alias_edit import AliasEdit
-from alias_tui.curation.changes import Flip
-from alias_tui.curation.gate.check import Check, Finding
-from alias_tui.curation.gate.comparison import Comparison, WayChange, WordChange
-from alias_tui.curation.gate.verdict import Verdict, record
+from alias_tui.authoring.alias_edit import AliasEdit
+from alias_tui.evaluation.changes import Flip
+from alias_tui.evaluation.gate.check import Check, Finding
+from alias_tui.evaluation.gate.comparison import Comparison, WayChange, WordChange
+from alias_tui.evaluation.gate.verdict import Verdict, record
 from alias_tui.errors import UserError
-from alias_tui.files.prompts import Prompt
+from alias_tui.storage.prompts import Prompt
 from alias_tui.text import counted
 from alias_tui.tui.content import (
     BAD,

@@ -9,16 +9,16 @@ from textual.binding import BindingType
 from textual.containers import Container, Vertical
 from textual.content import Content
 
-from alias_tui.curation.health import floor_advice
-from alias_tui.curation.labelling import REBUILD_NOTE
-from alias_tui.curation.mining import Candidate
-from alias_tui.curation.outcome import Outcome
+from alias_tui.evaluation.health import floor_advice
+from alias_tui.authoring.labelling import REBUILD_NOTE
+from alias_tui.evaluation.mining import Candidate
+from alias_tui.evaluation.outcome import Outcome
 from alias_tui.errors import UserError
-from alias_tui.files.places import engine_log
-from alias_tui.files.probes import Probe
-from alias_tui.files.problems import Problem
-from alias_tui.files.prompt_lists import ListedPrompt, read_prompt_list
-from alias_tui.files.workspace import Workspace
+from alias_tui.storage.places import engine_log
+from alias_tui.storage.probes import Probe
+from alias_tui.storage.problems import Problem
+from alias_tui.storage.prompt_lists import ListedPrompt, read_prompt_list
+from alias_tui.storage.workspace import Workspace
 from alias_tui.text import counted, moved
 from alias_tui.tui.content import (
     BAD,

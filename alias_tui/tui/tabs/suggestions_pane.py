@@ -9,9 +9,9 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 
-from alias_tui.curation.suggest.advice import Advice, Step, Suggestion, refusal, taken
+from alias_tui.authoring.suggest.advice import Advice, Step, Suggestion, refusal, taken
 from alias_tui.errors import UserError
-from alias_tui.files.prompts import Prompt
+from alias_tui.storage.prompts import Prompt
 from alias_tui.text import counted
 from alias_tui.tui.content import (
     BAD,

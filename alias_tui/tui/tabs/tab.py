@@ -6,7 +6,7 @@ from textual.binding import Binding
 from textual.widget import Widget
 
 from alias_tui.errors import UserError
-from alias_tui.files.prompts import Prompt
+from alias_tui.storage.prompts import Prompt
 from alias_tui.tui.flows.context import Context
 from alias_tui.tui.snapshot import Snapshot
 

@@ -8,11 +8,11 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Label
 
-from alias_tui.curation.alias_edit import AliasEdit
-from alias_tui.curation.effects import Blame, blame, most_to_blame, variants
-from alias_tui.curation.scores import Scores
+from alias_tui.authoring.alias_edit import AliasEdit
+from alias_tui.authoring.effects import Blame, blame, most_to_blame, variants
+from alias_tui.evaluation.scores import Scores
 from alias_tui.errors import UserError
-from alias_tui.files.prompts import Prompt, checked_prompt, prompt_fault
+from alias_tui.storage.prompts import Prompt, checked_prompt, prompt_fault
 from alias_tui.matching.matches import Matches
 from alias_tui.matching.rules import Ruling, rulings
 from alias_tui.tui.content import set_titles

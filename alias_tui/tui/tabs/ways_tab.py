@@ -9,13 +9,13 @@ from textual.containers import Vertical
 from textual.widget import Widget
 from textual.widgets import Input
 
-from alias_tui.curation.alias_edit import bare
-from alias_tui.curation.coverage import firing_with_reply, takes_replies
-from alias_tui.curation.effects import most_to_blame
+from alias_tui.authoring.alias_edit import bare
+from alias_tui.evaluation.coverage import firing_with_reply, takes_replies
+from alias_tui.authoring.effects import most_to_blame
 from alias_tui.errors import UserError
-from alias_tui.files.problems import Problem
-from alias_tui.files.prompts import Prompt
-from alias_tui.scoring.roles import Role
+from alias_tui.storage.problems import Problem
+from alias_tui.storage.prompts import Prompt
+from alias_tui.evaluation.roles import Role
 from alias_tui.text import share
 from alias_tui.tui import figures, flows
 from alias_tui.tui.content import DIM, line, set_titles

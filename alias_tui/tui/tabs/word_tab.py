@@ -3,9 +3,9 @@
 from textual.binding import Binding
 from textual.content import Content
 
-from alias_tui.curation.effects import Blame, most_to_blame
+from alias_tui.authoring.effects import Blame, most_to_blame
 from alias_tui.errors import UserError
-from alias_tui.scoring.model import MAX_TOKENS
+from alias_tui.embedding.model import MAX_TOKENS
 from alias_tui.tui import flows
 from alias_tui.tui.session.analyser import Analyser
 from alias_tui.tui.snapshot import Pairing

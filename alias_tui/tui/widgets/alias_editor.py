@@ -8,8 +8,8 @@ from textual.containers import Vertical
 from textual.message import Message
 from textual.widgets import Input
 
-from alias_tui.curation.alias_edit import AliasEdit
-from alias_tui.files.alias import FIELDS, Alias
+from alias_tui.authoring.alias_edit import AliasEdit
+from alias_tui.storage.alias import FIELDS, Alias
 from alias_tui.tui.widgets.entry import Entry
 
 

@@ -11,8 +11,8 @@ from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
 
-from alias_tui.curation.alias_edit import AliasEdit, Word, bare
-from alias_tui.files.alias import FIELDS, Field
+from alias_tui.authoring.alias_edit import AliasEdit, Word, bare
+from alias_tui.storage.alias import FIELDS, Field
 from alias_tui.tui.content import BAD, DIM, GOOD, WARN, Part, fitted, line, lines, wrapped
 from alias_tui.tui.snapshot import WordAnalysis
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from textual.content import Content
 
-from alias_tui.curation.bleed import STANDINGS, Group, Pair, grouped
-from alias_tui.curation.overlap import AliasPair
+from alias_tui.evaluation.bleed import STANDINGS, Group, Pair, grouped
+from alias_tui.evaluation.overlap import AliasPair
 from alias_tui.text import counted, moved
 from alias_tui.tui.content import BAD, DIM, GOOD, KEY, WARN, bold, fitted_id, line
 from alias_tui.tui.widgets.virtual_list import Heading, VirtualList

@@ -2,7 +2,7 @@
 
 from textual.content import Content
 
-from alias_tui.curation.mining import Candidate
+from alias_tui.evaluation.mining import Candidate
 from alias_tui.matching.reading import Reading
 from alias_tui.tui.content import DIM, KEY, WARN, Part, bold, line, lines
 from alias_tui.tui.snapshot import Snapshot

@@ -4,8 +4,8 @@ import numpy as np
 import plotext
 from textual.content import Content
 
-from alias_tui.curation.scores import Scores
-from alias_tui.scoring.curve import Curve
+from alias_tui.evaluation.scores import Scores
+from alias_tui.evaluation.curve import Curve
 from alias_tui.tui.content import BAD, DIM, GOOD, KEY, WARN, line, lines
 from alias_tui.tui.widgets.plot import begin_figure, finished_figure
 

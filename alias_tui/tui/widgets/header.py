@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from textual.content import Content
 
-from alias_tui.curation.health import NEAR_FLOOR
+from alias_tui.evaluation.health import NEAR_FLOOR
 from alias_tui.text import counted, listed, moved
 from alias_tui.tui.content import BAD, DIM, KEY, WARN, Part, apart, bold, clickable, line, lines
 from alias_tui.tui.figures import UNKNOWN, trend, verdict

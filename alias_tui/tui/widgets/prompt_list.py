@@ -4,7 +4,7 @@ import numpy as np
 from textual.content import Content
 
 from alias_tui.matching.reading import Reading
-from alias_tui.scoring.roles import Role
+from alias_tui.evaluation.roles import Role
 from alias_tui.text import moved
 from alias_tui.tui.content import BAD, DIM, GOOD, KEY, WARN, bold, fitted, fitted_id, line, wrapped
 from alias_tui.tui.figures import UNKNOWN, close_mark

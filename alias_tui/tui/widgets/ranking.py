@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from alias_tui.curation.effects import Blame
-from alias_tui.curation.scores import Scores
-from alias_tui.files.probes import Probe
+from alias_tui.authoring.effects import Blame
+from alias_tui.evaluation.scores import Scores
+from alias_tui.storage.probes import Probe
 from alias_tui.matching.matches import Matches
 from alias_tui.matching.rules import Ruling
-from alias_tui.scoring.model import MAX_TOKENS
+from alias_tui.embedding.model import MAX_TOKENS
 from alias_tui.tui.content import DIM, GOOD, KEY, WARN, Part, bold, fitted, fitted_id, line, lines
 from alias_tui.tui.figures import close_mark, raised_by
 

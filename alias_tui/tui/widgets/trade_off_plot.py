@@ -7,8 +7,8 @@ import numpy as np
 import plotext
 from textual.content import Content
 
-from alias_tui.curation.health import sliding_totals
-from alias_tui.curation.scores import Scores, Tally
+from alias_tui.evaluation.health import sliding_totals
+from alias_tui.evaluation.scores import Scores, Tally
 from alias_tui.tui.content import DIM, KEY, WARN, bold, line, lines
 from alias_tui.tui.widgets.plot import begin_figure, finished_figure
 

@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 from textual.content import Content
 
-from alias_tui.curation.alias_edit import bare
-from alias_tui.curation.coverage import ENOUGH_INTENTS
-from alias_tui.curation.effects import STRAY_WEIGHT
-from alias_tui.curation.scores import Tally
-from alias_tui.files.problems import Problem
+from alias_tui.authoring.alias_edit import bare
+from alias_tui.evaluation.coverage import ENOUGH_INTENTS
+from alias_tui.authoring.effects import STRAY_WEIGHT
+from alias_tui.evaluation.scores import Tally
+from alias_tui.storage.problems import Problem
 from alias_tui.tui import figures
 from alias_tui.tui.content import BAD, DIM, WARN, fitted, fitted_id, line
 from alias_tui.tui.snapshot import Snapshot

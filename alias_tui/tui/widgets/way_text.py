@@ -2,7 +2,7 @@
 
 from textual.content import Content
 
-from alias_tui.files.ways import Way
+from alias_tui.storage.ways import Way
 from alias_tui.tui.content import DIM, KEY, Part, line, lines
 
 _MOST_CHARACTERS = 20_000

@@ -2,9 +2,9 @@
 
 from textual.content import Content
 
-from alias_tui.curation.alias_edit import AliasEdit
-from alias_tui.curation.effects import Effect, variant
-from alias_tui.curation.scores import Scores
+from alias_tui.authoring.alias_edit import AliasEdit
+from alias_tui.authoring.effects import Effect, variant
+from alias_tui.evaluation.scores import Scores
 from alias_tui.tui.content import BAD, DIM, GOOD, line, lines
 from alias_tui.tui.figures import UNKNOWN, close_mark
 from alias_tui.tui.snapshot import Pairing
