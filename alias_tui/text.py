@@ -1,4 +1,4 @@
-"""Wording shared by the commands and the app."""
+"""Small pieces of wording that the commands and the app share."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ _STAND_INS = (
 
 
 def printable(text: str) -> str:
-    """`text` with a visible stand-in for each character that would steer a terminal."""
+    """Replace each character that would steer a terminal with a visible stand-in."""
     return text if text.isprintable() else text.translate(_STAND_INS)
 
 
@@ -20,9 +20,10 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def listed(items: Sequence[object], most: int, between: str = ", ") -> str:
+def listed(items: Sequence[object], most: int, separator: str = ", ") -> str:
+    """Join the first `most` items, and say how many more there are."""
     rest = [f"and {len(items) - most:,} more"] if len(items) > most else []
-    return between.join([*map(str, items[:most]), *rest])
+    return separator.join([*map(str, items[:most]), *rest])
 
 
 def share(part: int, whole: int) -> str:
@@ -30,6 +31,12 @@ def share(part: int, whole: int) -> str:
 
 
 def moved(before: object, after: object, spec: str = "") -> str:
-    """One figure, or "before→after" where the two read differently."""
+    """Give one figure, or "before→after" where the two read differently."""
     old, new = format(before, spec), format(after, spec)
     return new if old == new else f"{old}→{new}"
+
+
+def shortened(text: str, most: int) -> str:
+    """Put a text on one line of at most `most` characters, ending in an ellipsis if it is cut."""
+    line = " ".join(text[: 4 * most].split())
+    return line if len(line) <= most else f"{line[: most - 1].rstrip()}…"

@@ -1,18 +1,14 @@
-import functools
-import json
+"""Fixtures for every test. A folder's own conftest.py holds those that only it needs."""
+
 import os
 import shutil
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 from huggingface_hub.constants import HF_HOME
 from hypothesis import HealthCheck, settings
 
-from alias_tui.cli.demo import copy_sample
-from alias_tui.cli.main import main
-from alias_tui.embedding.embedder import Embedder
-from tests.support import REAL, kept_encoder
+from tests.files import CHECKOUT, CONVERSATIONS, REAL
 
 settings.register_profile(
     "seeded",
@@ -22,69 +18,70 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
-# The tests move XDG_CACHE_HOME, and the models must not move with it.
+
+# The tests move XDG_CACHE_HOME, and the downloaded models must not move with it.
 os.environ["HF_HOME"] = HF_HOME
+# The matrices are small, and a second thread would only take the other test process's core.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+USER_SETTINGS = (
+    "ALIAS_TUI_ENCODER",
+    "ALIAS_TUI_MATCHER",
+    "NO_COLOR",
+    "FORCE_COLOR",
+    "TEXTUAL_THEME",
+    "VISUAL",
+    "EDITOR",
+)
 
 
 @pytest.fixture(autouse=True)
-def own_folders(tmp_path_factory, monkeypatch):
-    """Nothing of the user's is read or written. Vectors are shared by the tests of one run."""
+def scratch_user_folders(tmp_path_factory, monkeypatch):
+    """Keep the tests from reading or writing anything of the user's."""
     home = tmp_path_factory.mktemp("home")
-    monkeypatch.setenv("ALIAS_TUI_CACHE", str(tmp_path_factory.getbasetemp() / "vectors"))
+    monkeypatch.setenv("ALIAS_TUI_CACHE", str(shared_vector_cache(tmp_path_factory)))
     monkeypatch.setenv("ALIAS_TUI_STATE", str(home / "state"))
-    monkeypatch.setenv("XDG_CACHE_HOME", str(home / "xdg-cache"))
-    monkeypatch.setenv("XDG_STATE_HOME", str(home / "xdg-state"))
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "xdg-config"))
-    monkeypatch.setenv("XDG_DATA_HOME", str(home / "xdg-data"))
-    for name in (
-        "ALIAS_TUI_ENCODER",
-        "ALIAS_TUI_MATCHER",
-        "NO_COLOR",
-        "FORCE_COLOR",
-        "VISUAL",
-        "EDITOR",
-    ):
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / "claude"))
+    for name in ("CACHE", "STATE", "CONFIG", "DATA"):
+        monkeypatch.setenv(f"XDG_{name}_HOME", str(home / f"xdg-{name.lower()}"))
+    for name in USER_SETTINGS:
         monkeypatch.delenv(name, raising=False)
+
+
+def shared_vector_cache(tmp_path_factory):
+    """Give one cache folder for the whole run, however many processes share the run."""
+    base = tmp_path_factory.getbasetemp()
+    return (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "vectors"
+
+
+def writable_copy(source, target):
+    shutil.copytree(source, target, copy_function=shutil.copyfile)
+    for folder in (target, *filter(Path.is_dir, target.rglob("*"))):
+        folder.chmod(0o755)
+    return target
 
 
 @pytest.fixture
 def real(tmp_path):
     if not REAL.is_dir():
         pytest.skip("the real workspace is not beside this checkout")
-    root = Path(shutil.copytree(REAL, tmp_path / "real", copy_function=shutil.copyfile))
-    for folder in (root, *filter(Path.is_dir, root.rglob("*"))):
-        folder.chmod(0o755)
-    return root
+    return writable_copy(REAL, tmp_path / "real")
+
+
+@pytest.fixture
+def conversations():
+    if not CONVERSATIONS.is_dir():
+        pytest.skip("the real conversations are not beside this checkout")
+    return CONVERSATIONS
 
 
 @pytest.fixture
 def sample(tmp_path):
-    return copy_sample(tmp_path / "sample")
+    for name in ("ways", "probes", "panel"):
+        writable_copy(CHECKOUT / name, tmp_path / "sample" / name)
+    return tmp_path / "sample"
 
 
 @pytest.fixture
 def single(monkeypatch):
     monkeypatch.setenv("ALIAS_TUI_MATCHER", "single")
-
-
-@pytest.fixture
-def kept_encoders(monkeypatch):
-    embedder = functools.partial(Embedder, open_encoder=kept_encoder)
-    monkeypatch.setattr("alias_tui.cli.scoring.Embedder", embedder)
-
-
-@pytest.fixture
-def cli(capsys, kept_encoders):
-    """Runs a command in this process, with the real model."""
-
-    def run(root, *arguments):
-        try:
-            code = main([*map(str, arguments), "--root", str(root)])
-        except SystemExit as exit:
-            code = exit.code
-        out, err = capsys.readouterr()
-        assert "Traceback" not in err, err
-        parsed = json.loads(out) if "--json" in arguments and out else None
-        return SimpleNamespace(code=code, out=out, err=err, json=parsed)
-
-    return run

@@ -1,31 +1,15 @@
-"""Builders of small workspaces, and a fake encoder."""
+"""Helpers that write small workspaces, and read back what the product wrote."""
 
-import hashlib
 import json
 import os
 import subprocess
 import sys
 from pathlib import Path
 
-import numpy as np
-
-from alias_tui.authoring.labelling import labelling
-from alias_tui.evaluation.scores import Scorer
-from alias_tui.storage.labels import write_labels
-from alias_tui.storage.layout import find_layout
-from alias_tui.storage.prompts import Prompt
-from alias_tui.storage.workspace import load_workspace
-from alias_tui.matching.registry import MATCHERS
-from alias_tui.evaluation.curve import Curve, Curves
-from alias_tui.embedding.embedder import Embedder
-from alias_tui.embedding.encoder import Encoded
-from alias_tui.embedding.loader import load_encoder
-from alias_tui.embedding.model import Model
-
 CHECKOUT = Path(__file__).resolve().parent.parent
-REAL = CHECKOUT.parent / "shared" / "real"
-FAKE = Model("fake")
-
+SHARED = CHECKOUT.parent / "shared"
+REAL = SHARED / "real"
+CONVERSATIONS = SHARED / "conversations"
 ADR = "write an adr documenting this architecture decision"
 IMPLEMENT = "softwaredev/delivery/implement"
 DEBUG_LOGGING = "turn on debug logging"
@@ -38,32 +22,6 @@ EVIDENCE = "probes/evidence.jsonl"
 INTENTS = "probes/intents.jsonl"
 BASELINE = "panel/fire-panel.baseline.json"
 COMMAND = (sys.executable, "-m", "alias_tui")
-
-
-class FakeEncoder:
-    """A bag of words: the cosine of two texts is about the share of words that they have alike."""
-
-    def __init__(self, model=None, report=None):
-        self.seen = []
-
-    def encode(self, texts):
-        self.seen += texts
-        vectors = np.full((len(texts), 512), 1e-4, np.float32)
-        for row, text in enumerate(texts):
-            for word in text.lower().split():
-                vectors[row, int.from_bytes(hashlib.md5(word.encode()).digest()[:2]) % 512] += 1
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-        return Encoded(vectors, [len(text.split()) for text in texts])
-
-
-_encoders = {}
-
-
-def kept_encoder(model, report):
-    """The real one, loaded once for all the tests of a process."""
-    if (key := model.cache_key()) not in _encoders:
-        _encoders[key] = load_encoder(model, report)
-    return _encoders[key]
 
 
 def write(path, content):
@@ -132,41 +90,12 @@ def changed_files(root, before):
     return sorted(name for name in {*now, *before} if now.get(name) != before.get(name))
 
 
-def load(root, **chosen):
-    return load_workspace(find_layout(root, **chosen))
-
-
-def label(root, way, value, *prompts, evidence=False):
-    pairs = [(Prompt(prompt), way) for prompt in prompts]
-    return write_labels(labelling(load(root), pairs, value, evidence=evidence))
-
-
-def failures(cli, root, *flags):
-    """The gate's failed checks, by name."""
-    result = cli(root, "gate", "--json", *flags)
-    assert result.code == (0 if result.json["passed"] else 1)
-    return {failure["check"]: failure for failure in result.json["failures"]}
-
-
 def command(root, *arguments, **environment):
-    """Runs a command in a process of its own."""
+    """Run alias-tui in a process of its own."""
     call = [*COMMAND, *map(str, arguments)]
     return subprocess.run(
         call, cwd=root, env=os.environ | environment, capture_output=True, text=True
     )
-
-
-def real_scores(root, curve=None, matcher="chunked", **chosen):
-    model = Model.choose()
-    curves = Curves(model, curve and Curve(*curve, "given"))
-    embedder = Embedder(model, open_encoder=kept_encoder)
-    return Scorer(embedder, curves, MATCHERS[matcher]).score(load(root, **chosen))
-
-
-def fake_scores(root, bar=0.3, matcher="chunked"):
-    curves = Curves(FAKE, Curve(10, -10 * bar, "given"))
-    embedder = Embedder(FAKE, open_encoder=FakeEncoder)
-    return Scorer(embedder, curves, MATCHERS[matcher]).score(load(root))
 
 
 def git(root, *arguments, check=True):

@@ -1,0 +1,80 @@
+"""A baseline is the recorded state of a workspace, which the gate compares later states with."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from alias_tui.model.turn import Turn
+from alias_tui.model.way import Alias
+
+
+@dataclass(frozen=True)
+class RecordedSource:
+    """All of one way that decides its fires.
+
+    With this, the gate can score reviews on both sides of a change, although the baseline holds
+    nothing of any review.
+    """
+
+    alias: Alias
+    sections: tuple[str, ...] = ()
+    pattern: str | None = None
+    pattern_strict: bool = False
+    commands: str | None = None
+    has_trigger: bool = False
+
+
+@dataclass(frozen=True)
+class RecordedWay:
+    """A way that could fire when the baseline was recorded."""
+
+    words: int  # The length of the alias, or 0 for a way that only a pattern can fire.
+    has_refire: bool | None = None  # None means that the baseline is too old to say.
+    # This is None in an old baseline, and for an installed way, whose text is not ours to copy.
+    source: RecordedSource | None = None
+
+
+@dataclass(frozen=True)
+class RecordedTurn:
+    turn: Turn
+    labels: dict[str, int] = field(default_factory=dict)  # The turn's label for each way.
+    fires: tuple[str, ...] = ()  # The ways that fired semantically.
+    # The oldest baselines say only whether a turn fired the ways that it is an intent of.
+    has_every_fire: bool = True
+    # Of the ways that the turn is an intent of, these fired after the neutral reply. None means
+    # that this was not measured.
+    fires_after_reply: tuple[str, ...] | None = None
+    must_fire_nothing: bool = False  # The turn is a row of golden-none.jsonl.
+
+
+@dataclass(frozen=True)
+class Baseline:
+    model: str
+    matcher: str
+    settings: dict[str, object]
+    a: float
+    b: float
+    ways: dict[str, RecordedWay]
+    turns: tuple[RecordedTurn, ...]  # Each turn stands here once, those of the buckets included.
+    buckets: dict[str, tuple[Turn, ...]]
+    with_installed: bool | None = None  # None means that the baseline is too old to say.
+    # The oldest baselines name no matcher, since only one existed. The gate then uses that one.
+    is_matcher_implied: bool = False
+
+    def with_ids(self, renamed: Callable[[str], str]) -> Self:
+        """Give the baseline with each way's id passed through `renamed`."""
+
+        def each(ways: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(sorted(map(renamed, ways)))
+
+        turns = tuple(
+            replace(
+                row,
+                labels={renamed(way): label for way, label in row.labels.items()},
+                fires=each(row.fires),
+                fires_after_reply=row.fires_after_reply and each(row.fires_after_reply),
+            )
+            for row in self.turns
+        )
+        ways = {renamed(way): self.ways[way] for way in sorted(self.ways, key=renamed)}
+        return replace(self, ways=ways, turns=turns)
