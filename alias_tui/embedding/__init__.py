@@ -1,1 +1,1 @@
-"""Encoders, the vector cache, calibration and the cosine matrix."""
+"""This package turns text into vectors: it finds a model, runs it, and caches what it gives."""

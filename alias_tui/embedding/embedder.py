@@ -1,4 +1,8 @@
-"""Text to vectors: from memory, else from the disk cache, else from the encoder."""
+"""The embedder gives the vectors of texts: from memory, else from a cache, else from the encoder.
+
+A vector can reveal its text, so it goes to the private cache unless the caller says that the text
+is shareable, as the aliases, probes and panel prompts of a repository are.
+"""
 
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -6,21 +10,24 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from alias_tui.storage import places
-from alias_tui.embedding.cache import Entry, VectorCache
+from alias_tui.embedding.cache import Embedding, VectorCache
 from alias_tui.embedding.encoder import Encoder, Floats, Report
 from alias_tui.embedding.loader import load_encoder
 from alias_tui.embedding.model import MAX_TOKENS, Model
 
 OpenEncoder = Callable[[Model, Report], Encoder]
 
-# A batch is about the work of two aliases, so that an urgent text never waits long for its turn.
+# An urgent text waits for the batch that is running, so a batch is about two aliases long.
 _BATCH_CHARACTERS = 600
+# A job of this many texts shows its progress, and takes larger batches, which are a little faster.
 _BULK_TEXTS = 100
+_BULK_BATCH_CHARACTERS = 1800
+# `embed_without_keeping` reads and encodes this many texts at a time.
+_WINDOW_TEXTS = 1800
 
 
 class Embedder:
-    """Safe to share between threads. `has` and `is_cut` never block."""
+    """Threads may share an embedder. `has` and `is_cut` never block."""
 
     def __init__(
         self,
@@ -29,69 +36,141 @@ class Embedder:
         open_encoder: OpenEncoder = load_encoder,
     ) -> None:
         self.model = model
-        self.cache = VectorCache(places.cache_dir(), model.cache_key())
-        self.encoder: Encoder | None = None
+        self.encoder: Encoder | None = None  # It is opened when a text first needs it.
+        self.encoded_count = 0
         self._report = report
         self._open_encoder = open_encoder
-        self._memory: dict[str, Entry] = {}
-        self._turns = threading.Condition()
-        self._busy = False
-        self._urgent = 0
+        model_key = model.cache_key()
+        self._shareable_cache = VectorCache(model_key, is_private=False)
+        self._private_cache = VectorCache(model_key, is_private=True)
+        self.cache_path = self._shareable_cache.path
+        self._memory: dict[str, Embedding] = {}
+        self._shared_texts: set[str] = set()  # The shareable cache is known to have these.
         self._dimensions = 0
+        self._encoder_is_free = threading.Condition()
+        self._is_encoding = False
+        self._urgent_waiters = 0
+
+    @property
+    def cache_fault(self) -> str | None:
+        """Say why vectors are not being kept on disk, if they are not."""
+        return self._shareable_cache.fault or self._private_cache.fault
 
     def has(self, texts: Iterable[str]) -> bool:
+        """Say whether the vectors of all the texts are in memory."""
         return all(text in self._memory for text in texts)
 
     def is_cut(self, text: str) -> bool:
-        """Whether `text` is known to run past the tokens that the model reads."""
+        """Say whether the text is known to run past the tokens that the model reads."""
         return text in self._memory and self._memory[text].tokens > MAX_TOKENS
 
     def recall(self, texts: Sequence[str]) -> bool:
-        """Read what the disk cache has of `texts`, and say whether that is all of them."""
-        if missing := self._missing(texts):
-            self._remember(self.cache.get(missing))
+        """Bring the texts' cached vectors into memory, and say whether that is all of them."""
+        missing = self._not_in_memory(texts)
+        if missing:
+            shared = self._shareable_cache.read(missing)
+            self._remember(shared)
+            self._shared_texts.update(shared)
+            missing = self._not_in_memory(missing)
+        if missing:
+            self._remember(self._private_cache.read(missing))
         return self.has(missing)
 
-    def prepare(self, texts: Sequence[str], *, urgent: bool = False) -> None:
-        """Have `texts` in memory. An urgent call takes the encoder's next turn."""
-        # Looking on disk hands the interpreter to the screen's thread, which delays a typed key.
-        if not (self.has(texts) if urgent and self.encoder else self.recall(texts)):
-            self._encode(self._missing(texts), urgent)
+    def prepare(
+        self, texts: Sequence[str], *, urgent: bool = False, shareable: bool = False
+    ) -> None:
+        """Bring the texts' vectors into memory. An urgent call is next to have the encoder."""
+        # Reading the disk yields the interpreter to the screen's thread, which takes longer than
+        # a loaded encoder does for a text that is being typed.
+        if not (urgent and self.encoder):
+            self.recall(texts)
+        missing = self._not_in_memory(texts)
+        if missing:
+            self._encode_and_keep(missing, urgent, shareable)
+        if shareable and not self._shared_texts.issuperset(texts):
+            unshared = (text for text in texts if text not in self._shared_texts)
+            self._share({text: self._memory[text] for text in unshared})
 
-    def embed(self, texts: Sequence[str], *, urgent: bool = False) -> Floats:
-        """A unit row for each text."""
-        self.prepare(texts, urgent=urgent)
+    def embed(
+        self, texts: Sequence[str], *, urgent: bool = False, shareable: bool = False
+    ) -> Floats:
+        """Give a matrix with one row of unit length for each text."""
         if not texts:
-            return np.zeros((0, self._dimensions), np.float32)
+            return self._no_vectors()
+        self.prepare(texts, urgent=urgent, shareable=shareable)
         return np.array([self._memory[text].vector for text in texts])
+
+    def embed_without_keeping(
+        self, texts: Sequence[str], progress: Callable[[int, int], None] | None = None
+    ) -> Floats:
+        """Give one row for each of very many private texts, and add none of them to memory.
+
+        Texts early in the list are encoded first. After each batch is cached, `progress` gets the
+        number of texts encoded and the number that needed it, and may raise to stop the run.
+        """
+        if not texts:
+            return self._no_vectors()
+        matrix = _TextMatrix(texts)
+        missing = []
+        for window in _windows(matrix.distinct_texts):
+            known = {text: self._memory[text] for text in window if text in self._memory}
+            for cache in (self._private_cache, self._shareable_cache):
+                if len(known) < len(window):
+                    known |= cache.read([text for text in window if text not in known])
+            matrix.fill(known)
+            missing += [text for text in window if text not in known]
+        done = 0
+        for window in _windows(missing):
+            for batch in _batches(window, _BULK_BATCH_CHARACTERS):
+                embeddings = self._encode(batch, urgent=False)
+                self._private_cache.write(embeddings)
+                matrix.fill(embeddings)
+                done += len(batch)
+                if progress:
+                    progress(done, len(missing))
+        vectors = matrix.finish()
+        self._dimensions = vectors.shape[1]
+        return vectors
 
     def warm_up(self) -> None:
         """Load the model now, so that the first typed text does not wait for it."""
-        with self._turn(urgent=False) as encoder:
+        with self._encoder_turn(urgent=False) as encoder:
             encoder.encode(["ready"])
 
     def close(self) -> None:
-        if close := getattr(self.encoder, "close", None):
-            close()
-        self.cache.close()
+        """Close the caches, and end the encoder's process if it has one."""
+        if close_encoder := getattr(self.encoder, "close", None):
+            close_encoder()
+        self._shareable_cache.close()
+        self._private_cache.close()
 
-    def _missing(self, texts: Iterable[str]) -> list[str]:
-        return list(dict.fromkeys(text for text in texts if text not in self._memory))
+    def _not_in_memory(self, texts: Iterable[str]) -> list[str]:
+        return [text for text in dict.fromkeys(texts) if text not in self._memory]
 
-    def _remember(self, entries: dict[str, Entry]) -> None:
-        self._memory.update(entries)
-        self._dimensions = next((len(e.vector) for e in entries.values()), self._dimensions)
+    def _no_vectors(self) -> Floats:
+        """Give a matrix of no rows, which is as wide as the model's vectors if any is known."""
+        return np.zeros((0, self._dimensions), np.float32)
 
-    def _encode(self, texts: list[str], urgent: bool) -> None:
+    def _remember(self, embeddings: dict[str, Embedding]) -> None:
+        if embeddings:
+            self._dimensions = len(next(iter(embeddings.values())).vector)
+            self._memory.update(embeddings)
+
+    def _share(self, embeddings: dict[str, Embedding]) -> None:
+        self._shareable_cache.write(embeddings)
+        self._shared_texts.update(embeddings)
+
+    def _encode_and_keep(self, texts: list[str], urgent: bool, shareable: bool) -> None:
         is_bulk = len(texts) >= _BULK_TEXTS
         done = 0
         try:
-            for batch in _batches(texts, _BATCH_CHARACTERS * (3 if is_bulk else 1)):
-                with self._turn(urgent) as encoder:
-                    vectors, tokens = encoder.encode(batch)
-                entries = dict(zip(batch, map(Entry, vectors, tokens), strict=True))
-                self._remember(entries)
-                self.cache.put(entries)
+            for batch in _batches(texts, _BULK_BATCH_CHARACTERS if is_bulk else _BATCH_CHARACTERS):
+                embeddings = self._encode(batch, urgent)
+                self._remember(embeddings)
+                if shareable:
+                    self._share(embeddings)
+                else:
+                    self._private_cache.write(embeddings)
                 done += len(batch)
                 if is_bulk:
                     self._report(f"embedding {done:,} of {len(texts):,} texts")
@@ -99,24 +178,63 @@ class Embedder:
             if is_bulk:
                 self._report("")
 
+    def _encode(self, batch: list[str], urgent: bool) -> dict[str, Embedding]:
+        # A tokenizer refuses half of a surrogate pair, which JSON can hold.
+        valid_texts = [text.encode(errors="ignore").decode() for text in batch]
+        with self._encoder_turn(urgent) as encoder:
+            vectors, tokens = encoder.encode(valid_texts)
+            self.encoded_count += len(batch)
+        return dict(zip(batch, map(Embedding, vectors, tokens), strict=True))
+
     @contextmanager
-    def _turn(self, urgent: bool) -> Iterator[Encoder]:
-        with self._turns:
-            self._urgent += urgent
-            self._turns.wait_for(lambda: not self._busy and (urgent or not self._urgent))
-            self._urgent -= urgent
-            self._busy = True
+    def _encoder_turn(self, urgent: bool) -> Iterator[Encoder]:
+        """Give the encoder to one caller at a time, and to urgent callers first."""
+        with self._encoder_is_free:
+            self._urgent_waiters += urgent
+            self._encoder_is_free.wait_for(
+                lambda: not self._is_encoding and (urgent or not self._urgent_waiters)
+            )
+            self._urgent_waiters -= urgent
+            self._is_encoding = True
         try:
             self.encoder = self.encoder or self._open_encoder(self.model, self._report)
             yield self.encoder
         finally:
-            with self._turns:
-                self._busy = False
-                self._turns.notify_all()
+            with self._encoder_is_free:
+                self._is_encoding = False
+                self._encoder_is_free.notify_all()
+
+
+class _TextMatrix:
+    """This has a row for each text, and is allocated when the first vector gives its width."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._texts = texts
+        self._row_by_text = {text: row for row, text in enumerate(texts)}
+        self.distinct_texts = list(self._row_by_text)
+        self._rows = np.empty((0, 0), np.float32)
+
+    def fill(self, embeddings: dict[str, Embedding]) -> None:
+        for text, (vector, _) in embeddings.items():
+            if not len(self._rows):
+                self._rows = np.empty((len(self._texts), len(vector)), np.float32)
+            self._rows[self._row_by_text[text]] = vector
+
+    def finish(self) -> Floats:
+        """Copy the vector of each repeated text to its other rows, and give the matrix."""
+        for row, text in enumerate(self._texts):
+            if self._row_by_text[text] != row:
+                self._rows[row] = self._rows[self._row_by_text[text]]
+        return self._rows
+
+
+def _windows(texts: list[str]) -> Iterator[list[str]]:
+    for start in range(0, len(texts), _WINDOW_TEXTS):
+        yield texts[start : start + _WINDOW_TEXTS]
 
 
 def _batches(texts: list[str], characters: int) -> Iterator[list[str]]:
-    """Texts of like length together, because a batch is padded to its longest."""
+    """Group texts of like length, because the model pads a batch to its longest text."""
     batch: list[str] = []
     for text in sorted(texts, key=len):
         if batch and (len(batch) + 1) * len(text) > characters:

@@ -10,7 +10,7 @@ from alias_tui.embedding.child import first_line
 from alias_tui.embedding.download import DownloadError, download
 from alias_tui.embedding.encoder import Encoder, EncoderError, Report
 from alias_tui.embedding.model import Model
-from alias_tui.embedding.weights import Weights, has_torch, on_hub
+from alias_tui.embedding.weights import Weights, has_torch, weights_from_hub
 
 _LIBRARY_SETTINGS = {
     # We report progress ourselves; the libraries' own bars would draw over it.
@@ -41,7 +41,7 @@ def _from_folder(model: Model) -> Encoder:
     folder = Path(model.name)
     if not folder.is_dir():
         raise EncoderError(f"--model {folder}: there is no such folder.")
-    if model.weights.is_here:
+    if model.weights.is_present:
         _require_libraries(model)
     try:
         return _load(model.weights)
@@ -54,10 +54,10 @@ def _from_folder(model: Model) -> Encoder:
 
 def _from_hub(model: Model, report: Report) -> Encoder:
     _require_libraries(model)
-    weights = model.weights if model.weights.folder else on_hub(model.name)
+    weights = model.weights if model.weights.folder else weights_from_hub(model.name)
     with contextlib.suppress(_Unusable):  # The download mends a damaged copy.
         return _load(weights)
-    state = "is damaged" if weights.is_here else "is not on this machine"
+    state = "is damaged" if weights.is_present else "is not on this machine"
     try:
         download(weights, model.short_name, report)
     except DownloadError as error:
@@ -67,7 +67,7 @@ def _from_hub(model: Model, report: Report) -> Encoder:
             f"({error})"
         ) from error
     report(f"loading {model.short_name}")
-    weights = weights if weights.folder else on_hub(model.name)
+    weights = weights if weights.folder else weights_from_hub(model.name)
     try:
         return _load(weights)
     except _Unusable as error:
@@ -87,7 +87,7 @@ def _require_libraries(model: Model) -> None:
 
 def _load(weights: Weights) -> Encoder:
     # Looking first saves importing a library for a model that is not here.
-    if not (weights.folder and weights.is_here):
+    if not (weights.folder and weights.is_present):
         raise _Unusable("its weights or its tokenizer are missing")
     try:
         if weights.backend == "onnx":

@@ -1,91 +1,125 @@
-"""Which model embeds the text. Importing this loads nothing heavy."""
+"""A `Model` says which model embeds the text. Choosing one imports no heavy library."""
 
 import functools
 import hashlib
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from alias_tui.embedding import hub_cache
 from alias_tui.embedding.weights import (
     ENGLISH,
-    ENGLISH_ONNX,
     MULTILINGUAL,
-    PINNED,
+    GgufIdentity,
     Weights,
-    in_folder,
-    on_hub,
+    hub_name_of,
+    identify_gguf,
+    is_file,
+    is_folder,
+    snapshot_in,
+    weights_from_hub,
+    weights_in_folder,
 )
+from alias_tui.storage import places
 
 MAX_TOKENS = 512
 LANES = {"en": ENGLISH, "multi": MULTILINGUAL}
 
-# Stands for the revision of a model that is yet to be downloaded, so that no other run, which may
-# be given other weights, reads this run's vectors.
+# This stands for the revision of a model that is yet to be downloaded, so that no other run, which
+# may be given other weights, reads this run's vectors.
 _UNKNOWN_REVISION = os.urandom(8).hex()
 
 
 @dataclass(frozen=True)
 class Model:
-    name: str  # On the Hugging Face hub, or an absolute folder.
+    """The name is a model's on the Hugging Face hub, or the absolute path of a folder or file."""
+
+    name: str
     lane: str = "en"
 
     @classmethod
-    def choose(cls, name: str | None = None, lane: str | None = None) -> Self:
+    def choose(
+        cls, name: str | None = None, lane: str | None = None, installed: bool = False
+    ) -> Self:
+        """Give the model that `--model`, `--lane` and `--installed` ask for.
+
+        With no lane given, the multilingual model is in its own lane, and any other is English.
+        """
         if not name:
-            return cls(LANES[lane or "en"], lane or "en")
-        if Path(name).is_dir():
-            folder = _snapshot_in(Path(name).resolve())
-            own_lane = "multi" if _hub_name_of(folder) == LANES["multi"] else "en"
-            return cls(str(folder), lane or own_lane)
-        for known_lane, known in LANES.items():
-            if name in (known, known.rpartition("/")[2]):
-                return cls(known, lane or known_lane)
-        return cls(name, lane or "en")
+            lane = lane or "en"
+            if installed and lane == "en" and is_file(places.engine_weights()):
+                return cls(str(places.engine_weights().absolute()), lane)
+            return cls(LANES[lane], lane)
+        path = Path(name)
+        if is_folder(path):
+            name = str(snapshot_in(path.resolve()))
+        elif _is_gguf(path):
+            name = str(path.absolute())
+        elif f"sentence-transformers/{name}" in LANES.values():
+            name = f"sentence-transformers/{name}"
+        model = cls(name, lane or "en")
+        if not lane and model.hub_name == MULTILINGUAL:
+            return replace(model, lane="multi")
+        return model
+
+    @functools.cached_property
+    def is_gguf(self) -> bool:
+        return Path(self.name).is_absolute() and _is_gguf(Path(self.name))
 
     @property
     def is_folder(self) -> bool:
-        return Path(self.name).is_absolute()
+        return Path(self.name).is_absolute() and not self.is_gguf
 
     @property
     def hub_name(self) -> str | None:
-        """Its name on the hub, which a folder has only if it was downloaded from there."""
-        return _hub_name_of(Path(self.name)) if self.is_folder else self.name
+        """Give the model's name on the hub, which a folder or file has only if it is recognised."""
+        if self.is_gguf:
+            return self._gguf.hub_name
+        return hub_name_of(Path(self.name)) if self.is_folder else self.name
 
     @property
     def short_name(self) -> str:
-        """The same on every machine, so fit for a committed baseline."""
-        return (self.hub_name or Path(self.name).name).removeprefix("sentence-transformers/")
+        """Give a name that is the same on every machine, and so fit for a committed baseline."""
+        hub_name = (self.hub_name or "").removeprefix("sentence-transformers/")
+        if self.is_gguf:
+            return f"{hub_name or 'bert'}-gguf-{self._gguf.digest[:8]}"
+        return hub_name or Path(self.name).name
+
+    @property
+    def is_engine_model(self) -> bool:
+        """Say whether this is the lane's own model, to which the engine's curves apply."""
+        return self.hub_name == LANES[self.lane]
+
+    @property
+    def close_call(self) -> float:
+        """Give the distance from the bar within which the engine may decide the other way."""
+        return 0.005 if self.is_gguf else 0.02
 
     @functools.cached_property
     def weights(self) -> Weights:
-        """Chosen once, so that the cache's key and the encoder cannot come to differ."""
-        return in_folder(Path(self.name)) if self.is_folder else on_hub(self.name)
+        """Find the folder's or hub's files once, so that the cache's key and the encoder agree."""
+        return weights_in_folder(Path(self.name)) if self.is_folder else weights_from_hub(self.name)
 
     def cache_key(self) -> str:
-        """A folder's key follows its files, so that a retrained model gets new vectors."""
-        identity = [self.name, self.weights.backend, str(MAX_TOKENS)]
-        if self.is_folder:
-            files = sorted(path for path in Path(self.name).rglob("*") if path.is_file())
-            identity += [f"{f} {f.stat().st_size} {f.stat().st_mtime_ns}" for f in files]
+        """Give a key that changes with the weights, so that a retrained model gets new vectors."""
+        if self.is_gguf:
+            identity = [self._gguf.digest, "gguf", str(MAX_TOKENS)]
         else:
-            identity.append(self.weights.folder.name if self.weights.folder else _UNKNOWN_REVISION)
+            identity = [self.name, self.weights.backend, str(MAX_TOKENS), *self._version()]
         return hashlib.sha256(ascii(identity).encode()).hexdigest()[:16]
 
+    @functools.cached_property
+    def _gguf(self) -> GgufIdentity:
+        return identify_gguf(Path(self.name))
 
-def _snapshot_in(folder: Path) -> Path:
-    """The model in a `models--…` folder, whatever that is now called. Any other is itself."""
-    snapshots = sorted(filter(Path.is_dir, folder.glob("snapshots/*")))
-    if not snapshots or in_folder(folder).is_here:
-        return folder
-    preferred = (*PINNED.values(), hub_cache.main_revision(folder))
-    return max(snapshots, key=lambda path: (in_folder(path).is_here, path.name in preferred))
+    def _version(self) -> list[str]:
+        """Give the revision of a model from the hub, or the size and time of a folder's files."""
+        if not self.is_folder:
+            return [self.weights.folder.name if self.weights.folder else _UNKNOWN_REVISION]
+        files = sorted(path for path in Path(self.name).rglob("*") if path.is_file())
+        return [f"{path} {path.stat().st_size} {path.stat().st_mtime_ns}" for path in files]
 
 
-def _hub_name_of(folder: Path) -> str | None:
-    """A snapshot's folder is named by its revision, and may have been copied elsewhere."""
-    repository = next((name for name, pin in PINNED.items() if pin == folder.name), None)
-    if not repository and folder.parent.name == "snapshots":
-        repository = hub_cache.repository_of(folder.parent.parent)
-    return ENGLISH if repository == ENGLISH_ONNX else repository
+def _is_gguf(path: Path) -> bool:
+    """Say whether a path must be a GGUF file. No other kind of model is a single file."""
+    return is_file(path) or (path.suffix.lower() == ".gguf" and not is_folder(path))

@@ -1,0 +1,35 @@
+"""Encoders to pass as an embedder's `open_encoder`: a fake, and the real one loaded only once."""
+
+import hashlib
+
+import numpy as np
+
+from alias_tui.embedding.encoder import Encoded
+from alias_tui.embedding.loader import load_encoder
+
+
+class FakeEncoder:
+    """The cosine of two texts is about the share of words that they have in common."""
+
+    def __init__(self, model=None, report=None):
+        self.seen = []
+
+    def encode(self, texts):
+        self.seen += texts
+        vectors = np.full((len(texts), 512), 1e-4, np.float32)
+        for row, text in enumerate(texts):
+            for word in text.lower().split():
+                vectors[row, int.from_bytes(hashlib.md5(word.encode()).digest()[:2]) % 512] += 1
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+        return Encoded(vectors, [len(text.split()) for text in texts])
+
+
+_encoder_by_key = {}
+
+
+def kept_encoder(model, report):
+    """Give the model's real encoder, which is loaded once for all the tests of a process."""
+    key = model.cache_key()
+    if key not in _encoder_by_key:
+        _encoder_by_key[key] = load_encoder(model, report)
+    return _encoder_by_key[key]
