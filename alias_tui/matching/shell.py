@@ -65,9 +65,11 @@ def operative_texts(command: str) -> tuple[str, ...]:
     texts: dict[str, None] = {}
     pending = deque([command.encode(errors="replace")])
     bytes_left = len(pending[0]) + _NESTED_BYTES
+    is_nested = False
     while pending and len(pending[0]) <= bytes_left:
         bytes_left -= len(pending[0])
-        script = split_script(pending.popleft())
+        script = split_script(pending.popleft(), is_nested=is_nested)
+        is_nested = True
         pending.extend(script.substitutions)
         for part in script.commands:
             words = [script.source[start:end].decode(errors="replace") for start, end in part.spans]

@@ -14,9 +14,10 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from tree_sitter import Language, Node
 
-# The parser needs quadratic time and memory for some input, such as thousands of pipes, so a
+# The parser needs quadratic time for some input, such as thousands of stray brackets, so a
 # longer script is given to it in pieces, and without the inside of any longer string.
 _PIECE_BYTES = 4096
+_MOST_PIPES = 100
 _QUOTED = rb"""'[^']*+'?|"(?:[^"\\]++|\\.?)*+"?"""
 _UNIT = rb"(?>%b|(?<!\S)#[^\n]*|\\.|.)" % _QUOTED
 _PIECE = re.compile(rb"%b{1,2000}(?:\n|\Z)|%b{1,2000}" % (_UNIT, _UNIT), re.DOTALL)
@@ -30,8 +31,7 @@ _HEREDOC = re.compile(
 _LINE_BREAK = re.compile(rb"(?<!\\)(?<!\\\r)\n")
 _SUBSTITUTION_START = re.compile(rb"[$<>]\(|`")
 
-_PIPES = frozenset({"|", "|&"})
-_SEPARATORS = _PIPES | {";", ";;", ";&", ";;&", "&", "&&", "||", "(", ")"}
+_SEPARATORS = frozenset({"|", "|&", ";", ";;", ";&", ";;&", "&", "&&", "||", "(", ")"})
 _SUBSTITUTIONS = frozenset({"command_substitution", "process_substitution"})
 _SUBSTITUTION_OPENERS = frozenset({"$(", "<(", ">(", "`"})
 _WORDS = _SUBSTITUTIONS | {"string", "expansion", "arithmetic_expansion", "array"}
@@ -52,9 +52,12 @@ class Script:
     substitutions: list[bytes] = field(default_factory=list)  # These have yet to be split.
 
 
-def split_script(source: bytes) -> Script:
+def split_script(source: bytes, *, is_nested: bool) -> Script:
     """Find the commands and the outermost substitutions of a script, however malformed it is."""
-    source = _without_heredoc_bodies(source)
+    source, unclosed_offsets = _without_heredoc_bodies(source)
+    # A nested here-document only looks unclosed, since the outer script has dropped its end.
+    if unclosed_offsets and not is_nested:
+        source = _without_unclosed_body(source, unclosed_offsets)
     script = Script(source)
     spans: list[tuple[int, int]] = []
     is_piped = False
@@ -65,7 +68,7 @@ def split_script(source: bytes) -> Script:
             script.commands.append(SimpleCommand(spans, is_piped))
             spans, is_piped = [], False
         if is_separator:
-            is_piped = is_piped or kind in _PIPES
+            is_piped = is_piped or source[start:end] in (b"|", b"|&")
         elif spans and start <= previous_end:
             spans[-1] = (spans[-1][0], end)
         else:
@@ -166,13 +169,13 @@ def _blanked(unit: re.Match[bytes]) -> bytes:
     return text if len(text) <= _PIECE_BYTES else text[:1] + b"x" * (len(text) - 2) + text[-1:]
 
 
-def _without_heredoc_bodies(source: bytes) -> bytes:
-    """Drop the body and the closing line of each here-document.
+def _without_heredoc_bodies(source: bytes) -> tuple[bytes, list[int]]:
+    """Drop each here-document's body and closing line, and list each `<<` that is never closed.
 
     The grammar cannot do this for us: it fails on a `;` or a second `<<` after the first `<<`.
     """
     if b"<<" not in source:
-        return source
+        return source, []
     lines = source.split(b"\n")
     # A closing line may go on to close a substitution, as in `EOF)"`.
     closers = [line.lstrip(b"\t").rstrip().partition(b")")[0] for line in lines]
@@ -192,19 +195,17 @@ def _without_heredoc_bodies(source: bytes) -> bytes:
             if b")" in lines[line_index]:
                 kept += lines[line_index].partition(delimiter)[2] + b"\n"
         line_index += 1
-    return _without_unclosed_body(bytes(kept), unclosed_offsets)[:-1]
+    return bytes(kept[:-1]), unclosed_offsets
 
 
 def _without_unclosed_body(source: bytes, offsets: list[int]) -> bytes:
     """End the source with the line of the first `<<` that is neither quoted text nor a shift."""
-    if not offsets:
-        return source
     _, first_piece = next(_pieces(source))
     root = _parse(first_piece)
     for offset in offsets:
         node = root.descendant_for_byte_range(offset, offset + 1)
         if node and node.type == "<" and node.parent and node.parent.type != "binary_expression":
-            return source[: source.index(b"\n", offset) + 1]
+            return source[:offset] + source[offset:].partition(b"\n")[0]
     return source
 
 
@@ -212,8 +213,12 @@ def _parse(source: bytes) -> "Node":
     from tree_sitter import Parser
 
     # With its body gone, a here-document must look like a plain redirection of the same length.
+    source = _HEREDOC_OPERATOR.sub(b"< ", source)
+    if source.count(b"|") > _MOST_PIPES:
+        # A long pipeline costs the parser gigabytes, while a list with the same tokens does not.
+        source = source.replace(b"|", b"&")
     # A parser is cheap to make, and must not be shared between threads.
-    return Parser(_bash()).parse(_HEREDOC_OPERATOR.sub(b"< ", source)).root_node
+    return Parser(_bash()).parse(source).root_node
 
 
 @cache

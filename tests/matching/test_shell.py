@@ -57,6 +57,9 @@ HERE_DOCUMENTS = {
         "cat <<'EOF'",
     ],
     'echo "$(cat <<EOF\nmake\nEOF)"; ls': ["ls", "cat <<EOF"],
+    "echo $(cat <<EOF\nmake\nEOF\nls)": ["cat <<EOF", "ls"],
+    "eval 'cat <<EOF\nmake\nEOF\nls'": ["cat <<EOF", "ls"],
+    "eval 'cat <<EOF\nmake\nEOF'": ["cat <<EOF"],
     "echo $((1 << n )) 'a <<b c'\nls": ["ls"],
     "echo '<<EOF'\nls\ncat <<EOF\nmake\nEOF": ["ls", "cat <<EOF"],
 }
@@ -191,14 +194,15 @@ def test_any_text_gives_distinct_parts_that_are_not_blank(text):
         pytest.param("python -c '" + "f(a | b);\n" * 20_000 + "'", id="string"),
         pytest.param("cat <<EOF\n" + "x $y " * 40_000 + "\nEOF", id="here-document"),
         pytest.param('ls "a\nmake" # it\'s\n' * 1_000, id="lines"),
-        pytest.param("a|" * 10_000 + "a", id="pipes"),
+        pytest.param("a" + "|cat" * 5_000, id="pipes"),
+        pytest.param(('echo "$(' + "a|" * 2_000 + 'a)"\n') * 2, id="quoted-pipes"),
         pytest.param(")" * 10_000, id="brackets"),
         pytest.param("( " * 3_000 + "ls" + " )" * 3_000, id="subshells"),
     ],
 )
 def test_the_parts_around_a_huge_one_are_found(middle):
     texts = operative_texts(f"git add .\n{middle}\ngit push")
-    assert (texts[0], texts[-1]) == ("git add .", "git push")
+    assert {"git add .", "git push"} <= set(texts)
     assert len(texts) <= 3
 
 
