@@ -18,4 +18,5 @@ PROMPT_CHARACTERS = 20_000
 WAYS_TIMES_PROMPTS = 100_000_000
 CANDIDATES = 1_000
 REVIEWS = 50_000
+REVIEW_CHARACTERS = 200_000  # A real turn can be much longer than an invented prompt.
 REPLAYED_TURNS = 100_000  # Past this limit, a replay takes the newest turns and says so.

@@ -18,6 +18,7 @@ class Probe:
     is_fitted: bool = False  # A calibration probe is fitted. Any other probe is evidence.
     # These other ways may fire on an intent, but the engine's own test fails if they outrank it.
     must_not_outrank: tuple[str, ...] = ()
+    written: str = ""  # The row's JSON exactly as it stands in its file. A table's row has none.
 
     @property
     def is_golden(self) -> bool:

@@ -103,7 +103,11 @@ def cut_reply(reply: str) -> str:
 
 
 def turn_fault(
-    text: object, context: object = None, description: object = None, lane: Lane = "prompt"
+    text: object,
+    context: object = None,
+    description: object = None,
+    lane: Lane = "prompt",
+    most_characters: int = limits.PROMPT_CHARACTERS,
 ) -> str | None:
     """Say why these values do not make a turn, or give None if they do."""
     if not isinstance(text, str) or not text.strip():
@@ -114,8 +118,8 @@ def turn_fault(
             continue
         if not isinstance(part, str):
             return f"the {name} is not text"
-        if len(part) > limits.PROMPT_CHARACTERS:
-            return f"the {name} is longer than the limit of {limits.PROMPT_CHARACTERS:,} characters"
+        if len(part) > most_characters:
+            return f"the {name} is longer than the limit of {most_characters:,} characters"
         try:
             part.encode()
         except UnicodeEncodeError:

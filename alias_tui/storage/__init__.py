@@ -1,1 +1,1 @@
-"""Finding a workspace, and reading and writing its files."""
+"""Everything that reads or writes files: the engine's formats, our own, and safe saves."""

@@ -1,0 +1,13 @@
+"""Applying edits to a workspace in memory, and the one path by which they reach the disk.
+
+Each edit is written once, as a change of the workspace in memory. A save reads the workspace
+afresh, applies the edits to that, and writes whatever then differs.
+"""
+
+from alias_tui.storage.edits.applying import edited
+from alias_tui.storage.edits.planning import plan
+from alias_tui.storage.edits.save_plan import SavePlan
+from alias_tui.storage.edits.saving import commit, finish_interrupted_save, revert
+from alias_tui.storage.files.journal import Rewrite
+
+__all__ = ["Rewrite", "SavePlan", "commit", "edited", "finish_interrupted_save", "plan", "revert"]

@@ -1,0 +1,1 @@
+"""The formats that the engine defines, read as the engine reads them."""

@@ -1,0 +1,128 @@
+"""Reading the panel with the gate's limits, and adding prompts to its buckets."""
+
+import json
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import UNSET, Meta, UnsetType
+
+from alias_tui.errors import FileError
+from alias_tui.model.panel import Expectations, Panel, Weights
+from alias_tui.model.turn import Turn, turn_fault
+from alias_tui.storage.files.json_text import (
+    Span,
+    check_version,
+    json_line,
+    line_of,
+    parse_object,
+    span_of,
+    validated,
+)
+from alias_tui.storage.files.reading import line_end
+
+VERSION = 1
+
+_Limit = (
+    Annotated[int, Meta(ge=0, le=sys.maxsize)]
+    | Annotated[float, Meta(ge=0, le=sys.float_info.max)]
+    | UnsetType
+)
+
+
+# Unknown keys are refused, because a misspelt limit would otherwise be ignored in silence.
+class _StoredRises(msgspec.Struct, forbid_unknown_fields=True):
+    mean_rise: _Limit = UNSET
+    max_rise: _Limit = UNSET
+
+
+class _StoredBucketRule(_StoredRises):
+    max: _Limit | None = UNSET
+    usual: _Limit | None = UNSET
+
+
+class _StoredWeights(msgspec.Struct, forbid_unknown_fields=True):
+    wanted: _Limit = UNSET
+    wrong: _Limit = UNSET
+    stray: _Limit = UNSET
+
+    def __post_init__(self) -> None:
+        if self.wanted == 0:
+            raise ValueError(
+                '"wanted" must be above 0, or deleting every way would count as better'
+            )
+
+
+class _StoredExpectations(_StoredRises):
+    version: int | UnsetType = UNSET
+    recall_drop: _Limit = UNSET
+    way_recall_drop: _Limit = UNSET
+    bleed_rise: _Limit = UNSET
+    bleed_rise_count: _Limit = UNSET
+    way_bleed_rise: _Limit = UNSET
+    way_bleed_rise_count: _Limit = UNSET
+    misfire_rise: _Limit = UNSET
+    misfire_rise_count: _Limit = UNSET
+    wanted_drop: _Limit = UNSET
+    weights: _StoredWeights = msgspec.field(default_factory=_StoredWeights)
+    buckets: dict[str, _StoredBucketRule] = {}
+
+
+class _StoredPanel(msgspec.Struct):
+    alias_tui: _StoredExpectations = msgspec.field(default_factory=_StoredExpectations)
+
+
+def parse_panel(text: str, path: Path) -> Panel:
+    document = parse_object(text, path)
+    if not isinstance(document.get("buckets"), dict):
+        raise FileError(path, 'expected {"buckets": {"name": ["prompt", …]}}', 1)
+    buckets = {}
+    for name, prompts in document["buckets"].items():
+        faults = map(turn_fault, prompts) if isinstance(prompts, list) else ["it is not a list"]
+        if fault := next(filter(None, faults), None):
+            line = line_of(text, ["buckets", name])
+            raise FileError(path, f'in the bucket "{name}", {fault}', line)
+        buckets[name] = tuple(map(Turn, prompts))
+    return Panel(buckets, _expectations(document, text, path))
+
+
+def with_prompts(text: str | None, added: Mapping[str, Sequence[str]], path: Path) -> str:
+    """Append prompts to buckets, only ever inserting text. A missing bucket or file is made."""
+    if text is None:
+        return json.dumps({"buckets": added}, indent=2, ensure_ascii=False) + "\n"
+    present = parse_panel(text, path).buckets
+    for bucket, prompts in added.items():
+        if bucket in present:
+            text = _appended(
+                text, span_of(text, ["buckets", bucket]), list(map(json_line, prompts))
+            )
+        else:
+            member = f"{json_line(bucket)}: {json_line(prompts)}"
+            text = _appended(text, span_of(text, ["buckets"]), [member])
+    return text
+
+
+def _expectations(document: dict[str, Any], text: str, path: Path) -> Expectations:
+    ours = document.get("alias_tui")
+    if isinstance(ours, dict) and ours.get("version", VERSION) != VERSION:
+        check_version(ours["version"], VERSION, path, line_of(text, ["alias_tui"]))
+    stored = validated(document, _StoredPanel, text, path, "the gate's limits cannot be read")
+    given = msgspec.to_builtins(stored.alias_tui)  # This leaves out the keys that are unset.
+    given.pop("version", None)
+    weights = Weights(**given.pop("weights"))
+    every_bucket = {key: given.pop(key) for key in ("mean_rise", "max_rise") if key in given}
+    return Expectations(**given, weights=weights, every_bucket=every_bucket)
+
+
+def _appended(text: str, span: Span, items: list[str]) -> str:
+    """Put items last in the list or object at `span`, each indented like its first item."""
+    start, end = span[0] + 1, span[1] - 1
+    inside = text[start:end]
+    if not inside.strip():
+        return text[:start] + ", ".join(items) + text[start:]
+    lead = inside[: len(inside) - len(inside.lstrip())]
+    gap = line_end(text) + lead.rpartition("\n")[2] if "\n" in lead else " "
+    offset = start + len(inside.rstrip())
+    return text[:offset] + "".join(f",{gap}{item}" for item in items) + text[offset:]

@@ -1,0 +1,162 @@
+"""Reading tables of prompts: the engine's generated probes, and those that people write."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from alias_tui.errors import FileError
+from alias_tui.model.probe import ListedTurn, Probe
+from alias_tui.model.problem import Problem
+from alias_tui.storage.engine.probes import (
+    ProbeRows,
+    check_row_count,
+    lost_row,
+    meant_label,
+    turn_of_row,
+)
+from alias_tui.storage.files.json_text import Row
+from alias_tui.storage.files.reading import BOM, check_value_count, split_lines
+
+_LINES_SEARCHED_FOR_HEADER = 20
+_MOST_COLUMNS = 1000
+_OTHER_COLUMN_NAMES = {"expected": "expected_way", "way_id": "way"}
+_QUOTED_CELL = re.compile(r'"((?:[^"]|"")*+)"')
+
+
+@dataclass(frozen=True)
+class Header:
+    line: int  # The table's rows start on the next line.
+    delimiter: str
+    columns: list[str]
+    is_generated: bool = False  # The engine's own tables never quote a cell.
+
+
+def is_table(path: Path) -> bool:
+    return path.suffix.lower() == ".tsv"
+
+
+def find_header(lines: list[str], delimiters: str) -> Header | None:
+    """Find the row that names a column "prompt", which a title may precede."""
+    for number, line in enumerate(lines[:_LINES_SEARCHED_FOR_HEADER], 1):
+        for delimiter in delimiters:
+            columns = [_column_name(cell) for cell in line.split(delimiter, _MOST_COLUMNS)]
+            if "prompt" in columns:
+                is_generated = "expected_way" in columns and "kind" in columns and '"' not in line
+                return Header(number, delimiter, columns, is_generated)
+    return None
+
+
+def table_rows(
+    lines: list[str], header: Header, path: Path
+) -> Iterator[tuple[int, Row | FileError]]:
+    """Give each row below the header with its line, or the reason why it cannot be read."""
+    for line, cells in _cells(lines, header, path):
+        cells = [cell.strip() for cell in cells]
+        if any(cells[len(header.columns) :]):
+            cause = "more cells than the table has columns; quote the prompt, or add a header"
+            yield line, FileError(path, cause, line)
+        elif any(cells):
+            yield line, dict(zip(header.columns, cells, strict=False))
+
+
+def listed_turn(row: Row, path: Path, line: int) -> ListedTurn:
+    """Read a row of a table or a list, with any way and label that it names."""
+    if "prompt" not in row:
+        raise FileError(path, 'there is no "prompt"', line)
+    if row.get("surface") == "tool" or str(row.get("kind")).lower().endswith("-tool"):
+        row = row | {"lane": "command"}
+    turn = turn_of_row(row, path, line)
+    way = row.get("expected_way") or row.get("way") or None
+    if not isinstance(way, str | None):
+        raise FileError(path, "the way is not text", line)
+    label = 1 if row.get("expected_way") else None
+    if row.get("label") not in (None, ""):
+        label = meant_label(row["label"])
+        if label is None:
+            raise FileError(path, "the label is not 0 or 1", line)
+    if way and way.lower() == "none":
+        way, label = None, 0
+    return ListedTurn(turn, f"{path.name}:{line}", way, label)
+
+
+def parse_probe_table(text: str, path: Path) -> ProbeRows:
+    """Read a tab-separated table of probes. With no header, it is prompts and expected ways."""
+    check_value_count(text, "\t", path, 1)
+    lines = ["\n" if _is_comment(line) else line for line in split_lines(text.removeprefix(BOM))]
+    filled = [number for number, line in enumerate(lines, 1) if line.strip()]
+    check_row_count(len(filled) - 1, path)
+    rows = ProbeRows()
+    if not filled:
+        return rows
+    written_header = find_header(lines, "\t")
+    header = written_header or _assumed_header(lines)
+    if header is None or not {"expected_way", "way"} & set(header.columns):
+        cause = "expected the columns prompt and expected_way, with tabs between them"
+        raise FileError(path, cause, header.line if header else filled[0])
+    if written_header is None:
+        # With no header, a title cannot be told from a row that lacks its way.
+        message = "names no way, so it is taken as a title"
+        rows.problems += [Problem(path, line, message) for line in filled if line <= header.line]
+    for line, row in table_rows(lines, header, path):
+        try:
+            _add_row(rows, row, path, line)
+        except FileError as error:
+            rows.problems.append(lost_row(error))
+    return rows
+
+
+def _add_row(rows: ProbeRows, row: Row | FileError, path: Path, line: int) -> None:
+    if isinstance(row, FileError):
+        raise row
+    if not (row.get("expected_way") or row.get("way")):
+        raise FileError(path, "expected a prompt and a way, with tabs between the columns", line)
+    listed = listed_turn(row, path, line)
+    if listed.way is None:
+        rows.silent.append(listed.turn)
+        return
+    rivals = tuple(filter(None, map(str.strip, row.get("must_not", "").split(","))))
+    label = 1 if listed.label is None else listed.label
+    rows.probes.append(Probe(listed.turn, listed.way, label, path, line, must_not_outrank=rivals))
+
+
+def _assumed_header(lines: list[str]) -> Header | None:
+    """Take the table to start at its first line of several cells."""
+    for index, line in enumerate(lines):
+        if "\t" in line.strip():
+            return Header(index, "\t", ["prompt", "expected_way"])
+    return None
+
+
+def _cells(lines: list[str], header: Header, path: Path) -> Iterator[tuple[int, list[str]]]:
+    if "expected_way" in header.columns and header.delimiter == "\t":
+        # These tables are mostly made by scripts that quote nothing, so a quote opens no cell.
+        for number, line in enumerate(lines[header.line :], header.line + 1):
+            cells = line.split("\t")
+            yield number, cells if header.is_generated else list(map(_unquoted, cells))
+        return
+    reader = csv.reader(
+        lines[header.line :], delimiter=header.delimiter, skipinitialspace=True, strict=True
+    )
+    try:
+        for cells in reader:
+            yield header.line + reader.line_num, cells
+    except csv.Error as error:
+        raise FileError(path, f"not a table: {error}", header.line + reader.line_num) from error
+
+
+def _unquoted(cell: str) -> str:
+    """Undo the quotes that a spreadsheet puts around a whole cell."""
+    quoted = _QUOTED_CELL.fullmatch(cell.strip())
+    return quoted[1].replace('""', '"') if quoted else cell
+
+
+def _column_name(cell: str) -> str:
+    name = re.sub(r"[\s-]+", "_", cell.strip().strip('"').strip().lower())
+    return _OTHER_COLUMN_NAMES.get(name, name)
+
+
+def _is_comment(line: str) -> bool:
+    """Say whether a line is a comment, as against a row whose prompt starts like "#12 fails"."""
+    return line.startswith("# ") or (line.startswith("#") and "\t" not in line)

@@ -1,0 +1,99 @@
+"""Reading text, with failures that name the file, the line and the cause."""
+
+import codecs
+import os
+import re
+import stat
+from collections.abc import Iterator
+from pathlib import Path
+
+from alias_tui.errors import FileError
+from alias_tui.model import limits
+
+BOM = "\ufeff"
+_LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
+_BYTES_SEARCHED_FOR_NUL = 4096
+
+
+def read_bytes(path: Path, limit: int = limits.DATA_FILE_BYTES) -> bytes:
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise FileError(path, "not a regular file")
+        if status.st_size > limit:
+            raise _too_large(path, limit)
+        return path.read_bytes()
+    except OSError as error:
+        raise FileError(path, f"cannot be read: {error.strerror}") from error
+
+
+def read_text(path: Path, limit: int = limits.DATA_FILE_BYTES) -> str:
+    """Give a file's exact text. Line ends and a byte-order mark stay, so that a save keeps them."""
+    return decoded(read_bytes(path, limit), path)
+
+
+def read_text_if_present(path: Path) -> str | None:
+    """Give None for a missing file. A symlink that leads nowhere is an error instead."""
+    return read_text(path) if os.path.lexists(path) else None
+
+
+def decoded(data: bytes, path: Path) -> str:
+    """Decode UTF-8 that is within the limits on a file's size."""
+    check_size_of_file(data, path)
+    # Without a byte-order mark, English in UTF-16 is valid UTF-8 that is half NULs.
+    has_nul = b"\0" in data[:_BYTES_SEARCHED_FOR_NUL]
+    if has_nul or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise FileError(path, "not UTF-8: it looks like UTF-16; save it as UTF-8", 1)
+    try:
+        return data.decode()
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise FileError(path, "not UTF-8; save it as UTF-8", line) from error
+
+
+def check_size_of_file(data: bytes, path: Path, limit: int = limits.DATA_FILE_BYTES) -> None:
+    if len(data) > limit:
+        raise _too_large(path, limit)
+    if max(data.count(b"\n"), data.count(b"\r")) > limits.LINES:
+        raise FileError(path, f"longer than the limit of {limits.LINES:,} lines")
+
+
+def check_value_count(text: str, separators: str, path: Path, line: int) -> None:
+    """Refuse a text of very many values, because each takes far more memory once it is parsed."""
+    if len(text) > limits.JSON_VALUES and sum(map(text.count, separators)) > limits.JSON_VALUES:
+        raise FileError(path, f"more values than the limit of {limits.JSON_VALUES:,}", line)
+
+
+def split_lines(text: str) -> list[str]:
+    """List the lines with their ends. `str.splitlines` would also cut a prompt at U+2028."""
+    return _LINE.findall(text)
+
+
+def data_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Give the number and the stripped content of each line that is not blank or a comment."""
+    for number, line in enumerate(split_lines(text), 1):
+        content = line_content(line)
+        if content and not content.startswith("#"):
+            yield number, content
+
+
+def line_content(line: str) -> str:
+    # Joining two files can leave a byte-order mark at the start of any line.
+    return line.lstrip(BOM).strip()
+
+
+def line_at(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1
+
+
+def line_end(text: str) -> str:
+    return "\r\n" if "\r\n" in text else "\n"
+
+
+def saved_like(former: str, text: str) -> str:
+    """Give `text` the line ends and the byte-order mark of `former`."""
+    return (BOM if former.startswith(BOM) else "") + text.replace("\n", line_end(former))
+
+
+def _too_large(path: Path, limit: int) -> FileError:
+    return FileError(path, f"larger than the limit of {limit // limits.MIB} MiB")

@@ -1,0 +1,1 @@
+"""The formats that alias-tui defines. Every released version of each still opens."""

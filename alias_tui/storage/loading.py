@@ -1,0 +1,209 @@
+"""Reading a whole workspace. A fault in one file becomes a problem, and the others still load."""
+
+import contextlib
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from alias_tui.errors import FileError
+from alias_tui.model.decision import Decision
+from alias_tui.model.layout import Layout
+from alias_tui.model.panel import Panel
+from alias_tui.model.probe import GOLDEN_SUFFIX, Probe
+from alias_tui.model.problem import Problem
+from alias_tui.model.review import Review
+from alias_tui.model.workspace import Workspace, check_size
+from alias_tui.storage.engine.corpus import read_corpus
+from alias_tui.storage.engine.eligibility import ineligible_ways
+from alias_tui.storage.engine.orphans import find_orphans, orphan_problems
+from alias_tui.storage.engine.panel import parse_panel
+from alias_tui.storage.engine.probes import (
+    GOLDEN_NONE_NAME,
+    ProbeRows,
+    conflicts,
+    parse_golden,
+    parse_probes,
+)
+from alias_tui.storage.engine.settings import read_settings
+from alias_tui.storage.engine.tables import is_table, parse_probe_table
+from alias_tui.storage.engine.ways import group_by_id, read_way_files, shared_id_problems
+from alias_tui.storage.files.reading import read_text_if_present
+from alias_tui.storage.formats.decisions import parse_decisions
+from alias_tui.storage.formats.reviews import review_files, reviews_by_line
+from alias_tui.storage.locating import PROBES_NAME
+from alias_tui.text import counted
+
+
+def load_workspace(layout: Layout) -> Workspace:
+    read = read_corpus(layout.corpus) if layout.corpus else read_way_files(_way_roots(layout))
+    ways, unscored = group_by_id(read.files)
+    problems = read.problems
+    other_ids = ids_without_score(problems)
+    rows = _read_probes(layout, read.golden_files)
+    problems += rows.problems
+    panel = Panel()
+    with _unreadable_as_problem(problems):
+        panel_text = read_text_if_present(layout.panel)
+        if panel_text is not None:
+            panel = parse_panel(panel_text, layout.panel)
+    decisions: tuple[Decision, ...] = ()
+    with _unreadable_as_problem(problems):
+        decisions_text = read_text_if_present(layout.decisions) or ""
+        decisions = parse_decisions(decisions_text, layout.decisions, rows.probes)
+    reviews = _read_reviews(layout, {*ways, *other_ids}, problems)
+    settings, settings_problems = read_settings(layout.user_settings, layout.settings)
+    workspace = Workspace(
+        layout=layout,
+        ways=ways,
+        unscored=unscored,
+        ineligible=ineligible_ways((ways | unscored).values(), settings, layout.project),
+        settings=settings,
+        probes=tuple(probe for probe in rows.probes if probe.way in ways),
+        orphans=find_orphans(rows.probes, ways, other_ids),
+        silent=tuple(rows.silent),
+        panel=panel,
+        reviews=reviews,
+        decisions=decisions,
+        problems=(*problems, *settings_problems),
+        folders=tuple(read.folders),
+    )
+    workspace = replace(workspace, problems=(*workspace.problems, *cross_file_problems(workspace)))
+    check_size(len(workspace.ways), len(workspace.turns))
+    return workspace
+
+
+def describe_sources(workspace: Workspace) -> list[tuple[str, str]]:
+    """Say which files were chosen, or where those that are missing would be made."""
+    layout = workspace.layout
+
+    def names(paths: Iterable[Path]) -> str:
+        return ", ".join(map(layout.short, paths))
+
+    roots = [layout.corpus] if layout.corpus else _way_roots(layout)
+    sources = {"ways": f"{len(workspace.ways):,} in {names(roots)} ({layout.name})"}
+    fitted_count = sum(probe.is_fitted for probe in workspace.probes)
+    if fitted_count:
+        sources["probes"] = f"{fitted_count:,} in {layout.short(layout.probes)}"
+    elif is_table(layout.probes):
+        sources["probes"] = f"none; {layout.short(layout.probes)} is a table, so it is evidence"
+    else:
+        sources["probes"] = f"none yet; labels for the fit go to {layout.short(layout.probes)}"
+    files = dict.fromkeys(probe.path for probe in workspace.probes if not probe.is_fitted)
+    where = names(files) if len(files) < 3 else counted(len(files), "file")
+    evidence_count = len(workspace.probes) - fitted_count
+    sources["evidence"] = f"{evidence_count:,} in {where}" if files else "none"
+    panel = layout.short(layout.panel)
+    sources["panel"] = panel if workspace.panel.buckets else f"none yet; it would be {panel}"
+    if workspace.reviews:
+        sources["reviews"] = _describe_reviews(workspace)
+    settings = [path for path in (layout.user_settings, layout.settings) if path and path.exists()]
+    if settings:
+        sources["settings"] = names(settings)
+    return list(sources.items())
+
+
+def cross_file_problems(workspace: Workspace) -> list[Problem]:
+    """List the problems that no file has by itself, which an edit of any file may change."""
+    problems = list(conflicts(workspace.probes))
+    if workspace.layout.corpus is None:
+        problems += shared_id_problems(workspace.ways.values())
+    other_ids = ids_without_score(workspace.problems)
+    for orphans in workspace.orphans:
+        problems += orphan_problems(orphans, other_ids)
+    return problems
+
+
+def ids_without_score(problems: Iterable[Problem]) -> set[str]:
+    """Give the ids of the way files that are broken or have no alias."""
+    kinds = ("broken", "unscored")
+    return {problem.way for problem in problems if problem.way and problem.kind in kinds}
+
+
+def every_probe(workspace: Workspace) -> list[Probe]:
+    """List the probes of every file, including those whose way does not exist."""
+    orphaned = (probe for orphans in workspace.orphans for probe in orphans.probes)
+    return [*workspace.probes, *orphaned]
+
+
+def reading_order(layout: Layout, path: Path) -> tuple[int, int, Path]:
+    """Rank a file of probes. Where rows disagree the later one counts, so the fit comes last."""
+    if is_table(path):
+        return 0, 0, path
+    if path == layout.probes:
+        return 4, 0, path
+    if path in layout.chosen_evidence:
+        return 3, layout.chosen_evidence.index(path), path
+    return 1 if path.name.endswith(GOLDEN_SUFFIX) else 2, 0, path
+
+
+def _way_roots(layout: Layout) -> list[Path]:
+    return [root for root in (*layout.ways, *layout.installed) if root.is_dir()]
+
+
+def _read_probes(layout: Layout, golden_files: Mapping[Path, str]) -> ProbeRows:
+    golden: dict[Path, str | None] = {root / GOLDEN_NONE_NAME: None for root in _way_roots(layout)}
+    golden |= golden_files
+    rows = ProbeRows()
+    paths = {*golden, *_evidence_files(layout), layout.probes}
+    for path in sorted(paths, key=lambda path: reading_order(layout, path)):
+        with _unreadable_as_problem(rows.problems):
+            text = read_text_if_present(path) or ""
+            if is_table(path):
+                rows.add(parse_probe_table(text, path))
+            elif path in golden:
+                rows.add(parse_golden(text, path, golden[path]))
+            else:
+                rows.add(parse_probes(text, path, is_calibration=path == layout.probes))
+    return rows
+
+
+def _evidence_files(layout: Layout) -> list[Path]:
+    """List each file of evidence once, however many names it has."""
+    paths = list(layout.chosen_evidence)
+    if not paths:
+        paths += [path for path in layout.probes_folder.glob("*.jsonl") if path.name != PROBES_NAME]
+        paths += filter(is_table, layout.probes_folder.glob("*"))
+    if layout.generated_probes:
+        paths += filter(is_table, layout.generated_probes.glob("*"))
+    by_real_path = {path.resolve(): path for path in (*sorted(paths), layout.evidence_target)}
+    return [path for real, path in by_real_path.items() if real != layout.probes.resolve()]
+
+
+def _read_reviews(
+    layout: Layout, known_ids: Collection[str], problems: list[Problem]
+) -> tuple[Review, ...]:
+    reviews: list[Review] = []
+    for path in review_files(layout):
+        with _unreadable_as_problem(problems):
+            text = read_text_if_present(path) or ""
+            is_shared = layout.chosen_reviews is None and path == layout.shared_reviews
+            by_line, file_problems = reviews_by_line(text, path, is_shared=is_shared)
+            problems += file_problems
+            for line, review in by_line.items():
+                for way in (way for way in review.named_ways if way not in known_ids):
+                    message = f'a review names the unknown way "{way}"; the review is kept'
+                    problems.append(Problem(path, line, message))
+            replaced = {review.turn for review in by_line.values()}
+            reviews = [review for review in reviews if review.turn not in replaced]
+            reviews += by_line.values()
+    return tuple(reviews)
+
+
+def _describe_reviews(workspace: Workspace) -> str:
+    layout = workspace.layout
+    if layout.chosen_reviews:
+        return f"{len(workspace.reviews):,} in {layout.short(layout.chosen_reviews)}"
+    shared_count = sum(review.is_shared for review in workspace.reviews)
+    counts = {
+        "private": len(workspace.reviews) - shared_count,
+        f"in {layout.short(layout.shared_reviews)}": shared_count,
+    }
+    return ", ".join(f"{count:,} {where}" for where, count in counts.items() if count)
+
+
+@contextlib.contextmanager
+def _unreadable_as_problem(problems: list[Problem]) -> Iterator[None]:
+    try:
+        yield
+    except FileError as error:
+        problems.append(Problem.from_error(error, "unreadable"))
