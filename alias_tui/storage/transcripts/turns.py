@@ -118,7 +118,8 @@ class TurnReader:
             if block.type == "text" and block.text:
                 is_used = True
                 self._forget_distant_prose()
-                self._prose.append((self._reader.row_start, block.text[:CONTEXT_WINDOW_BYTES]))
+                if words := block.text[:CONTEXT_WINDOW_BYTES].split():
+                    self._prose.append((self._reader.row_start, " ".join(words)))
             elif block.type == "tool_use" and block.name == "Bash":
                 is_used = True
                 if command := self._command(block, uuid):
@@ -137,7 +138,7 @@ class TurnReader:
             return None
         description = self._cut(call.description) if isinstance(call.description, str) else ""
         self._forget_distant_prose()
-        context = " ".join(" ".join([prose for _, prose in self._prose]).split())
+        context = " ".join([prose for _, prose in self._prose])
         return RowTurn(self._reader.line_number, uuid, text, context, "command", description)
 
     def _forget_distant_prose(self) -> None:
