@@ -1,1 +1,1 @@
-"""What an author does to aliases: drafts, word effects, splits, the bar and suggestions."""
+"""What an author does to ways: drafts, word effects, splits, the choice of a bar, and tuning."""

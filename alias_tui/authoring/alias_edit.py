@@ -1,12 +1,12 @@
 """An alias as a row of words that can be switched off, added to and typed over."""
 
 import difflib
-import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
-from alias_tui.storage.alias import FIELDS, Alias, Field
+from alias_tui.caching import cached_property
+from alias_tui.model.way import FIELDS, Alias, Field
 
 _PUNCTUATION = ",;:!?()[]{}\"'“”‘’"
 
@@ -15,78 +15,90 @@ _PUNCTUATION = ",;:!?()[]{}\"'“”‘’"
 class Word:
     field: Field
     text: str
-    on: bool = True
-    added: bool = False
+    is_on: bool = True
+    is_added: bool = False
 
 
 def bare(word: str) -> str:
-    """A word without its case and the punctuation of prose. `.env` keeps its dot."""
+    """Take a word's letter case and the punctuation of prose away. `.env` keeps its dot."""
     return word.lstrip(_PUNCTUATION).rstrip(_PUNCTUATION + ".").casefold() or word
 
 
 @dataclass(frozen=True)
 class AliasEdit:
-    base: Alias  # The saved alias that the edit started from.
+    base: Alias  # This is the saved alias that the edit started from.
     words: tuple[Word, ...]
 
     @classmethod
     def of(cls, base: Alias, edited: Alias | None = None) -> Self:
-        """The words that `edited` dropped stay in place, switched off."""
-        new = edited or base
-        return cls(base, tuple(w for field in FIELDS for w in _aligned(field, base, new)))
+        """Line two aliases up. The words that `edited` dropped stay in place, switched off."""
+        words = (word for field in FIELDS for word in _aligned(field, base, edited or base))
+        return cls(base, tuple(words))
 
-    @functools.cached_property
+    @cached_property
     def alias(self) -> Alias:
-        return Alias(*map(self._value, FIELDS))
+        return Alias(*map(self._text_of, FIELDS))
 
     @property
     def is_edited(self) -> bool:
         return self.alias != self.base
 
-    def toggled(self, index: int) -> Self:
-        return self.switched(lambda at, word: at == index, not self.words[index].on)
+    def indices_of(self, text: str) -> list[int]:
+        """List where a word stands in either field, whatever its case and punctuation."""
+        return self.indices_where(lambda word: bare(word.text) == bare(text))
 
-    def toggled_everywhere(self, index: int) -> Self:
-        chosen = self.words[index]
-        return self.switched(lambda at, word: bare(word.text) == bare(chosen.text), not chosen.on)
+    def indices_where(self, is_chosen: Callable[[Word], bool]) -> list[int]:
+        return [index for index, word in enumerate(self.words) if is_chosen(word)]
 
-    def places_of(self, text: str) -> list[int]:
-        return [at for at, word in enumerate(self.words) if bare(word.text) == bare(text)]
+    def toggled(self, word_index: int) -> Self:
+        is_on = not self.words[word_index].is_on
+        return self.switched([word_index], is_on=is_on)
 
-    def without(self, text: str, field: Field = "vocabulary") -> Self:
-        return self.switched(lambda at, word: (word.field, word.text) == (field, text), False)
+    def toggled_everywhere(self, word_index: int) -> Self:
+        """Toggle a word, and switch its other occurrences the same way."""
+        indices = self.indices_of(self.words[word_index].text)
+        is_on = not self.words[word_index].is_on
+        return self.switched(indices, is_on=is_on)
 
     def with_word(self, text: str) -> Self:
-        """Switch `text` on in the vocabulary, appending it if it is not there."""
-        if not any((word.field, word.text) == ("vocabulary", text) for word in self.words):
-            return replace(self, words=(*self.words, Word("vocabulary", text, added=True)))
-        return self.switched(lambda at, word: (word.field, word.text) == ("vocabulary", text), True)
+        """Switch a word on in the vocabulary, appending it if it is not there."""
+        indices = self.indices_where(lambda word: (word.field, word.text) == ("vocabulary", text))
+        if indices:
+            return self.switched(indices, is_on=True)
+        return replace(self, words=(*self.words, Word("vocabulary", text, is_added=True)))
 
-    def switched(self, chosen: Callable[[int, Word], bool], on: bool) -> Self:
-        words = (replace(w, on=on) if chosen(at, w) else w for at, w in enumerate(self.words))
+    def switched(self, indices: Collection[int], *, is_on: bool) -> Self:
+        words = (
+            replace(word, is_on=is_on) if index in indices else word
+            for index, word in enumerate(self.words)
+        )
         return replace(self, words=tuple(words))
 
     def merged_onto(self, theirs: Alias) -> "AliasEdit":
-        """This edit's removals and additions, applied to an alias that changed meanwhile."""
+        """Apply this edit's removals and additions to an alias that has changed meanwhile."""
+        removed = {(w.field, w.text) for w in self.words if not w.is_on and not w.is_added}
         merged = AliasEdit.of(theirs)
-        for word in self.words:
-            if not word.on and not word.added:
-                merged = merged.without(word.text, word.field)
+        indices = merged.indices_where(lambda word: (word.field, word.text) in removed)
+        merged = merged.switched(indices, is_on=False)
         words = list(merged.words)
-        for at, word in enumerate(self.words):
-            if word.on and word.added and word.text not in theirs[word.field].split():
-                # After the nearest word that it followed, so that prose keeps its order.
-                earlier = [w.text for w in self.words[:at] if w.field == word.field]
-                same = [place for place, w in enumerate(words) if w.field == word.field]
-                places = (p for text in reversed(earlier) for p in same if words[p].text == text)
-                start = sum(w.field == "description" for w in words) * (word.field != "description")
-                words.insert(next(places, start - 1) + 1, word)
+        for index, word in enumerate(self.words):
+            if word.is_on and word.is_added and word.text not in theirs[word.field].split():
+                words.insert(_insertion_index(words, word.field, self.words[:index]), word)
         return replace(merged, words=tuple(words))
 
-    def _value(self, field: Field) -> str:
-        kept = [word.text for word in self.words if word.on and word.field == field]
+    def _text_of(self, field: Field) -> str:
+        kept = [word.text for word in self.words if word.is_on and word.field == field]
         # An untouched field keeps its own spacing, so that off and on again is no edit.
         return self.base[field] if kept == self.base[field].split() else " ".join(kept)
+
+
+def _insertion_index(words: list[Word], field: Field, preceding: tuple[Word, ...]) -> int:
+    """Put an added word after the nearest word that it followed, so prose keeps its order."""
+    for earlier in reversed(preceding):
+        for index, word in enumerate(words):
+            if word.field == earlier.field == field and word.text == earlier.text:
+                return index + 1
+    return 0 if field == "description" else sum(word.field == "description" for word in words)
 
 
 def _aligned(field: Field, base: Alias, edited: Alias) -> Iterator[Word]:
@@ -96,6 +108,6 @@ def _aligned(field: Field, base: Alias, edited: Alias) -> Iterator[Word]:
         return
     matcher = difflib.SequenceMatcher(None, old, new, autojunk=False)
     for action, old_start, old_end, new_start, new_end in matcher.get_opcodes():
-        yield from (Word(field, text, on=action == "equal") for text in old[old_start:old_end])
+        yield from (Word(field, text, is_on=action == "equal") for text in old[old_start:old_end])
         if action != "equal":
-            yield from (Word(field, text, added=True) for text in new[new_start:new_end])
+            yield from (Word(field, text, is_added=True) for text in new[new_start:new_end])

@@ -1,4 +1,4 @@
-"""What one word does: its leave-one-out effect."""
+"""What one word of an alias does, found by scoring the alias without it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,126 +6,180 @@ from typing import Literal
 
 import numpy as np
 
-from alias_tui.authoring.alias_edit import AliasEdit, Word
-from alias_tui.evaluation.changes import Changes, Shift
-from alias_tui.evaluation.scores import Scores
-from alias_tui.storage.alias import Alias
-from alias_tui.storage.prompts import Prompt
-from alias_tui.matching.reading import Reading
+from alias_tui.authoring.alias_edit import AliasEdit, Word, bare
 from alias_tui.embedding.model import MAX_TOKENS
-from alias_tui.evaluation.roles import Role
+from alias_tui.evaluation.changes import Changes
+from alias_tui.evaluation.flips import Shift
+from alias_tui.evaluation.overlap import AliasPair, alias_vectors
+from alias_tui.evaluation.scores import Scores
+from alias_tui.matching.reading import Reading
+from alias_tui.model.turn import Turn
+from alias_tui.model.way import Alias
 
-Verdict = Literal["discriminating", "neutral", "causing bleed"]
-
-STRAY_WEIGHT = 0.25  # A stray is only suspected, so four weigh as much as one labelled prompt.
-_WORTHS = {Role.INTENT: 1, Role.NEGATIVE: -1, Role.QUIET: -1, Role.STRAY: -STRAY_WEIGHT}
-_DECISIVE = 0.5
-_CLEAR_SEPARATION = 0.01
-_NEAREST = 10
+WordVerdict = Literal["discriminating", "neutral", "causing bleed"]
+_NOTABLE_NET = 2.0
 _LEAST_BLAME = 0.005
+_BLAMED_TURNS = 60  # Words are blamed on a sample of this many turns from a larger group.
+_PULLS_TRIED = 6
+_PULLS_KEPT = 4
 
 
 @dataclass(frozen=True)
-class Effect:
-    """What the workspace has with the word, less what it has without, at an unmoved bar."""
+class WordEffect:
+    """What toggling a word would do to the whole workspace, with the bar held still."""
 
-    intents: int
-    confirmed: int
-    strays: int
-    worth: float  # Those counts weighed together, but only of prompts that the word clearly moves.
-    separation: float  # The intents' mean figure, less that of the nearest prompts not its own.
-    own: Shift  # What toggling the word would do to its way,
-    rivals: Shift  # and to other ways.
+    is_on: bool
+    shift: Shift
+    needed_net: float  # This part of the shift's `net` comes from intents and wanted ways.
+    is_within_chance: bool
 
     @property
-    def verdict(self) -> Verdict:
-        if self.worth <= -_DECISIVE and max(self.confirmed, self.strays) > 0:
-            return "causing bleed"
-        is_harmless = self.intents - self.confirmed - STRAY_WEIGHT * self.strays >= 0
-        if self.worth >= _DECISIVE or (is_harmless and self.separation >= _CLEAR_SEPARATION):
-            return "discriminating"
-        return "neutral"
+    def net(self) -> float:
+        """What the word is worth: the `net` with it, less the `net` without it."""
+        return (-self.shift.net if self.is_on else self.shift.net) + 0.0
+
+    @property
+    def verdict(self) -> WordVerdict:
+        return "discriminating" if self.net > 0 else "causing bleed" if self.net < 0 else "neutral"
+
+    @property
+    def is_notable(self) -> bool:
+        """Whether the word matters enough, and surely enough, to be worth a mark."""
+        return abs(self.net) >= _NOTABLE_NET and not self.is_within_chance
 
     @property
     def holds_intents(self) -> bool:
-        return self.worth >= _DECISIVE and self.intents > 0
+        return self.net > 0 and self._is_mostly_by_needed_fires
 
     @property
     def summary(self) -> str:
-        """The verdict, in words that the counts beside it cannot contradict."""
-        if self.verdict != "discriminating":
-            return self.verdict
-        if self.holds_intents:
-            return "holds intents"
-        return "keeps bleed away" if self.confirmed + self.strays < 0 else "widens the margin"
+        """The verdict, in words that the flips beside it cannot contradict."""
+        if not self.shift:
+            return "flips nothing"
+        if self.is_within_chance:
+            return "cuts both ways"
+        if self.net > 0:
+            return "holds intents" if self.holds_intents else "keeps bleed away"
+        return "costs intents" if self._is_mostly_by_needed_fires else "causing bleed"
 
     @property
-    def toggling(self) -> str:
-        if not self.rivals:
-            return str(self.own)
-        return f"{self.own}; on rivals, {self.rivals}" if self.own else f"on rivals, {self.rivals}"
+    def _is_mostly_by_needed_fires(self) -> bool:
+        """Whether intents and wanted ways make up at least half of the effect, and not bleed."""
+        return self.shift.net != 0 and self.needed_net / self.shift.net >= 0.5
 
 
 @dataclass(frozen=True)
 class Blame:
-    index: int
+    """What one word adds to a way's figure on one turn."""
+
+    word_index: int
     word: Word
-    alias: Alias  # Without the word, as is the reading.
-    reading: Reading
-    raises_by: float  # What the word adds to the figure that decides.
+    alias_without: Alias
+    reading_without: Reading
+    raises_by: float
 
 
-def variant(edit: AliasEdit, index: int) -> Alias:
-    """The alias with one word toggled."""
-    # Each word takes at least one token, so these are past the cut and need no encoding.
-    if index >= MAX_TOKENS and sum(word.on for word in edit.words[:index]) >= MAX_TOKENS:
+@dataclass(frozen=True)
+class GroupBlame:
+    """What one word, in all its occurrences, adds to a way's figure on several turns."""
+
+    word: str
+    word_index: int  # This is the word's last occurrence, which is in the vocabulary if any is.
+    raises_by: float
+    stopped_share: float  # This share of the turns would stop firing the way without the word.
+
+
+@dataclass(frozen=True)
+class Pull:
+    """A word that pulls two aliases together."""
+
+    way: str
+    word: str
+    cosine_without: float
+
+
+def variant(edit: AliasEdit, word_index: int, *, everywhere: bool = False) -> Alias:
+    """Give the alias with one word toggled."""
+    if everywhere:
+        return edit.toggled_everywhere(word_index).alias
+    # Each word takes at least one token, so a word this late is past the cut and changes nothing.
+    if word_index >= MAX_TOKENS and sum(w.is_on for w in edit.words[:word_index]) >= MAX_TOKENS:
         return edit.alias
-    return edit.toggled(index).alias
+    return edit.toggled(word_index).alias
 
 
-def variants(edit: AliasEdit) -> list[Alias]:
-    return [variant(edit, index) for index in range(len(edit.words))]
+def embed_variants(scores: Scores, aliases: Sequence[Alias]) -> None:
+    """Embed aliases in one batch, which is quicker than one at a time."""
+    scores.embedder.prepare([alias.text for alias in aliases], shareable=True)
 
 
-def word_effect(scores: Scores, way: str, edit: AliasEdit, index: int) -> Effect:
+def word_effect(
+    scores: Scores, way: str, edit: AliasEdit, word_index: int, *, everywhere: bool = False
+) -> WordEffect:
     now = scores.with_aliases({way: edit.alias}, refit=False)
-    toggled = now.with_aliases({way: variant(edit, index)}, refit=False)
-    changes, is_on = Changes(now, toggled), edit.words[index].on
-    with_word, without = (now, toggled) if is_on else (toggled, now)
-    has, lacks = with_word.total(), without.total()
-    return Effect(
-        intents=has.firing - lacks.firing,
-        confirmed=has.confirmed - lacks.confirmed,
-        strays=has.strays - lacks.strays,
-        worth=changes.weighed(way, _WORTHS) * (-1 if is_on else 1),
-        separation=_separation(with_word, way) - _separation(without, way),
-        own=changes.shift(None, "edit"),
-        rivals=changes.shift(None, "rival"),
-    )
+    toggled = now.with_aliases({way: variant(edit, word_index, everywhere=everywhere)}, refit=False)
+    changes = Changes(list(zip(now.evidence, toggled.evidence, strict=True)), scores.weights)
+    needed_net = scores.weights.wanted * changes.total.needed_fires
+    is_on = edit.words[word_index].is_on
+    return WordEffect(is_on, changes.total, needed_net, changes.is_within_chance)
 
 
-def blame(scores: Scores, way: str, edit: AliasEdit, prompt: Prompt) -> list[Blame]:
-    """Each word that is on, with the prompt's reading without it, in the alias's order."""
-    aliases = variants(edit)
-    scores.embedder.prepare([alias.text for alias in aliases])
-    matches = scores.on(prompt).with_aliases({way: edit.alias})
-    figure, found = matches.reading(way, 0).figure, []
-    for index, (word, alias) in enumerate(zip(edit.words, aliases, strict=True)):
-        if word.on:
-            reading = matches.with_aliases({way: alias}).reading(way, 0)
-            found.append(Blame(index, word, alias, reading, figure - reading.figure))
-    return found
+def blame_words(scores: Scores, way: str, edit: AliasEdit, turn: Turn) -> list[Blame]:
+    """Give each word that is on, in the alias's order, with the turn's reading without it."""
+    without = {index: variant(edit, index) for index, word in enumerate(edit.words) if word.is_on}
+    embed_variants(scores, list(without.values()))
+    matches = scores.match([turn]).with_aliases({way: edit.alias})
+    figure, blames = matches.reading(way, 0).figure, []
+    for index, alias in without.items():
+        reading = matches.with_aliases({way: alias}).reading(way, 0)
+        blames.append(Blame(index, edit.words[index], alias, reading, figure - reading.figure))
+    return blames
 
 
 def most_to_blame(blames: Sequence[Blame], count: int = 3) -> list[Blame]:
-    """The words that raise the figure most."""
-    raising = (found for found in blames if found.raises_by > _LEAST_BLAME)
-    return sorted(raising, key=lambda found: -found.raises_by)[:count]
+    raising = (blame for blame in blames if blame.raises_by > _LEAST_BLAME)
+    return sorted(raising, key=lambda blame: -blame.raises_by)[:count]
 
 
-def _separation(scores: Scores, way: str) -> float:
-    if not len(intents := scores.rows(way, Role.INTENT)):
-        return 0.0
-    figures = scores.matches.figures(way)
-    nearest = np.sort(figures[scores.rows(way, Role.NEGATIVE, Role.QUIET, Role.STRAY)])[-_NEAREST:]
-    return float(figures[intents].mean() - nearest.sum() / max(1, len(nearest)))
+def blame_groups(
+    scores: Scores, way: str, edit: AliasEdit, groups: Sequence[Sequence[Turn]], count: int = 3
+) -> list[list[GroupBlame]]:
+    """For each group of turns, give the words that raise the way's figure most."""
+    samples = [turns[:: -(-len(turns) // _BLAMED_TURNS)] for turns in groups]
+    last_index = {bare(word.text): index for index, word in enumerate(edit.words) if word.is_on}
+    without = {word: variant(edit, index, everywhere=True) for word, index in last_index.items()}
+    embed_variants(scores, list(without.values()))
+    matches = scores.match([turn for turns in samples for turn in turns], with_every_score=False)
+    group_of = np.repeat(np.arange(len(samples)), [len(turns) for turns in samples])
+    sizes, way_index = np.bincount(group_of), scores.corpus.index_of[way]
+
+    blames: list[list[GroupBlame]] = [[] for _ in samples]
+    for word, alias in without.items():
+        edited = matches.with_aliases({way: alias})
+        rises = np.bincount(group_of, matches.figures(way) - edited.figures(way)) / sizes
+        stopped = np.bincount(group_of, (matches.fires - edited.fires).of_way(way_index)) / sizes
+        for group in np.flatnonzero(rises > _LEAST_BLAME).tolist():
+            blame = GroupBlame(word, last_index[word], float(rises[group]), float(stopped[group]))
+            blames[group].append(blame)
+    return [sorted(group, key=lambda blame: -blame.raises_by)[:count] for group in blames]
+
+
+def pulling_words(scores: Scores, pair: AliasPair) -> list[Pull]:
+    """List the words that pull two aliases together, the strongest first."""
+    pulls = []
+    for way, other in (pair.ways, pair.ways[::-1]):
+        edit, target = AliasEdit.of(scores.aliases[way]), alias_vectors(scores, [other])[0]
+        index_of = {bare(word.text): index for index, word in enumerate(edit.words)}
+        words = list(index_of)
+        # Words are shortlisted by their own vectors, which is far cheaper than trying each one.
+        nearest = np.argsort(-(scores.embedder.embed(words, shareable=True) @ target))[
+            :_PULLS_TRIED
+        ]
+        tried = [words[index] for index in nearest.tolist()]
+        texts = [variant(edit, index_of[word], everywhere=True).text for word in tried]
+        cosines = scores.embedder.embed(texts, shareable=True) @ target
+        pulls += [
+            Pull(way, word, float(cosine)) for word, cosine in zip(tried, cosines, strict=True)
+        ]
+    pulling = (pull for pull in pulls if pull.cosine_without < pair.cosine - _LEAST_BLAME)
+    return sorted(pulling, key=lambda pull: pull.cosine_without)[:_PULLS_KEPT]

@@ -1,31 +1,48 @@
-"""Splitting a way: a new one takes some of its words and intents."""
+"""Splitting a way, so that a new one takes some of its words, intents and reviews."""
 
 from collections.abc import Sequence
 
 from alias_tui.authoring.alias_edit import bare
 from alias_tui.authoring.draft import Draft
 from alias_tui.errors import UserError
-from alias_tui.storage.alias import Alias
-from alias_tui.storage.operations import NewWay, Reassign
-from alias_tui.storage.prompts import Prompt
-from alias_tui.storage.ways import Way
+from alias_tui.evaluation.roles import Role
+from alias_tui.evaluation.scores import Scores
+from alias_tui.model.edits import HandOverReviews, NewWay, Reassign
+from alias_tui.model.turn import Turn
+from alias_tui.model.way import Alias, Way
 
 
 def with_split(
     draft: Draft,
     source: Way,
-    new: str,
+    new_way: str,
     description: str,
     words: Sequence[str],
-    intents: Sequence[Prompt],
+    intents: Sequence[Turn],
 ) -> Draft:
-    """The words leave the source's vocabulary. Its description is prose, and stays."""
+    """Stage a split. The words leave the source's vocabulary, but not its description."""
     edit = draft.edit_of(source)
-    present = {bare(word.text) for word in edit.words if word.on}
-    if stranger := next((word for word in words if bare(word) not in present), None):
-        raise UserError(f'"{stranger}" is not a word of the alias of {source.id}.')
+    present = {bare(word.text) for word in edit.words if word.is_on}
+    for word in words:
+        if bare(word) not in present:
+            raise UserError(f'"{word}" is not a word of the alias of {source.id}.')
     leaving = set(map(bare, words))
-    edit = edit.switched(lambda _, w: w.field == "vocabulary" and bare(w.text) in leaving, False)
+    indices = edit.indices_where(lambda w: w.field == "vocabulary" and bare(w.text) in leaving)
+    edit = edit.switched(indices, is_on=False)
     alias = Alias.tidied(description, " ".join(dict.fromkeys(words)))
-    draft = draft.with_edits({source.id: edit}).with_operation(NewWay(new, alias))
-    return draft.with_operation(Reassign(source.id, new, tuple(intents))) if intents else draft
+    draft = draft.with_edits({source.id: edit})
+    draft = draft.with_operations(NewWay(new_way, alias, split_from=source.id))
+    return draft.with_operations(Reassign(source.id, new_way, tuple(intents))) if intents else draft
+
+
+def review_handover(split: Scores, source: str, new_way: str) -> HandOverReviews:
+    """Give the new way those of the source's wanted turns that are nearer to the new alias."""
+    wanted = split.reviews.table.turns_of(source, Role.WANTED)
+    indices = split.reviews.table.indices(source, Role.WANTED)
+    old_figures, new_figures = (
+        split.reviews.matches.figures(way)[indices] for way in (source, new_way)
+    )
+    nearer = (
+        turn for turn, is_nearer in zip(wanted, new_figures > old_figures, strict=True) if is_nearer
+    )
+    return HandOverReviews(source, new_way, tuple(turn.digest for turn in nearer))

@@ -1,1 +1,1 @@
-"""What an author does with scores: edits, reviews, labels, suggestions and the gate."""
+"""What the fires mean: totals, flips, the verdict, bleed, replays and the gate's checks."""

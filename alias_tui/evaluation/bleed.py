@@ -1,4 +1,4 @@
-"""The queue of bleed to review, and the decisions that take a pair out of it."""
+"""The queue of bleed pairs to review, without those that the author has accepted."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -6,35 +6,34 @@ from typing import Literal
 
 import numpy as np
 
+from alias_tui.evaluation.roles import ProbeTable, Role
 from alias_tui.evaluation.scores import Scores
-from alias_tui.storage.decisions import Accepted
-from alias_tui.storage.prompts import Prompt
-from alias_tui.storage.ways import are_kin
-from alias_tui.storage.workspace import Workspace
-from alias_tui.evaluation.roles import PromptIndex, Role
+from alias_tui.model.decision import NEGATIVES_SOURCE, AcceptedPair
+from alias_tui.model.panel import Weights
+from alias_tui.model.turn import Turn
+from alias_tui.model.way import are_kin
+from alias_tui.model.workspace import Workspace
 
-Standing = Literal["confirmed", "suspected", "panel"]
-STANDINGS: tuple[Standing, ...] = ("confirmed", "suspected", "panel")
-GROUPINGS: dict[str, Callable[["Pair"], str]] = {
-    "target": lambda pair: pair.target,
-    "domain": lambda pair: f"{pair.source.partition('/')[0]} → {pair.target.partition('/')[0]}",
-}
-
-_MATERIAL_RISE = 0.02  # Of an accepted prompt's cosine.
+PairKind = Literal["confirmed", "suspected", "panel"]
+PAIR_KINDS: tuple[PairKind, ...] = ("confirmed", "suspected", "panel")
+# An accepted pair comes back if the cosine of one of its turns rises by more than this.
+_MATERIAL_RISE = 0.02
 _ROLES = tuple(Role)
 
 
 @dataclass(frozen=True, slots=True)
 class Crossing:
-    prompt: Prompt
+    """One turn that fires a way which it is not an intent of."""
+
+    turn: Turn
     figure: float
-    cosine: float  # Of the alias alone, so that an acceptance holds under either matcher.
+    cosine: float  # This is the alias's alone, so that an acceptance holds under either matcher.
     role: Role
 
 
 @dataclass(frozen=True)
-class Pair:
-    """Prompts of `source` that fire `target`, highest first.
+class BleedPair:
+    """The turns of `source` that fire `target`, the highest first.
 
     The source is a way, `negatives` (the target's own), `golden:none`, or `panel:` and a bucket.
     """
@@ -42,121 +41,137 @@ class Pair:
     source: str
     target: str
     crossings: tuple[Crossing, ...]
-    between_ways: bool
-    worse_than: Accepted | None = None  # The acceptance that it has outgrown.
+    is_between_ways: bool
+    outgrown: AcceptedPair | None = None  # The pair was accepted, but has since got worse.
 
     @property
     def key(self) -> tuple[str, str]:
         return self.source, self.target
 
     @property
-    def confirmed(self) -> int:
-        return sum(crossing.role.is_confirmed for crossing in self.crossings)
+    def confirmed(self) -> list[Turn]:
+        return [crossing.turn for crossing in self.crossings if crossing.role.is_confirmed_bleed]
 
     @property
-    def standing(self) -> Standing:
-        return "confirmed" if self.confirmed else "suspected" if self.between_ways else "panel"
+    def kind(self) -> PairKind:
+        return "confirmed" if self.confirmed else "suspected" if self.is_between_ways else "panel"
 
-    @property
-    def rank(self) -> tuple[int, int, int, float]:
-        standing = STANDINGS.index(self.standing)
-        return standing, -self.confirmed, -len(self.crossings), -self.crossings[0].figure
+    def cost(self, weights: Weights) -> float:
+        """Give the `net` that stopping all of this pair's fires would gain."""
+        return -sum(crossing.role.worth(weights) for crossing in self.crossings)
 
-    def matches(self, text: str) -> bool:
-        """Each term must stand in an id or a prompt; `from:` and `to:` name one side."""
+    def passes(self, query: str) -> bool:
+        """Say whether each term stands in an id or a turn. `from:` and `to:` name one side."""
         sides = {"from": self.source, "to": self.target}
-        for term in text.casefold().split():
+        for term in query.casefold().split():
             side, _, wanted = term.partition(":")
-            prompts = (crossing.prompt.text for crossing in self.crossings)
-            searched = sides[side] if wanted and side in sides else " ".join((*self.key, *prompts))
-            if (wanted if wanted and side in sides else term) not in searched.casefold():
+            if wanted and side in sides:
+                searched = sides[side]
+            else:
+                texts = (crossing.turn.text for crossing in self.crossings)
+                wanted, searched = term, " ".join((*self.key, *texts))
+            if wanted not in searched.casefold():
                 return False
         return True
 
-    def accepted(self, reason: str) -> Accepted:
-        cosines = {its.prompt.text: round(its.cosine, 3) for its in self.crossings}
-        confirmed = [its.prompt.text for its in self.crossings if its.role.is_confirmed]
-        return Accepted(self.source, self.target, reason, cosines, confirmed)
+    def acceptance(self, reason: str) -> AcceptedPair:
+        cosines = {crossing.turn: round(crossing.cosine, 3) for crossing in self.crossings}
+        return AcceptedPair(self.source, self.target, reason, cosines, tuple(self.confirmed))
 
 
 @dataclass(frozen=True)
-class Group:
+class BleedGroup:
     name: str
-    pairs: tuple[Pair, ...]
+    pairs: tuple[BleedPair, ...]
 
     @property
     def bleed(self) -> int:
-        return len(
-            {(its.prompt, p.target) for p in self.pairs for its in p.crossings if its.role.is_bleed}
-        )
+        crossings = ((crossing, pair.target) for pair in self.pairs for crossing in pair.crossings)
+        return len({(crossing.turn, way) for crossing, way in crossings if crossing.role.is_bleed})
 
 
-def grouped(pairs: Iterable[Pair], by: str) -> list[Group]:
-    """Most bleed first."""
-    found: dict[str, list[Pair]] = {}
+GROUPINGS: dict[str, Callable[[BleedPair], str]] = {
+    "target": lambda pair: pair.target,
+    "domain": lambda pair: f"{pair.source.partition('/')[0]} → {pair.target.partition('/')[0]}",
+}
+
+
+def grouped(pairs: Iterable[BleedPair], grouping: str) -> list[BleedGroup]:
+    """Group pairs by one of GROUPINGS, with the most bleed first."""
+    members: dict[str, list[BleedPair]] = {}
     for pair in pairs:
-        found.setdefault(GROUPINGS[by](pair), []).append(pair)
-    return sorted((Group(name, tuple(its)) for name, its in found.items()), key=lambda g: -g.bleed)
+        members.setdefault(GROUPINGS[grouping](pair), []).append(pair)
+    groups = (BleedGroup(name, tuple(group)) for name, group in members.items())
+    return sorted(groups, key=lambda group: -group.bleed)
 
 
-def strays_of(pairs: Iterable[Pair]) -> list[tuple[Prompt, str]]:
-    """The (prompt, way) pairs that have no verdict yet, and so are what a label is for."""
-    crossings = ((its, pair.target) for pair in pairs for its in pair.crossings)
-    return list(
-        dict.fromkeys((its.prompt, way) for its, way in crossings if not its.role.is_confirmed)
-    )
+def unlabelled_crossings(pairs: Iterable[BleedPair]) -> list[tuple[Turn, str]]:
+    """List the turns and targets that are not yet confirmed, and so are what a label is for."""
+    crossings = ((crossing, pair.target) for pair in pairs for crossing in pair.crossings)
+    unlabelled = ((c.turn, way) for c, way in crossings if not c.role.is_confirmed_bleed)
+    return list(dict.fromkeys(unlabelled))
 
 
-def sources_of(index: PromptIndex, place: int, target: str, role: Role) -> list[str]:
-    owners = index.owners.get(place, ())
-    sources = [way for way in owners if role.is_confirmed or not are_kin(way, target)]
-    return sources or ["negatives" if role is Role.NEGATIVE else index.listing(place)]
-
-
-def pairs_into(scores: Scores, target: str) -> list[Pair]:
-    index, figures = scores.index, scores.matches.figures(target)
-    roles = index.roles[index.position[target]]
-    places = np.flatnonzero(scores.fires(target) & (roles > Role.INTENT.value))
-    places = places[np.argsort(-figures[places], kind="stable")]
-    prompts = [index.prompts[place] for place in places.tolist()]
-    each = (places, figures[places], scores.cosines(prompts, target), roles[places])
-    found: dict[tuple[str, bool], list[Crossing]] = {}
-    for prompt, place, figure, cosine, role in zip(
-        prompts, *(its.tolist() for its in each), strict=True
+def pairs_into(scores: Scores, target: str) -> list[BleedPair]:
+    table, figures = scores.probes.table, scores.probes.matches.figures(target)
+    roles = table.roles[table.way_index[target]]
+    indices = np.flatnonzero(scores.fires(target) & (roles > Role.INTENT.value))
+    indices = indices[np.argsort(-figures[indices], kind="stable")]
+    turns = [table.turns[turn_index] for turn_index in indices.tolist()]
+    columns = (indices, figures[indices], scores.cosines(turns, target), roles[indices])
+    crossings: dict[tuple[str, bool], list[Crossing]] = {}
+    for turn, turn_index, figure, cosine, role in zip(
+        turns, *(column.tolist() for column in columns), strict=True
     ):
-        crossing = Crossing(prompt, figure, cosine, _ROLES[role])
-        for source in sources_of(index, place, target, crossing.role):
-            found.setdefault((source, source in index.owners.get(place, ())), []).append(crossing)
-    return [Pair(source, target, tuple(its), is_way) for (source, is_way), its in found.items()]
+        crossing = Crossing(turn, figure, cosine, _ROLES[role])
+        for source in _sources(table, turn_index, target, crossing.role):
+            is_way = source in table.owners.get(turn_index, ())
+            crossings.setdefault((source, is_way), []).append(crossing)
+    return [
+        BleedPair(source, target, tuple(members), is_way)
+        for (source, is_way), members in crossings.items()
+    ]
 
 
-def find_pair(scores: Scores, source: str, target: str) -> Pair | None:
+def find_pair(scores: Scores, source: str, target: str) -> BleedPair | None:
     if target not in scores.aliases:
         return None
     return next((pair for pair in pairs_into(scores, target) if pair.source == source), None)
 
 
-def acceptances(workspace: Workspace) -> dict[tuple[str, str], Accepted]:
-    accepted = (decision for decision in workspace.decisions if isinstance(decision, Accepted))
+def acceptances(workspace: Workspace) -> dict[tuple[str, str], AcceptedPair]:
+    accepted = (decision for decision in workspace.decisions if isinstance(decision, AcceptedPair))
     return {(decision.source, decision.target): decision for decision in accepted}
 
 
-def bleed_queue(scores: Scores, targets: Iterable[str] | None = None) -> list[Pair]:
-    """Worst first, without the pairs that were accepted and have got no worse."""
-    accepted, queue = acceptances(scores.workspace), []
+def bleed_queue(scores: Scores, targets: Iterable[str] | None = None) -> list[BleedPair]:
+    """List the pairs, the worst first, without those that were accepted and have got no worse."""
+    accepted, weights, queue = acceptances(scores.workspace), scores.weights, []
     for target in scores.aliases if targets is None else targets:
         for pair in pairs_into(scores, target):
-            if (decision := accepted.get(pair.key)) is None:
+            acceptance = accepted.get(pair.key)
+            if acceptance is None:
                 queue.append(pair)
-            elif any(_is_worse(crossing, decision) for crossing in pair.crossings):
-                queue.append(replace(pair, worse_than=decision))
-    return sorted(queue, key=lambda pair: pair.rank)
+            elif any(_has_outgrown(crossing, acceptance) for crossing in pair.crossings):
+                queue.append(replace(pair, outgrown=acceptance))
+
+    def badness(pair: BleedPair) -> tuple[float, ...]:
+        first = pair.crossings[0]
+        return PAIR_KINDS.index(pair.kind), -pair.cost(weights), -len(pair.crossings), -first.figure
+
+    return sorted(queue, key=badness)
 
 
-def _is_worse(crossing: Crossing, decision: Accepted) -> bool:
-    text = crossing.prompt.text
+def _sources(table: ProbeTable, turn_index: int, target: str, role: Role) -> list[str]:
+    owners = table.owners.get(turn_index, ())
+    sources = [way for way in owners if role.is_confirmed_bleed or not are_kin(way, target)]
+    return sources or [NEGATIVES_SOURCE if role is Role.NEGATIVE else table.listing(turn_index)]
+
+
+def _has_outgrown(crossing: Crossing, acceptance: AcceptedPair) -> bool:
+    turn = crossing.turn
     return (
-        text not in decision.cosines
-        or crossing.cosine > decision.cosines[text] + _MATERIAL_RISE
-        or (crossing.role.is_confirmed and text not in decision.confirmed)
+        turn not in acceptance.cosines
+        or crossing.cosine > acceptance.cosines[turn] + _MATERIAL_RISE
+        or (crossing.role.is_confirmed_bleed and turn not in acceptance.confirmed)
     )

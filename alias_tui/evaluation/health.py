@@ -1,57 +1,68 @@
-"""How sound the calibration is, and which ways weaken it."""
+"""How sound the calibration is, which ways weaken it, and what other bars would give."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
-from alias_tui.evaluation.scores import Scores, Tally
 from alias_tui.evaluation.calibration import AUC_FLOOR
 from alias_tui.evaluation.roles import Role
+from alias_tui.evaluation.scores import Scores
+from alias_tui.evaluation.tally import Tally
 
 NEAR_FLOOR = AUC_FLOOR + 0.10
 SATURATED = 0.99
+_MOST_FOLDS = 20
 
 
 @dataclass(frozen=True)
-class Overlap:
+class ClassOverlap:
+    """How far one way's negatives score among its intents."""
+
     way: str
-    inverted: int  # Pairs of an intent and a negative where the negative scores as high.
+    inverted: int  # In this many pairs of an intent and a negative, the negative scores as high.
     pairs: int
     lowest_intent: float
     highest_negative: float
 
 
-def overlaps(scores: Scores) -> list[Overlap]:
-    """The ways with calibration probes whose intents and negatives overlap, worst first."""
-    found = []
-    for way in scores.index.fitted_of:
-        intents, negatives = (
-            np.sort(
-                scores.cosines([scores.index.prompts[at] for at in scores.rows(way, role)], way)
-            )
-            for role in (Role.INTENT, Role.NEGATIVE)
-        )
-        if inverted := int(intents.searchsorted(negatives, "right").sum()):
+@dataclass(frozen=True)
+class BarOption:
+    bar: float
+    totals: Tally
+    net: float  # This is the gain over the bar that is in use.
+
+
+def class_overlaps(scores: Scores) -> list[ClassOverlap]:
+    """List the fitted ways whose intents and negatives overlap, the worst first."""
+    table, overlaps = scores.probes.table, []
+    for way in table.fitted_rows_of:
+        intents = np.sort(scores.cosines(table.turns_of(way, Role.INTENT), way))
+        negatives = np.sort(scores.cosines(table.turns_of(way, Role.NEGATIVE), way))
+        inverted = int(intents.searchsorted(negatives, "right").sum())
+        if inverted:
             pairs = len(negatives) * len(intents)
-            lowest, highest = float(intents[0]), float(negatives[-1])
-            found.append(Overlap(way, inverted, pairs, lowest, highest))
-    return sorted(found, key=lambda o: (-o.inverted, o.lowest_intent - o.highest_negative))
+            overlaps.append(
+                ClassOverlap(way, inverted, pairs, float(intents[0]), float(negatives[-1]))
+            )
+    return sorted(overlaps, key=lambda o: (-o.inverted, o.lowest_intent - o.highest_negative))
 
 
-def saturated(scores: Scores) -> int:
-    """How many calibration probes have a probability above 0.99."""
+def saturated_count(scores: Scores) -> int:
+    """Count the calibration probes whose probability is above 0.99."""
     cosines = scores.fitted_cosines.tolist()
     return sum(scores.curve.probability(cosine) > SATURATED for cosine in cosines)
 
 
 def floor_advice(scores: Scores) -> str | None:
+    """Say which aliases to tighten, if the AUC is near the floor at which the fit is refused."""
     auc = scores.fit.auc
-    if auc is None or auc >= NEAR_FLOOR or scores.curves.distrust(scores.fit):
+    if auc is None or auc >= NEAR_FLOOR or scores.curves.reason_to_ignore(scores.fit):
         return None
-    ways = [found.way for found in overlaps(scores)]
-    # A way with negatives alone overlaps with nothing of its own, but still drags the AUC down.
-    probes = zip(scores.fitted_cosines.tolist(), scores.index.fitted, strict=True)
-    ways += [probe.way for _, probe in sorted(probes, key=lambda p: -p[0]) if not probe.label]
+    ways = [overlap.way for overlap in class_overlaps(scores)]
+    # A way with only negatives overlaps with nothing of its own, but still drags the AUC down.
+    highest_first = (scores.probes.table.fitted[row] for row in np.argsort(-scores.fitted_cosines))
+    ways += [probe.way for probe in highest_first if not probe.label]
     return (
         f"AUC {auc:.3f} is {'under' if auc < AUC_FLOOR else 'near'} its floor of {AUC_FLOOR:.2f}. "
         "The cure is a tighter alias, not more negatives: "
@@ -59,6 +70,31 @@ def floor_advice(scores: Scores) -> str | None:
     )
 
 
-def sliding_totals(scores: Scores, bars: list[float]) -> list[Tally]:
-    """The totals at each bar. Better aliases change these; a refit only picks another of them."""
-    return [scores.with_curve(scores.curve.with_bar(bar)).total() for bar in bars]
+def bar_options(scores: Scores, bars: Iterable[float]) -> list[BarOption]:
+    """Give the totals at each bar. A refit only picks among them, and an edit changes them."""
+    shortfall, options = scores.totals.shortfall(scores.weights), []
+    for bar in bars:
+        totals = scores.with_curve(scores.curve.with_bar(bar)).totals
+        options.append(BarOption(bar, totals, shortfall - totals.shortfall(scores.weights)))
+    return options
+
+
+def bar_range(scores: Scores) -> tuple[float, float] | None:
+    """Give the lowest and the highest bar when each way's probes are left out in turn."""
+    table = scores.probes.table
+    folds = min(_MOST_FOLDS, len(table.fitted_rows_of))
+    if folds < 3 or scores.fit.refusal or scores.fit.separable:
+        return None
+    # scikit-learn takes a second to import, so it stays off the launch path.
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import GroupKFold
+
+    cosines, labels = scores.fitted_cosines.astype(np.float64)[:, None], table.fitted_labels
+    bars = []
+    for kept, _ in GroupKFold(folds).split(cosines, labels, [probe.way for probe in table.fitted]):
+        if labels[kept].any() and not labels[kept].all():
+            model = LogisticRegression(C=1e12, tol=1e-8, max_iter=1000)
+            model.fit(cosines[kept], labels[kept])
+            if model.coef_[0, 0] > 0:
+                bars.append(float(-model.intercept_[0] / model.coef_[0, 0]))
+    return (min(bars), max(bars)) if bars else None

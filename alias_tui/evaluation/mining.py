@@ -1,4 +1,4 @@
-"""Choosing the (prompt, way) pairs that are most worth a label."""
+"""Choosing the pairs of a turn and a way that are most worth a label."""
 
 import heapq
 from collections import Counter
@@ -8,123 +8,118 @@ from typing import Literal
 
 import numpy as np
 
-from alias_tui.evaluation.scores import Scores
-from alias_tui.storage.decisions import Skipped, prompt_digest
-from alias_tui.storage.prompt_lists import ListedPrompt
-from alias_tui.storage.prompts import Prompt
-from alias_tui.storage.workspace import check_size
 from alias_tui.evaluation.roles import Role
+from alias_tui.evaluation.scores import Scores
+from alias_tui.model.decision import SkippedCandidate
+from alias_tui.model.probe import ListedTurn
+from alias_tui.model.turn import Turn
+from alias_tui.model.workspace import check_size
 
-Origin = Literal["neighbour", "panel", "real", "own"]
-
+Origin = Literal["neighbour", "panel", "real"]
 NEAR_DUPLICATE = 0.9
-_REACH = 0.1  # How far under the bar a pair may be and still teach the fit something.
+# A pair may be this far under the bar and still teach the fit something.
+_SLACK = 0.1
 _WAYS_FOR_A_REAL_PROMPT = 3
-_WAY_FATIGUE, _PROMPT_FATIGUE = 0.08, 0.05  # Off a pair's priority for each earlier card.
-_REAL_FIRST = 1.0
-_TIPPED_BY = 10
+# Each earlier candidate of the same way, or of the same turn, takes this much off a priority.
+_SAME_WAY_PENALTY = 0.08
+_SAME_TURN_PENALTY = 0.05
+_REAL_PROMPT_BONUS = 1.0
 
 
 @dataclass(frozen=True)
-class Candidate:
-    prompt: Prompt
+class LabelCandidate:
+    turn: Turn
     way: str
     source: str
     figure: float
     origin: Origin
 
     @property
-    def skip(self) -> Skipped:
-        return Skipped(self.way, prompt_digest(str(self.prompt)))
+    def skip(self) -> SkippedCandidate:
+        return SkippedCandidate.of(self.turn, self.way)
 
 
-def mine(scores: Scores, limit: int, seen: Sequence[ListedPrompt] = ()) -> list[Candidate]:
-    """Highest first, but spread over ways and prompts. Prompts from real use lead."""
-    skipped = {found for found in scores.workspace.decisions if isinstance(found, Skipped)}
-    pool = [*_real(scores, seen), *_known(scores, limit, Counter(skip.way for skip in skipped))]
-    asked: dict[str, list[Prompt]] = {}
-    for prompt, way in scores.workspace.labels:
-        asked.setdefault(way, []).append(prompt)
-    for candidate in pool if skipped else ():
-        if candidate.skip in skipped:
-            asked.setdefault(candidate.way, []).append(candidate.prompt)
-    ways: Counter[str] = Counter()
-    prompts: Counter[Prompt] = Counter()
+def mine(scores: Scores, limit: int, listed: Sequence[ListedTurn] = ()) -> list[LabelCandidate]:
+    """List the highest pairs first, but spread over ways and turns. Prompts from real use lead."""
+    workspace = scores.workspace
+    skipped = {
+        decision for decision in workspace.decisions if isinstance(decision, SkippedCandidate)
+    }
+    skips_by_way = Counter(skip.way for skip in skipped)
+    pool = [*_listed_candidates(scores, listed), *_probe_candidates(scores, limit, skips_by_way)]
+    asked: dict[str, list[Turn]] = {}
+    for turn, way in workspace.labels:
+        asked.setdefault(way, []).append(turn)
+    for candidate in pool:
+        if candidate.way in skips_by_way and candidate.skip in skipped:
+            asked.setdefault(candidate.way, []).append(candidate.turn)
 
-    def priority(found: Candidate) -> float:
-        lead = _REAL_FIRST if found.origin == "real" else 0
-        fatigue = _WAY_FATIGUE * ways[found.way] + _PROMPT_FATIGUE * prompts[found.prompt]
-        return found.figure + lead - fatigue
+    way_counts: Counter[str] = Counter()
+    turn_counts: Counter[Turn] = Counter()
 
-    heap = [(-priority(candidate), place) for place, candidate in enumerate(pool)]
+    def priority(candidate: LabelCandidate) -> float:
+        bonus = _REAL_PROMPT_BONUS if candidate.origin == "real" else 0
+        penalty = _SAME_WAY_PENALTY * way_counts[candidate.way]
+        penalty += _SAME_TURN_PENALTY * turn_counts[candidate.turn]
+        return candidate.figure + bonus - penalty
+
+    heap = [(-priority(candidate), index) for index, candidate in enumerate(pool)]
     heapq.heapify(heap)
-    chosen: list[Candidate] = []
+    chosen: list[LabelCandidate] = []
     while heap and len(chosen) < limit:
-        was, place = heapq.heappop(heap)
-        candidate = pool[place]
-        if -was > priority(candidate):  # Priorities only fall, so a stale one can wait its turn.
-            heapq.heappush(heap, (-priority(candidate), place))
-        elif not _repeats(scores, candidate.prompt, asked.setdefault(candidate.way, [])):
+        negated_priority, index = heapq.heappop(heap)
+        candidate = pool[index]
+        # Priorities only fall, so one that is out of date can go back and wait.
+        if -negated_priority > priority(candidate):
+            heapq.heappush(heap, (-priority(candidate), index))
+        elif not _repeats(scores, candidate.turn, asked.setdefault(candidate.way, [])):
             chosen.append(candidate)
-            asked[candidate.way].append(candidate.prompt)
-            ways[candidate.way] += 1
-            prompts[candidate.prompt] += 1
+            asked[candidate.way].append(candidate.turn)
+            way_counts[candidate.way] += 1
+            turn_counts[candidate.turn] += 1
     return chosen
 
 
-def own_intents(scores: Scores, way: str) -> list[Candidate]:
-    """The way's intents from outside the fit, if negatives dominate its calibration probes."""
-    labels = [scores.index.fitted[number].label for number in scores.index.fitted_of.get(way, ())]
-    intents, negatives = labels.count(1), labels.count(0)
-    # Cards are spread over ways, so the whole fit tips long before any one way has two negatives.
-    has_fit_tipped = scores.fit.negatives >= scores.fit.intents + _TIPPED_BY
-    if negatives < (intents + 1 if has_fit_tipped else 2 * intents + 2):
-        return []
-    figures, found = scores.matches.figures(way), []
-    # In the files' order: taking the highest first would flatter the fit.
-    for place in scores.rows(way, Role.INTENT).tolist():
-        probe = scores.workspace.labels[scores.index.prompts[place], way]
-        source = f"{probe.path.name}:{probe.line}"
-        candidate = Candidate(probe.prompt, way, source, float(figures[place]), "own")
-        if not (probe.fitted or probe.prompt.reply or candidate.skip in scores.workspace.decisions):
-            found.append(candidate)
-    return found
-
-
-def _known(scores: Scores, limit: int, skips: Counter[str]) -> Iterator[Candidate]:
-    """Each way's nearest unlabelled prompts: the intents of its neighbours, and the panel."""
-    index = scores.index
+def _probe_candidates(
+    scores: Scores, limit: int, skips_by_way: Counter[str]
+) -> Iterator[LabelCandidate]:
+    """Give each way's nearest unlabelled turns among other ways' intents and the panel."""
+    table, matches = scores.probes.table, scores.probes.matches
     depth = max(20, 4 * limit // max(1, len(scores.aliases)))
     for way in scores.competitors:
-        figures, roles = scores.matches.figures(way), index.roles[index.position[way]]
-        places = np.flatnonzero(scores.matches.reaches(way, _REACH))
-        places = places[np.isin(roles[places], (Role.STRAY, Role.QUIET, Role.PANEL))]
-        for place in places[np.argsort(-figures[places])[: depth + skips[way]]].tolist():
-            is_owned = place in index.owners
-            if is_owned and roles[place] == Role.PANEL.value:
-                continue  # A panel prompt that is also an intent of this way's kin.
-            origin: Origin = "neighbour" if is_owned else "panel"
-            source, figure = index.source(place), float(figures[place])
-            yield Candidate(index.prompts[place], way, source, figure, origin)
+        figures, roles = matches.figures(way), table.roles[table.way_index[way]]
+        indices = np.flatnonzero(matches.nearly_fires(way, _SLACK))
+        indices = indices[np.isin(roles[indices], (Role.STRAY, Role.QUIET, Role.PANEL))]
+        for turn_index in indices[
+            np.argsort(-figures[indices])[: depth + skips_by_way[way]]
+        ].tolist():
+            is_intent = turn_index in table.owners
+            # A panel prompt that is also an intent of this way's kin is expected to fire it.
+            if not (is_intent and roles[turn_index] == Role.PANEL.value):
+                turn, source = table.turns[turn_index], table.source(turn_index)
+                origin: Origin = "neighbour" if is_intent else "panel"
+                yield LabelCandidate(turn, way, source, float(figures[turn_index]), origin)
 
 
-def _real(scores: Scores, seen: Sequence[ListedPrompt]) -> Iterator[Candidate]:
-    """Each prompt against the way that it fired, its nearest way, and others that nearly fire."""
-    if not seen or not (ways := scores.competitors):
+def _listed_candidates(scores: Scores, listed: Sequence[ListedTurn]) -> Iterator[LabelCandidate]:
+    """Pair each turn with the way that it fired, its nearest way, and others that nearly fire."""
+    ways = scores.competitors
+    if not listed or not ways:
         return
-    check_size(len(ways), len(seen))
-    matches = scores.on(*(found.prompt for found in seen))
+    check_size(len(ways), len(listed))
+    matches = scores.match([row.turn for row in listed])
     figures = np.array([matches.figures(way) for way in ways])
-    reaches = np.array([matches.reaches(way, _REACH / 2) for way in ways])
-    for place, found in enumerate(seen):
-        nearest, *others = np.argsort(-figures[:, place])[:_WAYS_FOR_A_REAL_PROMPT].tolist()
-        chosen = {nearest, *(at for at in others if reaches[at, place])}
-        if found.way and found.way in scores.aliases and found.way not in scores.ineligible:
-            chosen.add(ways.index(found.way))
-        for at in sorted(chosen):
-            yield Candidate(found.prompt, ways[at], found.source, float(figures[at, place]), "real")
+    is_near = np.array([matches.nearly_fires(way, _SLACK / 2) for way in ways])
+    for turn_index, row in enumerate(listed):
+        nearest, *others = np.argsort(-figures[:, turn_index])[:_WAYS_FOR_A_REAL_PROMPT].tolist()
+        chosen = {nearest, *(way_index for way_index in others if is_near[way_index, turn_index])}
+        if row.way and row.way in scores.aliases and row.way not in scores.ineligible:
+            chosen.add(ways.index(row.way))
+        for way_index in sorted(chosen):
+            figure = float(figures[way_index, turn_index])
+            yield LabelCandidate(row.turn, ways[way_index], row.source, figure, "real")
 
 
-def _repeats(scores: Scores, prompt: Prompt, earlier: list[Prompt]) -> bool:
-    vectors = scores.embedder.embed([its.text for its in (prompt, *earlier)])
+def _repeats(scores: Scores, turn: Turn, earlier: list[Turn]) -> bool:
+    vectors = scores.embedder.embed([each.text for each in (turn, *earlier)])
     return bool((vectors[1:] @ vectors[0] > NEAR_DUPLICATE).any())

@@ -1,24 +1,17 @@
-"""The ways whose aliases are closest, and the words that pull them together. It needs no probes."""
+"""Which ways are alike, and which ones a way is most often mixed up with."""
 
 import itertools
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 
-from alias_tui.authoring.alias_edit import AliasEdit, bare
-from alias_tui.evaluation.scores import Scores
-from alias_tui.storage.ways import are_kin
 from alias_tui.embedding.encoder import Floats
+from alias_tui.evaluation.roles import Role
+from alias_tui.evaluation.scores import Scores
+from alias_tui.model.way import are_kin
 
-_WORDS_TRIED, _WORDS_KEPT = 6, 4
-_LEAST_PULL = 0.005
-
-
-@dataclass(frozen=True)
-class Pull:
-    way: str
-    word: str
-    cosine_without: float  # Of the two aliases, with the word gone from all of this way's.
+_MOST_RIVALS = 8
 
 
 @dataclass(frozen=True)
@@ -27,39 +20,58 @@ class AliasPair:
     cosine: float
 
 
+@dataclass(frozen=True)
+class Rival:
+    """Another way, as seen from the way in hand."""
+
+    id: str
+    cosine: float  # This is the cosine of the two aliases.
+    outranks: int  # The rival scores highest on this many of the way's intents.
+    fires_on_ours: int  # This many of the way's intents fire the rival.
+    we_fire_on: int  # This many of the rival's intents fire the way.
+
+    @property
+    def crossings(self) -> int:
+        return self.outranks + self.fires_on_ours + self.we_fire_on
+
+
 def closest_pairs(scores: Scores, limit: int) -> list[AliasPair]:
-    """Without kin, which are meant to be alike."""
+    """List the closest aliases first, without kin, which are meant to be alike."""
     ways = scores.competitors
-    vectors = _vectors(scores, ways)
-    ones, others = np.triu_indices(len(ways), 1)
-    cosines = (vectors @ vectors.T)[ones, others]
-    ranked = np.argsort(-cosines, kind="stable")
-    pairs = (AliasPair((ways[ones[at]], ways[others[at]]), float(cosines[at])) for at in ranked)
+    vectors = alias_vectors(scores, ways)
+    rows, columns = np.triu_indices(len(ways), 1)
+    cosines = (vectors @ vectors.T)[rows, columns]
+    pairs = (
+        AliasPair((ways[rows[index]], ways[columns[index]]), float(cosines[index]))
+        for index in np.argsort(-cosines, kind="stable")
+    )
     return list(itertools.islice((pair for pair in pairs if not are_kin(*pair.ways)), limit))
 
 
 def alias_cosines(scores: Scores, way: str) -> dict[str, float]:
-    """Of the way's alias to that of each competitor that is not kin."""
+    """Give the cosine of a way's alias to that of each competitor that is not kin."""
     others = [other for other in scores.competitors if other != way and not are_kin(way, other)]
-    cosines = _vectors(scores, others) @ _vectors(scores, [way])[0]
-    return dict(zip(others, cosines.tolist(), strict=True))
+    vectors = alias_vectors(scores, [way, *others])
+    return dict(zip(others, (vectors[1:] @ vectors[0]).tolist(), strict=True))
 
 
-def pulling_words(scores: Scores, pair: AliasPair) -> list[Pull]:
-    """Strongest first. Words are shortlisted by themselves, as that is far cheaper."""
-    found = []
-    for way, other in (pair.ways, pair.ways[::-1]):
-        edit, target = AliasEdit.of(scores.aliases[way]), _vectors(scores, [other])[0]
-        places = {bare(word.text): at for at, word in enumerate(edit.words)}
-        words = list(places)
-        for at in np.argsort(-(scores.embedder.embed(words) @ target))[:_WORDS_TRIED].tolist():
-            without = edit.toggled_everywhere(places[words[at]]).alias
-            found.append(
-                Pull(way, words[at], float(scores.embedder.embed([without.text])[0] @ target))
-            )
-    pulling = (pull for pull in found if pull.cosine_without < pair.cosine - _LEAST_PULL)
-    return sorted(pulling, key=lambda pull: pull.cosine_without)[:_WORDS_KEPT]
+def rivals_of(scores: Scores, way: str) -> list[Rival]:
+    """List the rivals with the most crossings first, and then those with the nearest aliases."""
+    table, matches = scores.probes.table, scores.probes.matches
+    intents = table.indices(way, Role.INTENT)
+    foreign = table.indices(way, Role.STRAY, Role.NEGATIVE)
+    bleeding = foreign[scores.fires(way)[foreign]].tolist()
+    fired_on = Counter(
+        owner for turn_index in bleeding for owner in table.owners.get(turn_index, ())
+    )
+    rivals = []
+    for other, cosine in alias_cosines(scores, way).items():
+        other_index = table.way_index[other]
+        outranks = int(matches.comes_first(np.full(len(intents), other_index), intents).sum())
+        fires_on_ours = int(matches.fires.at(other_index, intents).sum())
+        rivals.append(Rival(other, cosine, outranks, fires_on_ours, fired_on[other]))
+    return sorted(rivals, key=lambda rival: (-rival.crossings, -rival.cosine))[:_MOST_RIVALS]
 
 
-def _vectors(scores: Scores, ways: list[str]) -> Floats:
-    return scores.embedder.embed([scores.aliases[way].text for way in ways])
+def alias_vectors(scores: Scores, ways: list[str]) -> Floats:
+    return scores.embedder.embed([scores.aliases[way].text for way in ways], shareable=True)

@@ -1,115 +1,204 @@
-"""What each prompt means to each way. It depends on labels and ids, never on a score."""
+"""What each turn means to each way. A role depends on labels and ids, and never on a score."""
 
+import functools
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import IntEnum
 
 import numpy as np
 from numpy.typing import NDArray
 
-from alias_tui.storage.prompts import Prompt
-from alias_tui.storage.ways import ancestors
-from alias_tui.storage.workspace import Workspace
+from alias_tui.caching import cached_property
 from alias_tui.matching.grid import Grid, Indices
+from alias_tui.model.decision import NEGATIVES_SOURCE
+from alias_tui.model.panel import Weights
+from alias_tui.model.review import Review
+from alias_tui.model.turn import Turn
+from alias_tui.model.way import ancestors
+from alias_tui.model.workspace import Workspace
 
 GOLDEN_NONE_SOURCE = "golden:none"
+NEUTRAL_REPLY = "That is done, and everything looks fine. Let me know what you would like next."
 
 
 class Role(IntEnum):
-    OTHER = 0  # A kin's intent or another way's negative: nothing is expected of it.
+    OTHER = 0  # Nothing is expected, as of a kin's intent or of a way that a review accepts.
     INTENT = 1
     NEGATIVE = 2
-    QUIET = 3  # In a bucket or a golden file that expects no fires.
-    STRAY = 4  # An intent of a way that is not kin.
-    PANEL = 5  # In any other bucket.
+    QUIET = 3  # The turn is in a bucket or a golden file that expects no fires.
+    STRAY = 4  # The turn is an intent of a way that is not kin.
+    PANEL = 5  # The turn is in any other bucket.
+    WANTED = 6  # A review wants the way.
+    MISFIRE = 7  # A review neither wants nor accepts the way.
+    INTENT_AFTER_REPLY = 8  # The turn is an intent, put after the neutral reply.
 
     @property
-    def is_confirmed(self) -> bool:
-        """Whether a fire is confirmed bleed."""
+    def should_fire(self) -> bool:
+        return self in (Role.INTENT, Role.WANTED, Role.INTENT_AFTER_REPLY)
+
+    @property
+    def is_confirmed_bleed(self) -> bool:
         return self in (Role.NEGATIVE, Role.QUIET)
 
     @property
     def is_bleed(self) -> bool:
-        return self.is_confirmed or self is Role.STRAY
+        return self.is_confirmed_bleed or self is Role.STRAY
+
+    @property
+    def is_reviewed(self) -> bool:
+        """Whether the turn comes from a review, so that its text is private."""
+        return self in (Role.WANTED, Role.MISFIRE)
+
+    def worth(self, weights: Weights) -> float:
+        """Give what one fire in this role adds to `net`."""
+        if self.should_fire:
+            return weights.wanted
+        if self.is_confirmed_bleed or self is Role.MISFIRE:
+            return -weights.wrong
+        return -weights.stray if self is Role.STRAY else 0
 
 
-class PromptIndex:
-    """Gives each of a workspace's prompts its place, and its role for every way."""
+class RoleTable:
+    """Some turns, with the role of each for every way of a corpus."""
 
-    def __init__(self, workspace: Workspace, prompts: Sequence[Prompt]) -> None:
-        self.prompts = prompts
-        self.place = {prompt: place for place, prompt in enumerate(prompts)}
-        self.position = {way: position for position, way in enumerate(workspace.ways)}
+    def __init__(
+        self, turns: Sequence[Turn], way_index: Mapping[str, int], roles: NDArray[np.int8]
+    ) -> None:
+        self.turns = turns
+        self.way_index = way_index
+        self.roles = roles  # This matrix has a row for each way and a column for each turn.
+        self._grids: dict[tuple[Role, ...], Grid] = {}
+
+    @cached_property
+    def turn_index(self) -> dict[Turn, int]:
+        return {turn: turn_index for turn_index, turn in enumerate(self.turns)}
+
+    def role(self, way: str, turn: Turn) -> Role:
+        if turn not in self.turn_index or way not in self.way_index:
+            return Role.OTHER
+        return Role(self.roles[self.way_index[way], self.turn_index[turn]])
+
+    def grid(self, *roles: Role) -> Grid:
+        """Mark the pairs that have one of these roles."""
+        if roles not in self._grids:
+            grids = (Grid.of(self.roles == role.value) for role in roles)
+            self._grids[roles] = functools.reduce(Grid.__or__, grids)
+        return self._grids[roles]
+
+    def indices(self, way: str, *roles: Role) -> Indices:
+        """List the indices of the turns that have one of these roles for a way."""
+        return np.flatnonzero(self.grid(*roles).of_way(self.way_index[way]))
+
+    def turns_of(self, way: str, *roles: Role) -> list[Turn]:
+        return [self.turns[turn_index] for turn_index in self.indices(way, *roles).tolist()]
+
+
+class ProbeTable(RoleTable):
+    """The turns of a workspace's probes and panel."""
+
+    def __init__(self, workspace: Workspace, way_index: Mapping[str, int]) -> None:
+        turns = workspace.turns
+        super().__init__(turns, way_index, np.zeros((len(way_index), len(turns)), np.int8))
         self.buckets = {
-            name: [self.place[Prompt(text)] for text in texts]
-            for name, texts in workspace.panel.buckets.items()
+            name: np.array([self.turn_index[turn] for turn in bucket], np.intp)
+            for name, bucket in workspace.panel.buckets.items()
         }
-        self.bucket_of = {at: name for name, places in self.buckets.items() for at in places}
-        self._silent = {self.place[prompt] for prompt in workspace.silent}
-        self.owners: dict[int, list[str]] = {}  # The ways that a prompt is an intent of.
-        for (prompt, way), probe in workspace.labels.items():
+        self.bucket_of = {
+            turn_index: name
+            for name, bucket in self.buckets.items()
+            for turn_index in bucket.tolist()
+        }
+        self._silent = {self.turn_index[turn] for turn in workspace.silent}
+        self.owners: dict[int, list[str]] = {}  # Each turn is an intent of these ways.
+        for (turn, way), probe in workspace.labels.items():
             if probe.label:
-                self.owners.setdefault(self.place[prompt], []).append(way)
-        self.fitted = [probe for probe in workspace.probes if probe.fitted]
+                self.owners.setdefault(self.turn_index[turn], []).append(way)
+        self.fitted = [probe for probe in workspace.probes if probe.is_fitted]
         self.fitted_labels = np.array([probe.label for probe in self.fitted], bool)
-        self.fitted_of: dict[str, list[int]] = {}  # Each way's numbers in `fitted`.
-        for number, probe in enumerate(self.fitted):
-            self.fitted_of.setdefault(probe.way, []).append(number)
-        self.roles = self._roles(workspace)
-        self.intents = Grid.of(self.roles == Role.INTENT.value)
-        self.strays = Grid.of(self.roles == Role.STRAY.value)
-        is_negative = self.roles == Role.NEGATIVE.value
-        self.confirmed = Grid.of(is_negative | (self.roles == Role.QUIET.value))
-        self.intent_cells = self.intents.cells()
+        self.fitted_rows_of: dict[str, list[int]] = {}  # These point into `fitted`.
+        for row, probe in enumerate(self.fitted):
+            self.fitted_rows_of.setdefault(probe.way, []).append(row)
+        self._assign_roles(workspace)
+        self.intent_cells = self.grid(Role.INTENT).cells()
 
-    def role(self, way: str, prompt: Prompt) -> Role:
-        place = self.place.get(prompt)
-        return Role.OTHER if place is None else Role(self.roles[self.position[way], place])
+    def source(self, turn_index: int) -> str:
+        """Name where a turn comes from: the way that it is an intent of, or else its listing."""
+        return self.owners[turn_index][0] if turn_index in self.owners else self.listing(turn_index)
 
-    def places(self, way: str, *roles: Role) -> Indices:
-        is_wanted = np.array([role in roles for role in Role])
-        return np.flatnonzero(is_wanted[self.roles[self.position[way]]])
+    def listing(self, turn_index: int) -> str:
+        """Name where a turn stands, other than among some way's intents."""
+        if turn_index in self.bucket_of:
+            return bucket_source(self.bucket_of[turn_index])
+        return GOLDEN_NONE_SOURCE if turn_index in self._silent else NEGATIVES_SOURCE
 
-    def source(self, place: int) -> str:
-        """Where a prompt comes from, in a word."""
-        return self.owners[place][0] if place in self.owners else self.listing(place)
-
-    def listing(self, place: int) -> str:
-        """Where a prompt stands other than among some way's intents."""
-        if place in self.bucket_of:
-            return f"panel:{self.bucket_of[place]}"
-        return GOLDEN_NONE_SOURCE if place in self._silent else "negatives"
-
-    def _roles(self, workspace: Workspace) -> NDArray[np.int8]:
-        """Ways × prompts. A label outranks expected silence, which outranks being a stray."""
-        shared = np.zeros(len(self.prompts), np.int8)
-        shared[list(self.bucket_of)] = Role.PANEL
-        unowned = shared.copy()
-        shared[list(self.owners)] = Role.STRAY
-        roles = np.tile(shared, (len(self.position), 1))
+    def _assign_roles(self, workspace: Workspace) -> None:
+        """Fill in the roles. A label outranks expected silence, which outranks being a stray."""
+        roles = self.roles
+        unowned = np.zeros(len(self.turns), np.int8)
+        unowned[list(self.bucket_of)] = Role.PANEL
+        roles[:] = unowned
+        roles[:, list(self.owners)] = Role.STRAY
         family = self._families()
-        for place, owners in self.owners.items():
-            roles[list(set.intersection(*(family[way] for way in owners))), place] = unowned[place]
+        for turn_index, owners in self.owners.items():
+            kin_of_all = set.intersection(*(family[way] for way in owners))
+            roles[list(kin_of_all), turn_index] = unowned[turn_index]
         for probe in workspace.probes:
-            for way in filter(self.position.__contains__, probe.may_fire):
-                roles[self.position[way], self.place[probe.prompt]] = Role.OTHER
+            for way in self.way_index.keys() & probe.must_not_outrank:
+                roles[self.way_index[way], self.turn_index[probe.turn]] = Role.OTHER
         roles[:, list(self._silent)] = Role.QUIET
-        for name, places in self.buckets.items():
+        for name, bucket in self.buckets.items():
             if workspace.panel.expectations.rule(name).expects_silence:
-                roles[:, places] = Role.QUIET
-        for (prompt, way), probe in workspace.labels.items():
-            if way in self.position:  # A revision is given today's probes, of today's ways.
+                roles[:, bucket] = Role.QUIET
+        for (turn, way), probe in workspace.labels.items():
+            # A git revision is given today's probes, which may name a way that it lacks.
+            if way in self.way_index:
                 role = Role.INTENT if probe.label else Role.NEGATIVE
-                roles[self.position[way], self.place[prompt]] = role
-        return roles
+                roles[self.way_index[way], self.turn_index[turn]] = role
 
     def _families(self) -> dict[str, set[int]]:
-        """For any id, the positions of that way and its kin."""
+        """Give, for any id, the indices of that way and of its kin."""
         family = defaultdict(set)
-        for way in {*self.position, *(way for owners in self.owners.values() for way in owners)}:
-            for other in (way, *ancestors(way)):
-                if other in self.position:
-                    family[way].add(self.position[other])
-                if way in self.position:
-                    family[other].add(self.position[way])
+        for way in {*self.way_index, *(way for ways in self.owners.values() for way in ways)}:
+            for relative in (way, *ancestors(way)):
+                if relative in self.way_index:
+                    family[way].add(self.way_index[relative])
+                if way in self.way_index:
+                    family[relative].add(self.way_index[way])
         return family
+
+
+def bucket_source(bucket: str) -> str:
+    return f"panel:{bucket}"
+
+
+def after_neutral_reply(turn: Turn) -> Turn:
+    return Turn(turn.text, NEUTRAL_REPLY)
+
+
+def review_table(reviews: Sequence[Review], way_index: Mapping[str, int]) -> RoleTable:
+    """Give each review a column. A way that a review does not name should not fire there."""
+    roles = np.full((len(way_index), len(reviews)), Role.MISFIRE, np.int8)
+    for turn_index, review in enumerate(reviews):
+        for way in way_index.keys() & (*review.acceptable, *review.undecided):
+            roles[way_index[way], turn_index] = Role.OTHER
+        for way in way_index.keys() & review.wanted:
+            roles[way_index[way], turn_index] = Role.WANTED
+    return RoleTable([review.turn for review in reviews], way_index, roles)
+
+
+def after_reply_table(probes: ProbeTable) -> RoleTable:
+    """Put each intent of the prompt lane after the neutral reply, as most live prompts are."""
+    owners: dict[Turn, list[str]] = {}
+    for turn_index, ways in probes.owners.items():
+        turn = probes.turns[turn_index]
+        if not turn.is_command:
+            owners.setdefault(after_neutral_reply(turn), []).extend(ways)
+    roles = np.zeros((len(probes.way_index), len(owners)), np.int8)
+    for turn_index, ways in enumerate(owners.values()):
+        for way in probes.way_index.keys() & ways:
+            roles[probes.way_index[way], turn_index] = Role.INTENT_AFTER_REPLY
+    return RoleTable(list(owners), probes.way_index, roles)
+
+
+def no_roles(turns: Sequence[Turn], way_index: Mapping[str, int]) -> RoleTable:
+    return RoleTable(turns, way_index, np.zeros((len(way_index), len(turns)), np.int8))

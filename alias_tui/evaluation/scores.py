@@ -1,60 +1,49 @@
-"""A workspace scored: its matches, with the labels and the fit that give them meaning."""
+"""Scores are a workspace's matches, with the labels and the fit that give them meaning."""
 
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from alias_tui.storage.alias import Alias
-from alias_tui.storage.prompts import Prompt
-from alias_tui.storage.workspace import Workspace
-from alias_tui.matching.matches import Matcher, Matches
-from alias_tui.matching.reading import Reading
-from alias_tui.evaluation.calibration import Fit, fit_probes
-from alias_tui.evaluation.curve import Curve, Curves
+from alias_tui.caching import cached_property
 from alias_tui.embedding.embedder import Embedder
 from alias_tui.embedding.encoder import Floats
-from alias_tui.matching.grid import Bools, Indices
-from alias_tui.evaluation.roles import PromptIndex, Role
+from alias_tui.evaluation.calibration import Fit, fit_probes
+from alias_tui.evaluation.curve_choice import CurveChoice
+from alias_tui.evaluation.evidence import DeferredEvidence, Evidence
+from alias_tui.evaluation.roles import (
+    ProbeTable,
+    Role,
+    RoleTable,
+    after_reply_table,
+    no_roles,
+    review_table,
+)
+from alias_tui.evaluation.tally import Tally, count_by_way
+from alias_tui.matching.corpus import Corpus
+from alias_tui.matching.grid import Bools
+from alias_tui.matching.matcher import Matcher
+from alias_tui.matching.matches import Matches, changed_aliases
+from alias_tui.matching.prepared import PreparedTurns
+from alias_tui.matching.reading import Reading, Ruling
+from alias_tui.matching.rules import ruling_on
+from alias_tui.model.curve import Curve
+from alias_tui.model.panel import Weights
+from alias_tui.model.turn import Turn
+from alias_tui.model.way import Alias
+from alias_tui.model.workspace import Workspace
 
-
-@dataclass(frozen=True)
-class Tally:
-    """Of one way, or of the whole workspace."""
-
-    intents: int = 0
-    firing: int = 0  # Of the intents, as is the next.
-    first: int = 0
-    confirmed: int = 0
-    strays: int = 0
-
-    @property
-    def misses(self) -> int:
-        return self.intents - self.firing
-
-    @property
-    def bleed(self) -> int:
-        return self.confirmed + self.strays
-
-    @property
-    def faults(self) -> int:
-        return self.bleed + self.misses
-
-    def as_json(self) -> dict[str, int]:
-        return {
-            "intents": self.intents,
-            "firing": self.firing,
-            "first": self.first,
-            "bleed": self.bleed,
-        }
+_INTENT_COLUMNS = slice(0, 3)  # These are a Tally's `intents`, `firing` and `first`.
 
 
 @dataclass(frozen=True)
 class Breadth:
-    counts: tuple[int, ...]  # One for each prompt of a bucket.
+    """The number of ways that each prompt of a bucket fires."""
+
+    counts: tuple[int, ...]
 
     @property
     def mean(self) -> float:
@@ -70,70 +59,116 @@ class Scorer:
     """All that it takes to score a workspace."""
 
     embedder: Embedder
-    curves: Curves
+    curves: CurveChoice
     matcher: Matcher
-
-    def texts(self, workspace: Workspace) -> list[str]:
-        """All that scoring `workspace` embeds."""
-        files = (file for way in workspace.ways.values() for file in way.files)
-        aliases = (file.alias.text for file in files)
-        prompts = self.prompt_texts(workspace, workspace.prompts)
-        return [*prompts, *aliases, *self.matcher.way_texts(workspace)]
-
-    def prompt_texts(self, workspace: Workspace, prompts: Sequence[Prompt]) -> list[str]:
-        # A keyword under its floor is tried again on the prompt without its reply.
-        asked = (*prompts, *(Prompt(prompt.text) for prompt in prompts if prompt.reply))
-        needed = (text for prompt in asked for text in self.matcher.prompt_texts(workspace, prompt))
-        return [*(prompt.text for prompt in prompts), *needed]
 
     def with_curve(self, curve: Curve) -> Self:
         return replace(self, curves=replace(self.curves, fixed=curve))
 
-    def score(self, workspace: Workspace, prompts: Sequence[Prompt] | None = None) -> "Scores":
-        """`prompts` lines the result up with another's. Blocks while anything is embedded."""
-        self.embedder.prepare(self.texts(workspace))  # At once, so a cold start shows one count.
-        index = PromptIndex(workspace, workspace.prompts if prompts is None else prompts)
+    def score(self, workspace: Workspace, earlier: "Scores | None" = None) -> "Scores":
+        """Score a workspace, reusing what `earlier` scores have in common with it.
+
+        This blocks while anything is embedded.
+        """
+        scores = self._score(workspace, earlier, may_embed=True)
+        assert scores is not None
+        return scores
+
+    def score_from_cache(
+        self, workspace: Workspace, earlier: "Scores | None" = None
+    ) -> "Scores | None":
+        """Score a workspace if that needs no encoder, and give None otherwise."""
+        return self._score(workspace, earlier, may_embed=False)
+
+    def _score(
+        self, workspace: Workspace, earlier: "Scores | None", *, may_embed: bool
+    ) -> "Scores | None":
+        corpus = Corpus(workspace, self.matcher, self.embedder)
+        reusable: list[Matches] = []
+        if earlier and _has_same_ways(earlier.corpus, corpus):
+            corpus, reusable = earlier.corpus, [earlier.probes.matches, earlier.reviews.matches]
+        probes = ProbeTable(workspace, corpus.index_of)
+        reviews = review_table(workspace.reviews, corpus.index_of)
+
+        def prepared(turns: Sequence[Turn], *, with_patterns: bool) -> PreparedTurns:
+            for matches in reusable:
+                if matches.turns == turns:
+                    return matches.prepared
+            return PreparedTurns(corpus, turns, with_patterns=with_patterns)
+
+        # The probes are a tuple and the reviews a list, so neither is ever taken for the other.
+        probe_turns = prepared(probes.turns, with_patterns=False)
+        review_turns = prepared(reviews.turns, with_patterns=True)
+        public_texts = [*corpus.texts, *(turn.text for turn in probes.turns), *probe_turns.texts]
+        if not may_embed and not self.embedder.recall([*public_texts, *review_turns.texts]):
+            return None
+        # Everything is embedded at once, so that a cold start shows a single count.
+        self.embedder.prepare(public_texts, shareable=True)
+
         curves = replace(
             self.curves,
-            firing_at=self.matcher.settings(workspace).semantic_fire_probability,
-            for_project=workspace.layout.has_project_probes,
+            matcher_id=self.matcher.id,
+            fire_probability=corpus.settings.semantic_fire_probability,
+            is_for_project=workspace.layout.has_project_probes,
         )
-        fitted = np.zeros(len(index.fitted), np.float32)
-        for way, numbers in index.fitted_of.items():
-            fitted[numbers] = _fitted_cosines(
-                self.embedder, index, way, workspace.ways[way].last.alias
-            )
-        fit = fit_probes(fitted, index.fitted_labels)
-        matches = self.matcher.match(workspace, index.prompts, self.embedder, curves.choose(fit))
-        return Scores(workspace, replace(self, curves=curves), index, matches, fitted, fit)
+        fitted_cosines = np.zeros(len(probes.fitted), np.float32)
+        for way, rows in probes.fitted_rows_of.items():
+            alias = workspace.ways[way].last_file.alias
+            fitted_cosines[rows] = _fitted_cosines(self.embedder, probes, way, alias)
+        fit = fit_probes(fitted_cosines, probes.fitted_labels)
+        curve = curves.choose(fit)
+
+        def matched(turns: PreparedTurns) -> Matches:
+            for matches in reusable:
+                if matches.prepared is turns:
+                    return matches.with_aliases(corpus.aliases).with_curve(curve)
+            return Matches.of(turns, curve)
+
+        return Scores(
+            workspace=workspace,
+            scorer=replace(self, curves=curves),
+            probes=Evidence(probes, matched(probe_turns)),
+            reviews=Evidence(reviews, matched(review_turns), is_reviewed=True),
+            fitted_cosines=fitted_cosines,
+            fit=fit,
+            _after_reply=DeferredEvidence(lambda: _score_after_reply(corpus, probes, curve)),
+            _panel=DeferredEvidence(lambda: _score_panel(corpus, workspace, curve)),
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """Immutable. A method that is given a new prompt or alias blocks until that is embedded."""
+    """A method that is given a new turn or alias blocks until that is embedded."""
 
-    workspace: Workspace  # Its own aliases may be older than `aliases`.
+    workspace: Workspace  # Its aliases are the saved ones, and `aliases` holds any edits of them.
     scorer: Scorer
-    index: PromptIndex
-    matches: Matches
-    fitted_cosines: Floats  # One for each of index.fitted.
+    probes: Evidence[ProbeTable]
+    reviews: Evidence[RoleTable]
+    fitted_cosines: Floats  # There is one for each of `probes.table.fitted`.
     fit: Fit
+    _after_reply: DeferredEvidence
+    _panel: DeferredEvidence
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.probes.matches.corpus
 
     @property
     def embedder(self) -> Embedder:
         return self.scorer.embedder
 
     @property
-    def curves(self) -> Curves:
+    def curves(self) -> CurveChoice:
         return self.scorer.curves
 
     @property
     def aliases(self) -> Mapping[str, Alias]:
-        return self.matches.aliases
+        return self.probes.matches.aliases
 
     @property
     def ineligible(self) -> Mapping[str, str]:
-        return self.matches.corpus.ineligible
+        """The scored ways that never fire by their score, each with the reason."""
+        return self.corpus.ineligible
 
     @property
     def competitors(self) -> list[str]:
@@ -141,130 +176,188 @@ class Scores:
 
     @property
     def curve(self) -> Curve:
-        return self.matches.curve
+        return self.probes.matches.curve
 
     @property
     def bar(self) -> float:
         return self.curve.bar
 
+    @property
+    def weights(self) -> Weights:
+        return self.workspace.panel.expectations.weights
+
+    @cached_property
+    def after_reply(self) -> Evidence[RoleTable]:
+        """The intents once more, each after a neutral reply. The first use may embed them."""
+        return self._after_reply.following(self.aliases, self.curve)
+
+    @cached_property
+    def panel_matches(self) -> Matches:
+        """The panel's prompts, matched by every rule and not only semantically."""
+        return self._panel.following(self.aliases, self.curve).matches
+
+    @property
+    def evidence(self) -> tuple[Evidence[RoleTable], ...]:
+        """Every set of turns that counts towards `net`."""
+        return self.reviews, self.probes, self.after_reply
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether the deferred evidence is ready, so that an outcome will not wait for it."""
+        return self._after_reply.is_built and self._panel.is_built
+
     def with_aliases(self, aliases: Mapping[str, Alias], *, refit: bool = True) -> Self:
-        """Without `refit` the curve stays, and the result is for reading and not for editing on."""
-        matches = self.matches.with_aliases(aliases)
-        if matches is self.matches:
+        """Score edited aliases. Without `refit` the curve stays, and `fit` is left behind."""
+        edited = changed_aliases(self.aliases, aliases)
+        if not edited:
             return self
+        table, cosines, fit, curve = self.probes.table, self.fitted_cosines, self.fit, self.curve
+        # Where files share an id, the fit takes the last file, and an edit goes to the first.
         refitted = [
             way
-            for way in (self.index.fitted_of.keys() & aliases.keys() if refit else ())
-            if aliases[way] != self.aliases[way] and not self.workspace.ways[way].twins
+            for way in edited
+            if refit and way in table.fitted_rows_of and not self.workspace.ways[way].twins
         ]
-        if not refitted:
-            return replace(self, matches=matches)
-        fitted = self.fitted_cosines.copy()
-        for way in refitted:
-            cosines = _fitted_cosines(self.embedder, self.index, way, aliases[way])
-            fitted[self.index.fitted_of[way]] = cosines
-        fit = fit_probes(fitted, self.index.fitted_labels)
-        matches = matches.with_curve(self.curves.choose(fit))
-        return replace(self, matches=matches, fitted_cosines=fitted, fit=fit)
-
-    def of(self, workspace: Workspace) -> "Scores":
-        """Another state of the workspace, on the same prompts if it has no others."""
-        is_covered = all(prompt in self.index.place for prompt in workspace.prompts)
-        return self.scorer.score(workspace, self.index.prompts if is_covered else None)
+        if refitted:
+            cosines = cosines.copy()
+            for way in refitted:
+                rows = table.fitted_rows_of[way]
+                cosines[rows] = _fitted_cosines(self.embedder, table, way, edited[way])
+            fit = fit_probes(cosines, table.fitted_labels)
+            curve = self.curves.choose(fit)
+        return replace(
+            self,
+            probes=self.probes.following(edited, curve),
+            reviews=self.reviews.following(edited, curve),
+            fitted_cosines=cosines,
+            fit=fit,
+        )
 
     def with_curve(self, curve: Curve) -> Self:
-        matches = self.matches.with_curve(curve)
-        return self if matches is self.matches else replace(self, matches=matches)
+        if curve == self.curve:
+            return self
+        probes, reviews = self.probes.following({}, curve), self.reviews.following({}, curve)
+        return replace(self, probes=probes, reviews=reviews)
 
     def notes(self) -> list[str]:
-        """What someone reading these scores must know about them."""
-        language = self.scorer.matcher.settings(self.workspace).language
-        lanes = (
-            f"With language: {language} the engine also fires on its multilingual lane. "
-            "These figures are of one lane alone."
-        )
-        return [*self.curves.notes(self.fit), *([] if language in ("en", "auto") else [lanes])]
+        """List what someone who reads these scores must know about them."""
+        notes = self.curves.notes(self.fit)
+        language = self.corpus.settings.language
+        if language not in ("en", "auto"):
+            notes.append(
+                f"With language: {language} the engine also fires on its multilingual lane. "
+                "These figures are of one lane alone."
+            )
+        return notes
 
     def tally(self, way: str) -> Tally:
-        return Tally(*self.tallies[self.index.position[way]].tolist())
+        return Tally(*self.counts_by_way[self.corpus.index_of[way]].tolist())
 
-    def total(self) -> Tally:
-        return self._total
-
-    @functools.cached_property
-    def _total(self) -> Tally:
-        return Tally(*self.tallies[self.matches.corpus.eligible].sum(axis=0).tolist())
-
-    @functools.cached_property
-    def tallies(self) -> NDArray[np.int64]:
-        """Ways × the fields of a Tally."""
-        index, fires = self.index, self.matches.fires
-        positions, places = index.intent_cells
-        of_intents = (
-            positions,
-            positions[fires.at(positions, places)],
-            positions[self.matches.comes_first(positions, places)],
+    @cached_property
+    def totals(self) -> Tally:
+        """The whole workspace's tally, without the intents of ways that cannot fire here."""
+        sums = self.counts_by_way.sum(axis=0)
+        sums[_INTENT_COLUMNS] = self.counts_by_way[self.corpus.competes, _INTENT_COLUMNS].sum(
+            axis=0
         )
-        counts = (np.bincount(found, minlength=len(index.position)) for found in of_intents)
-        bleed = ((fires & grid).counts() for grid in (index.confirmed, index.strays))
-        return np.column_stack([*counts, *bleed])
+        return Tally(*sums.tolist())
+
+    @cached_property
+    def counts_by_way(self) -> NDArray[np.int64]:
+        """A row for each way of the corpus, with a column for each field of a Tally."""
+        return count_by_way(self.probes, self.reviews)
 
     def breadths(self) -> dict[str, Breadth]:
-        fires, ways = self.matches.fires, slice(None)
+        fires = self.probes.matches.fires
         return {
-            name: Breadth(tuple(fires.at(ways, np.array(places, np.intp)).sum(axis=0).tolist()))
-            for name, places in self.index.buckets.items()
+            name: Breadth(tuple(fires.at(slice(None), bucket).sum(axis=0).tolist()))
+            for name, bucket in self.probes.table.buckets.items()
         }
 
     def fires(self, way: str) -> Bools:
-        """For each of the workspace's prompts."""
-        return self.matches.fires.of_way(self.index.position[way])
+        """Say which turns of the probes and the panel fire a way."""
+        return self.probes.matches.fires.of_way(self.corpus.index_of[way])
 
-    def rows(self, way: str, *roles: Role) -> Indices:
-        """The places of the prompts that have one of `roles` for the way."""
-        return self.index.places(way, *roles)
+    def role(self, way: str, turn: Turn) -> Role:
+        """Give a turn's role for a way. A label outranks a review, which outranks a suspicion."""
+        role = self.probes.table.role(way, turn)
+        if role not in (Role.INTENT, Role.NEGATIVE) and turn in self.workspace.review_of:
+            return self.reviews.table.role(way, turn)
+        return role
 
-    def fired_by(self, prompt: Prompt) -> list[Reading]:
-        """The ways that one of the workspace's prompts fires, highest first."""
-        place, ways = self.index.place[prompt], self.matches.corpus.ways
-        fired = np.flatnonzero(self.matches.fires.of_prompt(place)).tolist()
-        readings = (self.matches.reading(ways[position], place) for position in fired)
+    def fired_by(self, turn: Turn) -> list[Reading]:
+        """List the ways that a turn fires semantically, the highest first."""
+        matches, turn_index = self.locate(turn)
+        fired = np.flatnonzero(matches.fires.of_turn(turn_index)).tolist()
+        readings = (matches.reading(self.corpus.ways[way_index], turn_index) for way_index in fired)
         return sorted(readings, key=lambda reading: -reading.figure)
 
-    def is_ready(self, *prompts: Prompt) -> bool:
-        """Whether the prompts can be read without waiting for the encoder."""
-        return self.embedder.has(self.scorer.prompt_texts(self.workspace, prompts))
+    def reading(self, way: str, turn: Turn) -> Reading:
+        matches, turn_index = self.locate(turn)
+        return matches.reading(way, turn_index)
 
-    def on(self, *prompts: Prompt, urgent: bool = False) -> Matches:
-        """For any prompts, of the workspace or not."""
-        self.embedder.prepare(self.scorer.prompt_texts(self.workspace, prompts), urgent=urgent)
-        return self.matches.on(prompts)
+    def ruling(self, way: str, turn: Turn) -> Ruling:
+        matches, turn_index = self.locate(turn, with_patterns=True)
+        return ruling_on(matches, way, turn_index)
 
-    def locate(self, prompt: Prompt) -> tuple[Matches, int]:
-        """Matches that hold `prompt`, and its place in them."""
-        if (place := self.index.place.get(prompt)) is not None:
-            return self.matches, place
-        if prompt not in self._outside:
-            self._outside[prompt] = self.on(prompt)
-        return self._outside[prompt], 0
+    def locate(self, turn: Turn, *, with_patterns: bool = False) -> tuple[Matches, int]:
+        """Give matches that hold any turn, and the turn's index in them."""
+        for evidence in (self.reviews,) if with_patterns else (self.probes, self.reviews):
+            if turn in evidence.table.turn_index:
+                return evidence.matches, evidence.table.turn_index[turn]
+        return self._match_alone(turn), 0
 
-    def reading(self, way: str, prompt: Prompt) -> Reading:
-        matches, place = self.locate(prompt)
-        return matches.reading(way, place)
+    def is_ready(self, turn: Turn) -> bool:
+        """Say whether a turn's readings can be had without waiting for the encoder."""
+        if turn in self.probes.table.turn_index or turn in self.reviews.table.turn_index:
+            return True
+        return self.embedder.has(PreparedTurns(self.corpus, [turn]).texts)
 
-    def cosine(self, prompt: Prompt, way: str, alias: Alias | None = None) -> float:
-        """Of the alias alone to the whole prompt, whatever the matcher."""
-        return float(self.cosines([prompt], way, alias)[0])
+    def match(
+        self, turns: Sequence[Turn], *, urgent: bool = False, with_every_score: bool = True
+    ) -> Matches:
+        """Match any turns by every rule. An urgent call takes the encoder's next free moment."""
+        prepared = PreparedTurns(self.corpus, turns, with_every_score=with_every_score)
+        vectors = self.embedder.embed(prepared.texts, urgent=urgent)
+        return Matches.of(prepared, self.curve, vectors).with_aliases(self.aliases)
 
-    def cosines(self, prompts: Sequence[Prompt], way: str, alias: Alias | None = None) -> Floats:
-        vectors = self.embedder.embed([prompt.text for prompt in prompts])
-        return self.matches.corpus.way_cosines(way, alias or self.aliases[way], vectors)
+    def cosines(self, turns: Sequence[Turn], way: str, alias: Alias | None = None) -> Floats:
+        """Give the cosine of the alias alone to each whole prompt, or to a command's surface."""
+        surface = self.scorer.matcher.surface
+        texts = [surface(turn).text if turn.is_command else turn.text for turn in turns]
+        return self.corpus.way_cosines(way, alias or self.aliases[way], self.embedder.embed(texts))
 
-    @functools.cached_property
-    def _outside(self) -> dict[Prompt, Matches]:
-        return {}
+    def cosine(self, turn: Turn, way: str, alias: Alias | None = None) -> float:
+        return float(self.cosines([turn], way, alias)[0])
+
+    @cached_property
+    def _match_alone(self) -> Callable[[Turn], Matches]:
+        return functools.lru_cache(maxsize=32)(lambda turn: self.match([turn]))
 
 
-def _fitted_cosines(embedder: Embedder, index: PromptIndex, way: str, alias: Alias) -> Floats:
-    texts = [index.fitted[number].prompt.text for number in index.fitted_of[way]]
-    return np.asarray(embedder.embed(texts) @ embedder.embed([alias.text])[0])
+def _has_same_ways(one: Corpus, other: Corpus) -> bool:
+    def identity(corpus: Corpus) -> tuple[object, ...]:
+        ways = corpus.workspace.ways, corpus.workspace.unscored
+        return corpus.matcher, corpus.embedder, corpus.settings, corpus.switched_off, ways
+
+    return identity(one) == identity(other)
+
+
+def _fitted_cosines(embedder: Embedder, table: ProbeTable, way: str, alias: Alias) -> Floats:
+    texts = [alias.text, *(table.fitted[row].turn.text for row in table.fitted_rows_of[way])]
+    vectors = embedder.embed(texts, shareable=True)
+    return np.asarray(vectors[1:] @ vectors[0])
+
+
+def _score_after_reply(corpus: Corpus, probes: ProbeTable, curve: Curve) -> Evidence[RoleTable]:
+    table = no_roles((), corpus.index_of)
+    if corpus.matcher.takes_replies:
+        table = after_reply_table(probes)
+    prepared = PreparedTurns(corpus, table.turns, with_patterns=False, with_every_score=False)
+    vectors = corpus.embedder.embed(prepared.texts, shareable=True)
+    return Evidence(table, Matches.of(prepared, curve, vectors))
+
+
+def _score_panel(corpus: Corpus, workspace: Workspace, curve: Curve) -> Evidence[RoleTable]:
+    table = no_roles(list(dict.fromkeys(workspace.panel.turns)), corpus.index_of)
+    return Evidence(table, Matches.of(PreparedTurns(corpus, table.turns), curve))

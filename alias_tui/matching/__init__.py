@@ -1,1 +1,1 @@
-"""Who fires on what. Nothing outside this package compares a score with a threshold."""
+"""Which ways fire on a turn. Nothing outside this package compares a score with a threshold."""

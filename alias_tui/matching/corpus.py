@@ -1,46 +1,97 @@
-"""The ways that are matched, and their aliases' cosines."""
+"""The corpus is a workspace's ways as a matcher sees them, with one row for each way."""
 
 import functools
-from collections.abc import Mapping
 
 import numpy as np
 
-from alias_tui.storage.alias import Alias
-from alias_tui.storage.workspace import Workspace
+from alias_tui.caching import cached_property
 from alias_tui.embedding.embedder import Embedder
 from alias_tui.embedding.encoder import Floats
+from alias_tui.matching.grid import ABSENT, Indices
+from alias_tui.matching.matcher import Matcher
+from alias_tui.matching.sections import Bodies
+from alias_tui.model.way import Alias, Triggers, ancestors
+from alias_tui.model.workspace import Workspace
 
 
 class Corpus:
-    def __init__(
-        self, workspace: Workspace, embedder: Embedder, ineligible: Mapping[str, str]
-    ) -> None:
+    """The scored ways come first, in the order of their ids, and then the unscored ones."""
+
+    def __init__(self, workspace: Workspace, matcher: Matcher, embedder: Embedder) -> None:
         self.workspace = workspace
+        self.matcher = matcher
         self.embedder = embedder
-        self.ineligible = ineligible  # Why each of these never fires.
-        self.ways = tuple(workspace.ways)
-        self.position = {way: position for position, way in enumerate(self.ways)}
+        self.settings = matcher.settings(workspace)
+        self.ways = tuple(workspace.every_way)
+        self.index_of = {way: way_index for way_index, way in enumerate(self.ways)}
         self.aliases = {way.id: way.alias for way in workspace.ways.values()}
-        self.eligible = np.array([way not in ineligible for way in self.ways], bool)
+        self.switched_off = matcher.switched_off(workspace)
+        reasons = matcher.without_alias(workspace) | self.switched_off
+        # These scored ways never fire by their score, each for the given reason.
+        self.ineligible = {way: reason for way, reason in reasons.items() if way in self.aliases}
+        self.competes = np.array(
+            [way in self.aliases and way not in self.ineligible for way in self.ways], bool
+        )
+        self.has_trigger = np.array(
+            [way.last_file.triggers.has_trigger for way in workspace.every_way.values()], bool
+        )
+
+    @property
+    def body_rank(self) -> str:
+        """How bodies are blended in. The engine never blends them on the multilingual lane."""
+        return self.settings.body_rank if self.embedder.model.lane == "en" else "off"
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """Every alias and section that has to be embedded."""
+        aliases = [file.alias.text for way in self.workspace.ways.values() for file in way.files]
+        return aliases + [text for sections in self.sections for text in sections]
+
+    @cached_property
+    def sections(self) -> list[tuple[str, ...]]:
+        scored = [self.matcher.sections(way) for way in self.workspace.ways.values()]
+        return scored + [()] * len(self.workspace.unscored)
+
+    @cached_property
+    def bodies(self) -> Bodies:
+        return Bodies(self.sections, self.embedder)
+
+    @cached_property
+    def generations(self) -> list[tuple[Indices, Indices]]:
+        """The ways that have an ancestor, each with its nearest one, grouped outermost first."""
+        by_depth: dict[int, list[tuple[int, int]]] = {}
+        for way_index, way in enumerate(self.ways):
+            above = [self.index_of.get(ancestor, ABSENT) for ancestor in ancestors(way)]
+            above = [ancestor_index for ancestor_index in above if ancestor_index != ABSENT]
+            if above:
+                by_depth.setdefault(len(above), []).append((way_index, above[-1]))
+        pairs = (np.array(by_depth[depth], np.intp) for depth in sorted(by_depth))
+        return [(generation[:, 0], generation[:, 1]) for generation in pairs]
+
+    def triggers(self, way: str) -> list[Triggers]:
+        """Give the triggers of each of a way's files, or none if the way is switched off."""
+        if way in self.switched_off:
+            return []
+        return [file.triggers for file in self.workspace.every_way[way].files]
 
     def cosines(self, targets: Floats) -> Floats:
-        """Ways × targets, with the workspace's own aliases."""
-        if not self.ways or not len(targets):
-            return np.zeros((len(self.ways), len(targets)), np.float32)
-        found = self._vectors @ targets.T
-        for position, way in enumerate(self.workspace.ways.values()):
-            if way.twins:
-                found[position] = self.way_cosines(way.id, way.alias, targets)
-        return found
+        """Give each way's cosine to each target. An unscored way has 0."""
+        cosines = np.zeros((len(self.ways), len(targets)), np.float32)
+        if self.aliases and len(targets):
+            np.matmul(self._alias_vectors, targets.T, out=cosines[: len(self.aliases)])
+            for way_index, way in enumerate(self.workspace.ways.values()):
+                if way.twins:
+                    cosines[way_index] = self.way_cosines(way.id, way.alias, targets)
+        return cosines
 
     def way_cosines(self, way: str, alias: Alias, targets: Floats) -> Floats:
-        """Of files that share an id, the engine scores the higher."""
+        """Give one alias's cosines. Of files that share an id, the engine scores the higher."""
         if not len(targets):
             return np.zeros(0, np.float32)
-        twins = self.workspace.ways[way].twins
-        vectors = self.embedder.embed([alias.text, *(twin.alias.text for twin in twins)])
+        texts = [alias.text, *(twin.alias.text for twin in self.workspace.ways[way].twins)]
+        vectors = self.embedder.embed(texts, shareable=True)
         return np.asarray(functools.reduce(np.maximum, (targets @ vector for vector in vectors)))
 
-    @functools.cached_property
-    def _vectors(self) -> Floats:
-        return self.embedder.embed([alias.text for alias in self.aliases.values()])
+    @cached_property
+    def _alias_vectors(self) -> Floats:
+        return self.embedder.embed([alias.text for alias in self.aliases.values()], shareable=True)

@@ -1,43 +1,130 @@
-"""A way's `pattern:`, matched by the library that the engine uses: Rust's regex, in linear time."""
+"""Where a way's `pattern:` and `commands:` match a turn.
+
+They are matched by the library that the engine uses, Rust's regex, which takes linear time.
+"""
 
 import bisect
 import functools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from alias_tui.matching.grid import Bools
+from alias_tui.matching.shell import operative_texts
+from alias_tui.model.turn import Turn
+from alias_tui.model.way import PATTERN_KEYS, PatternKey, Triggers
 
 _FENCED = re.compile(r"```.*?```", re.DOTALL)
 _URL = re.compile(r"https?://\S+")
 _WORD_OR_GAP = re.compile(r"\w+|\W")
 
 
-def masked(text: str) -> str:
-    return _URL.sub(" ", _FENCED.sub(" ", text))
+@dataclass(frozen=True)
+class PatternHit:
+    key: PatternKey
+    words: str  # The part of the turn that matched.
 
 
-def pattern_fault(pattern: str | None) -> str | None:
-    compiled = _compiled(pattern) if pattern else None
+class _Haystack(NamedTuple):
+    """The texts that one kind of regex is tried on, each with the turns that hold it."""
+
+    key: PatternKey
+    turns_by_text: dict[str, list[int]]
+    has_floor: bool = False  # A hit fires the way only if its score reaches the keyword floor.
+
+
+class PatternSearch:
+    """Tries any way's regexes on a fixed list of turns."""
+
+    def __init__(self, turns: Sequence[Turn], is_scanned: Sequence[bool]) -> None:
+        self._turn_count = len(turns)
+        self._parts = _Haystack("commands", {})
+        self._descriptions = _Haystack("pattern", {})
+        self._whole_prompts = _Haystack("pattern", {})
+        self._masked_prompts = _Haystack("pattern", {}, has_floor=True)
+        for turn_index, turn in enumerate(turns):
+            if is_scanned[turn_index]:
+                for haystack, text in self._searched_texts(turn):
+                    haystack.turns_by_text.setdefault(text, []).append(turn_index)
+
+    def hits(self, files: Sequence[Triggers]) -> tuple[Bools, Bools]:
+        """Give the turns that a way's regexes fire outright, and those that need the floor."""
+        outright = np.zeros(self._turn_count, bool)
+        floored = np.zeros(self._turn_count, bool)
+        for haystack, text, _ in self._matches(files):
+            (floored if haystack.has_floor else outright)[haystack.turns_by_text[text]] = True
+        return outright, floored
+
+    def first_hit(self, files: Sequence[Triggers]) -> PatternHit | None:
+        """Give the words that a way's regexes match, for a search of a single turn."""
+        for haystack, text, regex in self._matches(files):
+            return PatternHit(haystack.key, matched_words(regex, text) or text)
+        return None
+
+    def _searched_texts(self, turn: Turn) -> list[tuple[_Haystack, str]]:
+        if turn.is_command:
+            parts = [(self._parts, text) for text in operative_texts(turn.text)]
+            described = [(self._descriptions, turn.description)] if turn.description else []
+            return parts + described
+        prompt = turn.text.lower()
+        masked = _URL.sub(" ", _FENCED.sub(" ", prompt))
+        return [(self._whole_prompts, prompt), (self._masked_prompts, masked)]
+
+    def _matches(self, files: Sequence[Triggers]) -> Iterator[tuple[_Haystack, str, str]]:
+        for triggers in files:
+            prompts = self._whole_prompts if triggers.pattern_strict else self._masked_prompts
+            for haystack in (self._parts, self._descriptions, prompts):
+                regex = triggers[haystack.key]
+                if regex and haystack.turns_by_text and not regex_fault(regex):
+                    for text in filter(_matcher(regex), haystack.turns_by_text):
+                        yield haystack, text, regex
+
+
+def pattern_faults(files: Sequence[Triggers]) -> list[str]:
+    """Say which of a way's regexes are invalid, and why. An invalid regex never matches."""
+    faults = []
+    for triggers in files:
+        for key in PATTERN_KEYS:
+            regex = triggers[key]
+            fault = regex_fault(regex) if regex else None
+            if fault:
+                faults.append(f"invalid {key}: {fault}")
+    return faults
+
+
+def regex_fault(regex: str) -> str | None:
+    compiled = _compiled(regex)
     return compiled if isinstance(compiled, str) else None
 
 
-def matched_words(pattern: str | None, text: str) -> str | None:
-    """The words of `text` in which `pattern` matches. An invalid one never does."""
-    matches = _compiled(pattern) if pattern else ""
-    if isinstance(matches, str) or not matches(text):
+def matched_words(regex: str, text: str) -> str | None:
+    """Give the words of `text` in which `regex` matches, or None if it does not match."""
+    matches = _matcher(regex)
+    if not matches(text):
         return None
-    # The binding only says whether it matches, so the text is narrowed until it would not.
-    parts = _WORD_OR_GAP.findall(text)
-    end = bisect.bisect(range(len(parts)), False, key=lambda n: matches("".join(parts[:n])))
-    start = bisect.bisect(range(end), False, key=lambda n: not matches("".join(parts[n:end])))
-    return "".join(parts[max(0, start - 1) : end]).strip()
+    # The binding only says whether there is a match, so the text is narrowed until there is none.
+    pieces = _WORD_OR_GAP.findall(text)
+    end = bisect.bisect(range(len(pieces)), False, key=lambda cut: matches("".join(pieces[:cut])))
+    start = bisect.bisect(range(end), False, key=lambda cut: not matches("".join(pieces[cut:end])))
+    return "".join(pieces[max(0, start - 1) : end]).strip()
+
+
+def _matcher(regex: str) -> Callable[[str], bool]:
+    compiled = _compiled(regex)
+    return (lambda text: False) if isinstance(compiled, str) else compiled
 
 
 @functools.cache
-def _compiled(pattern: str) -> Callable[[str], bool] | str:
-    """A test, or why the pattern is invalid."""
-    from pydantic_core import SchemaError, SchemaValidator, core_schema  # Not needed at launch.
+def _compiled(regex: str) -> Callable[[str], bool] | str:
+    """Give a test for a match, or the reason why the regex is invalid."""
+    # The import is here because a launch with no reviews tries no regex.
+    from pydantic_core import SchemaError, SchemaValidator, core_schema
 
     try:
-        schema = core_schema.str_schema(pattern=f"(?i){pattern}", regex_engine="rust-regex")
+        schema = core_schema.str_schema(pattern=f"(?i){regex}", regex_engine="rust-regex")
         return SchemaValidator(schema).isinstance_python
     except SchemaError as error:
         return str(error).strip().splitlines()[-1].strip().removeprefix("error: ")

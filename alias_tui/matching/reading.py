@@ -1,18 +1,16 @@
-"""Why one way did or did not fire on one prompt."""
+"""Why one way did or did not fire on one turn."""
 
 from dataclasses import dataclass
 from typing import Literal
 
-from alias_tui.storage.prompts import Prompt
-
-# The engine's weights are quantised, so this near a threshold it may decide the other way.
-CLOSE_CALL = 0.02
+from alias_tui.matching.patterns import PatternHit
+from alias_tui.model.turn import Turn
 
 Stage = Literal["not-admitted", "capped", "not-confirmed", "fired"]
 
 
 @dataclass(frozen=True, slots=True)
-class Test:
+class Hurdle:
     """A figure, beside the threshold that it had to reach."""
 
     name: str
@@ -30,29 +28,29 @@ class Test:
 
 @dataclass(frozen=True, slots=True)
 class Reading:
+    """The semantic test of one way on one turn, without keywords and parents."""
+
     way: str
-    prompt: Prompt
+    turn: Turn
     score: float
     probability: float
-    fires: bool  # The semantic fire, without keywords and parents.
-    decided_by: Test | None  # None where the way or the prompt takes no part, and then:
+    fires: bool
+    hurdles: tuple[Hurdle, ...] = ()  # A way or a turn that takes no part has none.
+    # The engine's weights are quantised, so this near a threshold it may decide the other way.
+    is_close: bool = False
     excluded_because: str | None = None
-    chunk: str | None = None  # The one that carried the figure.
-    section: str | None = None  # Of the body: the one that was blended in, or that confirmed.
-    stage: Stage | None = None  # This and the rest apply where ways compete.
+    chunk: str | None = None  # The chunk that the figure was scored on.
+    section: str | None = None  # The section of the body that was blended in, or that confirmed.
+    # The remaining fields apply only to a prompt for which ways compete.
+    stage: Stage | None = None
     peak: float | None = None
     share: float | None = None
     confirm: float | None = None
-    tests: tuple[Test, ...] = ()  # All that it was put to, in order.
 
     @property
     def figure(self) -> float:
-        """What the alias scored where it counted."""
+        """What the alias scored where it counted, which is the peak where ways compete."""
         return self.score if self.peak is None else self.peak
-
-    @property
-    def is_close(self) -> bool:
-        return self.decided_by is not None and abs(self.decided_by.margin) <= CLOSE_CALL
 
     @property
     def state(self) -> str:
@@ -62,4 +60,66 @@ class Reading:
 
     @property
     def reason(self) -> str:
-        return self.excluded_because or ", ".join(map(str, self.tests or [self.decided_by]))
+        return self.excluded_because or ", ".join(map(str, self.hurdles))
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """All that the engine does with one way on one turn, by every rule."""
+
+    way: str
+    reading: Reading | None  # An unscored way has no reading.
+    hit: PatternHit | None = None
+    keyword: Literal["fires", "vetoed"] | None = None  # A hit under the keyword floor is vetoed.
+    boosted_by: str | None = None  # The way reaches only the lower bar that this ancestor gives it.
+    is_near_miss: bool = False
+    pattern_faults: tuple[str, ...] = ()
+
+    @property
+    def fires(self) -> bool:
+        """Whether the way fires semantically."""
+        return self.reading is not None and self.reading.fires
+
+    @property
+    def is_injected(self) -> bool:
+        """Whether the way fires by any rule."""
+        return self.fires or self.boosted_by is not None or self.keyword == "fires"
+
+    @property
+    def sort_key(self) -> tuple[bool, bool, float]:
+        """A key that puts the injected ways first, and then goes by the figure that counted."""
+        return not self.is_injected, not self.fires, -self.reading.figure if self.reading else 0
+
+    @property
+    def rule(self) -> str:
+        """The rule that fires the way, in a few words, or "" if none does."""
+        if self.hit and self.keyword == "fires":
+            keyword = f'{self.hit.key}: "{self.hit.words}"'
+            return f"alias and {keyword}" if self.fires else keyword
+        if self.boosted_by:
+            return f"parent boost from {self.boosted_by}"
+        return "alias" if self.fires else ""
+
+    @property
+    def summary(self) -> str:
+        """A clause that follows the way's id, and says whether and why the way fires."""
+        reading = self.reading
+        close = ", a close call" if reading and reading.is_close else ""
+        semantic = f"{reading.reason}{close}" if reading else "it has no alias"
+        if self.fires:
+            return f"fires: {semantic}"
+        if self.is_injected:
+            return f"fires by {self.rule}, though not by its alias: {semantic}"
+        return f"does not fire: {semantic}"
+
+    def remarks(self) -> list[str]:
+        """Put into words the rules besides the semantic test that bear on this way."""
+        remarks = []
+        if self.boosted_by:
+            remarks.append(f"parent boost from {self.boosted_by}")
+        if self.hit:
+            noun = "keyword" if self.hit.key == "pattern" else "command"
+            remarks.append(f'{noun} "{self.hit.words}" {self.keyword}')
+        if self.is_near_miss:
+            remarks.append("near miss")
+        return [*remarks, *self.pattern_faults]

@@ -1,100 +1,64 @@
-"""The engine's rules beyond the semantic fire: keywords, parent boost and near misses."""
+"""Explanations of all the engine's rules on one turn: the alias, keywords and parents."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Iterable
 
-from alias_tui.storage.prompts import Prompt
-from alias_tui.storage.ways import Triggers, ancestors
 from alias_tui.matching.matches import Matches
-from alias_tui.matching.patterns import masked, matched_words, pattern_fault
-from alias_tui.matching.reading import Reading
+from alias_tui.matching.patterns import PatternSearch, pattern_faults
+from alias_tui.matching.reading import Ruling
+from alias_tui.model.way import ancestors
 
 
-@dataclass(frozen=True)
-class Ruling:
-    """All that the engine does with one way for one prompt."""
-
-    way: str
-    reading: Reading | None  # None for an unscored way.
-    boosted_by: str | None = None  # The fired ancestor, if the way fires only through it.
-    keyword: Literal["fires", "vetoed"] | None = None
-    matched: str | None = None
-    pattern_fault: str | None = None
-    near_miss: bool = False
-
-    @property
-    def fires(self) -> bool:
-        return self.reading is not None and self.reading.fires
-
-    @property
-    def injected(self) -> bool:
-        return self.fires or self.boosted_by is not None or self.keyword == "fires"
-
-    @property
-    def order(self) -> tuple[bool, float]:
-        """For a screen: what fires, and then by the figure that counted."""
-        return not self.fires, -self.reading.figure if self.reading else 0
-
-    def remarks(self) -> list[str]:
-        """The other rules that bear on this way, in words."""
-        found = [
-            self.boosted_by and f"parent boost from {self.boosted_by}",
-            self.keyword == "fires" and f'keyword "{self.matched}" fires',
-            self.keyword == "vetoed" and f'keyword "{self.matched}" vetoed',
-            self.near_miss and "near miss",
-            self.pattern_fault and f"invalid pattern: {self.pattern_fault}",
-        ]
-        return [remark for remark in found if remark]
+def rulings(matches: Matches, turn_index: int = 0) -> list[Ruling]:
+    """Rule on every scored way, highest score first, and then on the unscored ways that matter."""
+    every_ruling = (ruling_on(matches, way, turn_index) for way in matches.corpus.ways)
+    shown = [
+        ruling
+        for ruling in every_ruling
+        if ruling.reading or ruling.is_injected or ruling.pattern_faults
+    ]
+    return sorted(shown, key=lambda ruling: -ruling.reading.score if ruling.reading else 2)
 
 
-def rulings(matches: Matches, place: int = 0) -> list[Ruling]:
-    """Highest score first, and then the unscored ways that a keyword fires."""
-    workspace, prompt = matches.corpus.workspace, matches.prompts[place]
-    settings = matches.matcher.settings(workspace)
-    keyword_only = matches.matcher.keyword_only(workspace)
-    is_scanned = not matches.matcher.surface(prompt).is_skipped
-    texts = {True: prompt.text.lower(), False: masked(prompt.text.lower())}
-    alone = matches.on([Prompt(prompt.text)]) if prompt.reply and is_scanned else None
-    firing_at = settings.semantic_fire_probability
-    boosted_at = max(firing_at * settings.parent_threshold_multiplier, settings.parent_boost_floor)
+def injected_rulings(matches: Matches, turn_index: int, also: Iterable[str] = ()) -> list[Ruling]:
+    """Rule on the ways that fire on a turn by any rule, and on the known ways among `also`."""
+    corpus = matches.corpus
+    injected = matches.injected.of_turn(turn_index).nonzero()[0]
+    ways = {corpus.ways[way_index] for way_index in injected} | (corpus.index_of.keys() & also)
+    unsorted = (ruling_on(matches, way, turn_index) for way in sorted(ways))
+    return sorted(unsorted, key=lambda ruling: ruling.sort_key)
 
-    def hit(files: Sequence[Triggers]) -> tuple[str | None, bool]:
-        """The words that a pattern matches, and whether that pattern is strict."""
-        for its in sorted(files, key=lambda its: not its.pattern_strict) if is_scanned else ():
-            if (words := matched_words(its.pattern, texts[its.pattern_strict])) is not None:
-                return words, its.pattern_strict
-        return None, False
 
-    found: dict[str, Ruling] = {}
-    for way in sorted({*matches.aliases, *keyword_only}):  # By id: ancestors are settled first.
-        reading = matches.reading(way, place) if way in matches.aliases else None
-        files = (
-            [file.triggers for file in workspace.ways[way].files]
-            if reading
-            else [keyword_only[way]]
+def ruling_on(matches: Matches, way: str, turn_index: int = 0) -> Ruling:
+    corpus, prepared = matches.corpus, matches.prepared
+    cell = corpus.index_of[way], turn_index
+    reading = matches.reading(way, turn_index) if way in matches.aliases else None
+    fires = reading is not None and reading.fires
+
+    hit = None
+    if prepared.outright_hits.at(*cell) or prepared.floored_hits.at(*cell):
+        hit = PatternSearch([matches.turns[turn_index]], [True]).first_hit(corpus.triggers(way))
+    keyword_fires = bool(matches.keyword_fires.at(*cell))
+
+    boosted_by = None
+    if matches.injected.at(*cell) and not (fires or keyword_fires):
+        boosted_by = next(
+            ancestor
+            for ancestor in reversed(ancestors(way))
+            if ancestor in corpus.index_of
+            and matches.injected.at(corpus.index_of[ancestor], turn_index)
         )
-        fault = next(filter(None, (pattern_fault(its.pattern) for its in files)), None)
-        if reading is None or reading.excluded_because:
-            matched = hit(files)[0] if way in keyword_only else None
-            found[way] = Ruling(
-                way, reading, None, None if matched is None else "fires", matched, fault
-            )
-            continue
-        matched, is_strict = hit(files)
-        keyword: Literal["fires", "vetoed"] | None = None
-        if matched is not None:
-            best = max(reading.probability, alone.reading(way, 0).probability if alone else 0)
-            keyword = (
-                "fires" if is_strict or best >= settings.keyword_floor_probability else "vetoed"
-            )
-        parent = None
-        if not reading.fires and matches.by_bar[place] and reading.probability >= boosted_at:
-            fired = (up for up in reversed(ancestors(way)) if up in found and found[up].injected)
-            parent = next(fired, None)
-        is_near = firing_at - settings.near_miss_margin <= reading.probability < firing_at
-        found[way] = Ruling(
-            way, reading, parent, keyword, matched, fault, is_near and not reading.fires
-        )
-    shown = (its for its in found.values() if its.reading or its.injected or its.pattern_fault)
-    return sorted(shown, key=lambda its: -its.reading.score if its.reading else float("inf"))
+
+    is_near_miss = False
+    if reading and not fires and not reading.excluded_because:
+        shortfall = corpus.settings.semantic_fire_probability - reading.probability
+        is_near_miss = 0 < shortfall <= corpus.settings.near_miss_margin
+
+    return Ruling(
+        way=way,
+        reading=reading,
+        hit=hit,
+        keyword="fires" if keyword_fires else "vetoed" if hit else None,
+        boosted_by=boosted_by,
+        is_near_miss=is_near_miss,
+        pattern_faults=tuple(pattern_faults(corpus.triggers(way))),
+    )

@@ -1,21 +1,20 @@
-"""What today's engine makes of a prompt before it embeds it: the surface, and its chunks."""
+"""What today's engine makes of a turn before embedding it: the surface, and its chunks."""
 
 import functools
 import math
 import re
 from collections import Counter
 from dataclasses import dataclass
-from fractions import Fraction
 
-from alias_tui.storage import limits
-from alias_tui.storage.prompts import Prompt
+from alias_tui.model.turn import Turn, cut_reply
 
-_BUDGET = 110
-_REPLY_BYTES = 2000
-_SHORTEST_CHUNK = 12
 MOST_CHUNKS = 12
-
-# The harness's own messages, which reach the hook as if they were prompts.
+_SHORTEST_CHUNK = 12
+_PROMPT_BUDGET = 110
+_COMMAND_BUDGET = 75
+_CHARACTERS_A_TOKEN = 4
+_REMEMBERED_SURFACES = 40_000
+# The harness's own messages start like this, and reach the hook as if they were prompts.
 _ENVELOPES = (
     "<task-notification",
     "<system-reminder",
@@ -38,75 +37,103 @@ would yes you your
 _STOP_WORDS = frozenset(_STOP_WORD_TEXT.split())
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?=[ \t\n\r\f])|\n\n")
 _TERM = re.compile(r"[\w-]+")
-_CJK_RANGES = (
-    (0x3040, 0x30FF),
-    (0x3400, 0x4DBF),
-    (0x4E00, 0x9FFF),
-    (0xAC00, 0xD7AF),
-    (0xF900, 0xFAFF),
-    (0x20000, 0x2A6DF),
+_CJK = re.compile(
+    "[\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0002a6df]"
 )
 
 
 @dataclass(frozen=True, slots=True)
 class Surface:
     text: str
-    chunks: tuple[str, ...] | None  # None for a matcher that makes none.
+    chunks: tuple[str, ...] | None  # None means that the turn is scored as a whole, with no body.
     is_reduced: bool = False
-    is_skipped: bool = False  # Nothing fires, by any rule.
+    is_skipped: bool = False  # The engine does not scan the turn, so nothing fires by any rule.
+
+    @property
+    def is_contested(self) -> bool:
+        """Whether ways compete for the chunks, in which case the bar plays no part."""
+        return self.chunks is not None and len(self.chunks) > 1
 
 
-@functools.lru_cache(maxsize=limits.PROMPTS)
-def surface_of(prompt: Prompt) -> Surface:
-    text = prompt.text.lower()
+def surface_of(turn: Turn) -> Surface:
+    if turn.is_command:
+        return _command_surface(turn.text, turn.context, turn.description)
+    return _prompt_surface(turn.text, turn.context)
+
+
+def terms_of(text: str) -> list[str]:
+    """List a text's lower-cased words, without the engine's stop words."""
+    return [term for term in _TERM.findall(text.lower()) if term not in _STOP_WORDS]
+
+
+@functools.lru_cache(maxsize=_REMEMBERED_SURFACES)
+def _prompt_surface(prompt: str, reply: str) -> Surface:
+    text = prompt.lower()
     if text.lstrip().startswith(_ENVELOPES):
         return Surface("", (), is_skipped=True)
-    reply = prompt.reply.encode()[:_REPLY_BYTES].decode(errors="ignore")
-    text = f"{text}\n{reply}".strip()
-    if is_reduced := _size(text) > _BUDGET:
-        text = _reduced(text)
+    text = f"{text}\n{cut_reply(reply)}".strip()
+    is_reduced = _size(text) > _PROMPT_BUDGET
+    if is_reduced:
+        text = _reduced(text, _PROMPT_BUDGET)
     collapsed = (" ".join(sentence.split()) for sentence in _sentences(text))
     chunks = dict.fromkeys(chunk for chunk in collapsed if len(chunk) >= _SHORTEST_CHUNK)
     return Surface(text, tuple(chunks)[:MOST_CHUNKS], is_reduced)
 
 
+@functools.lru_cache(maxsize=_REMEMBERED_SURFACES)
+def _command_surface(command: str, context: str, description: str) -> Surface:
+    text = f"{' '.join(context.split())} {command} {description}".strip()
+    is_reduced = _size(text) > _COMMAND_BUDGET
+    return Surface(_reduced(text, _COMMAND_BUDGET) if is_reduced else text, None, is_reduced)
+
+
 def _size(text: str) -> int:
-    codes = () if text.isascii() else map(ord, text)
-    cjk = sum(low <= code <= high for code in codes for low, high in _CJK_RANGES)
-    return max(len(text.split()), len(text) // 4, cjk)
+    """Estimate a text's length in tokens, as the engine does."""
+    cjk_characters = 0 if text.isascii() else len(_CJK.findall(text))
+    return max(len(text.split()), len(text) // _CHARACTERS_A_TOKEN, cjk_characters)
 
 
 def _sentences(text: str) -> list[str]:
     return list(filter(None, map(str.strip, _SENTENCE_END.split(text))))
 
 
-def _terms(text: str) -> list[str]:
-    return [term for term in _TERM.findall(text.lower()) if term not in _STOP_WORDS]
-
-
-def _reduced(text: str) -> str:
+def _reduced(text: str, budget: int) -> str:
+    """Keep the most salient sentences that fit the budget, in their order."""
     sentences = _sentences(text)
     if len(sentences) == 1:
-        return _bag(sentences[0])
-    counts = Counter(_terms(text))
-    most = max(counts.values(), default=0)
-
-    def salience(at: int) -> Fraction:
-        # The softmax's divisor is the same for all. Fractions keep equal means exactly equal.
-        weights = [Fraction(math.exp(counts[term] - most)) for term in _terms(sentences[at])]
-        return sum(weights, Fraction()) / max(1, len(weights))
-
-    ranked = sorted(range(len(sentences)), key=salience, reverse=True)
-    kept, room = [], _BUDGET
-    for at in ranked:
-        if (size := _size(sentences[at])) <= room:
-            kept.append(at)
+        return _bag(sentences[0], budget)
+    sentence_terms = [terms_of(sentence) for sentence in sentences]
+    counts = Counter([term for terms in sentence_terms for term in terms])
+    highest_count = max(counts.values(), default=0)
+    saliences = [
+        _salience([counts[term] for term in terms], highest_count) for terms in sentence_terms
+    ]
+    ranked = sorted(range(len(sentences)), key=saliences.__getitem__, reverse=True)
+    kept, room = [], budget
+    for index in ranked:
+        size = _size(sentences[index])
+        if size <= room:
+            kept.append(index)
             room -= size
-    return " ".join(sentences[at] for at in sorted(kept)) or _bag(sentences[ranked[0]])
+    return " ".join(sentences[index] for index in sorted(kept)) or _bag(
+        sentences[ranked[0]], budget
+    )
 
 
-def _bag(sentence: str) -> str:
-    terms = _terms(sentence)
+def _salience(term_counts: list[int], highest_count: int) -> float:
+    """Give the mean softmax weight of a sentence's terms, without the divisor that all share."""
+    # Summing by each count's share of the terms keeps equal means exactly equal, so that the
+    # earlier sentence wins a tie.
+    return sum(
+        math.exp(count - highest_count) * (term_counts.count(count) / len(term_counts))
+        for count in sorted(set(term_counts))
+    )
+
+
+def _bag(sentence: str, budget: int) -> str:
+    """Keep the occurrences of a sentence's most frequent terms, in their order."""
+    terms = terms_of(sentence)
     counts = Counter(terms)
-    kept = sorted(range(len(terms)), key=lambda at: -counts[terms[at]])[:_BUDGET]
-    return " ".join(terms[at] for at in sorted(kept)) or sentence[: 4 * _BUDGET]
+    kept = sorted(range(len(terms)), key=lambda index: -counts[terms[index]])[:budget]
+    bag = " ".join(terms[index] for index in sorted(kept))
+    return bag or sentence[: _CHARACTERS_A_TOKEN * budget]

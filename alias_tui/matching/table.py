@@ -1,143 +1,164 @@
-"""A matrix of scores in which replacing one way's does not copy the others'."""
+"""A matrix of scores in which one way's row can be replaced without copying the other rows."""
 
-import functools
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
+from alias_tui.caching import cached_property
 from alias_tui.embedding.encoder import Floats
 from alias_tui.matching.grid import Bools, Grid, Indices
 
 # A refit after one edit moves the bar by less than this, so only scores this near it can flip.
-_NEAR = 0.03
-_REMEMBERED_BARS = 4
-# Ways kept for each text: the 8 that compete, and some to move up when those are edited.
-_SHORTLIST = 14
+_NEAR_THE_BAR = 0.03
+_REMEMBERED_BARS = 8
+# A text's shortlist has the 8 ways that compete for it, and some to move up when those are edited.
+_SHORTLIST_LENGTH = 14
 _TEXTS_AT_ONCE = 1000
 
 
-class _Original:
-    """The scores as first worked out, and what every table derived from them asks again."""
+class _Borderline(NamedTuple):
+    """The scores sorted into those well above a bar, and those near enough to it to flip."""
 
-    def __init__(self, scores: Floats, eligible: Bools) -> None:
-        self.scores, self.eligible = scores, eligible
-        self._near: tuple[float, Grid, Indices, Indices, Floats] | None = None
-        self._recent: list[tuple[float, Grid]] = []
+    bar: float
+    well_above: Grid
+    way_indices: Indices
+    text_indices: Indices
+    scores: Floats
 
-    @functools.cached_property
+
+class _OriginalScores:
+    """The scores before any row was replaced, with the answers that all derived tables reuse."""
+
+    def __init__(self, scores: Floats, competes: Bools) -> None:
+        self.scores = scores
+        self.competes = competes
+        self._borderline: _Borderline | None = None
+        self._grid_by_bar: dict[float, Grid] = {}
+
+    @cached_property
     def highest(self) -> Floats:
-        return _highest(self.scores, self.eligible)
+        return _highest(self.scores, self.competes)
 
-    @functools.cached_property
+    @cached_property
     def shortlist(self) -> tuple[Indices, Floats]:
-        """Texts × their highest ways, in no order, and those ways' scores."""
-        ways, texts = self.scores.shape
-        positions = np.zeros((texts, kept := min(ways, _SHORTLIST)), np.intp)
-        for first in range(0, texts, _TEXTS_AT_ONCE):
-            some = slice(first, first + _TEXTS_AT_ONCE)
-            scores = np.ascontiguousarray(self.scores[:, some].T)
-            positions[some] = np.argpartition(scores, ways - kept, axis=1)[:, -kept:]
-        return positions, np.take_along_axis(self.scores.T, positions, axis=1)
+        """Each text's highest ways, in no order, and their scores."""
+        way_count, text_count = self.scores.shape
+        length = min(way_count, _SHORTLIST_LENGTH)
+        way_indices = np.zeros((text_count, length), np.intp)
+        for start in range(0, text_count, _TEXTS_AT_ONCE):
+            batch = slice(start, start + _TEXTS_AT_ONCE)
+            scores = np.ascontiguousarray(self.scores[:, batch].T)
+            way_indices[batch] = np.argpartition(scores, way_count - length, axis=1)[:, -length:]
+        return way_indices, np.take_along_axis(self.scores.T, way_indices, axis=1)
 
     def at_least(self, bar: float) -> Grid:
-        found = next((grid for its, grid in self._recent if its == bar), None) or self._at_least(
-            bar
-        )
-        others = [pair for pair in self._recent if pair[0] != bar]
-        self._recent = [(bar, found), *others[: _REMEMBERED_BARS - 1]]
-        return found
+        grid = self._grid_by_bar.get(bar)
+        if grid is None:
+            grid = self._compare_with(bar)
+            # A new dictionary is made each time, because other threads may be reading the old one.
+            recent = list(self._grid_by_bar.items())[1 - _REMEMBERED_BARS :]
+            self._grid_by_bar = {**dict(recent), bar: grid}
+        return grid
 
-    def _at_least(self, bar: float) -> Grid:
-        if self._near is None:
-            above = Grid.of(self.scores >= bar + _NEAR)
-            positions, places = (Grid.of(self.scores >= bar - _NEAR) ^ above).cells()
-            self._near = (bar, above, positions, places, self.scores[positions, places])
-        first_bar, above, positions, places, near = self._near
-        if abs(bar - first_bar) >= _NEAR:
+    def _compare_with(self, bar: float) -> Grid:
+        if self._borderline is None:
+            well_above = Grid.of(self.scores >= bar + _NEAR_THE_BAR)
+            cells = (Grid.of(self.scores >= bar - _NEAR_THE_BAR) - well_above).cells()
+            self._borderline = _Borderline(bar, well_above, *cells, self.scores[cells])
+        near = self._borderline
+        if abs(bar - near.bar) >= _NEAR_THE_BAR:
             return Grid.of(self.scores >= bar)
-        reaching = np.flatnonzero(near >= bar)
-        return above.with_cells(positions[reaching], places[reaching])
+        reaches = near.scores >= bar
+        return near.well_above.with_cells(near.way_indices[reaches], near.text_indices[reaches])
 
 
 @dataclass(frozen=True, eq=False)
 class ScoreTable:
-    """Ways × texts."""
+    """The scores have a row for each way and a column for each text."""
 
-    _original: _Original
+    _original: _OriginalScores
     _replaced: Mapping[int, Floats] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, scores: Floats, eligible: Bools) -> Self:
-        return cls(_Original(scores, eligible))
+    def of(cls, scores: Floats, competes: Bools) -> Self:
+        return cls(_OriginalScores(scores, competes))
 
-    def with_ways(self, ways: Mapping[int, Floats | None]) -> Self:
-        """None gives a way its original scores back."""
-        merged = {**self._replaced, **ways}
-        return replace(self, _replaced={at: its for at, its in merged.items() if its is not None})
+    def with_rows(self, rows: Mapping[int, Floats | None]) -> Self:
+        """Replace some ways' scores. None gives a way its original scores back."""
+        merged = {**self._replaced, **rows}
+        kept = {way_index: row for way_index, row in merged.items() if row is not None}
+        return replace(self, _replaced=kept)
 
-    def of_way(self, position: int) -> Floats:
-        return self._replaced.get(position, self._original.scores[position])
+    def of_way(self, way_index: int) -> Floats:
+        return self._replaced.get(way_index, self._original.scores[way_index])
 
-    def of_texts(self, places: Indices) -> Floats:
-        found = self._original.scores.take(places, axis=1)
-        for position, scores in self._replaced.items():
-            found[position] = scores[places]
-        return found
+    def of_texts(self, text_indices: Indices) -> Floats:
+        scores = self._original.scores.take(text_indices, axis=1)
+        for way_index, row in self._replaced.items():
+            scores[way_index] = row[text_indices]
+        return scores
 
-    def leaders(self, places: Indices, count: int) -> tuple[Indices, Floats]:
-        """Texts × their highest ways, best first, and their scores. The earlier way wins a tie."""
-        ways = len(self._original.scores)
-        if count > _SHORTLIST:
-            return self._leaders_among_all(places, count)
-        positions, scores = (its[places] for its in self._original.shortlist)
-        highest_unlisted = scores.min(axis=1) if ways > _SHORTLIST else -np.inf
-        replaced = np.array(list(self._replaced), np.intp)
-        scores[np.isin(positions, replaced)] = -np.inf
-        positions, scores = _best(
-            np.hstack((positions, np.tile(replaced, (len(places), 1)))),
-            np.column_stack((scores, *(its[places] for its in self._replaced.values()))),
-            min(count, ways),
-        )
-        if len(unsure := np.flatnonzero(scores[:, -1] <= highest_unlisted)):
-            positions[unsure], scores[unsure] = self._leaders_among_all(places[unsure], count)
-        return positions, scores
-
-    def _leaders_among_all(self, places: Indices, count: int) -> tuple[Indices, Floats]:
-        scores = self.of_texts(places).T
-        return _best(np.indices(scores.shape)[1], scores, count)
-
-    def at(self, positions: Indices, places: Indices) -> Floats:
-        """`places` may have several rows, each with a place for every position."""
-        found = self._original.scores[positions, places]
-        for position, scores in self._replaced.items():
-            own = np.flatnonzero(positions == position)
-            found[..., own] = scores[places[..., own]]
-        return found
+    def at(self, way_indices: Indices, text_indices: Indices) -> Floats:
+        """Look up pairs. `text_indices` may have several rows, each with a text for every way."""
+        scores = self._original.scores[way_indices, text_indices]
+        for way_index, row in self._replaced.items():
+            entries = np.flatnonzero(way_indices == way_index)
+            scores[..., entries] = row[text_indices[..., entries]]
+        return scores
 
     def at_least(self, bar: float) -> Grid:
-        replaced = {position: scores >= bar for position, scores in self._replaced.items()}
-        return self._original.at_least(bar).with_ways(replaced)
+        replaced = {way_index: row >= bar for way_index, row in self._replaced.items()}
+        return self._original.at_least(bar).with_rows(replaced)
 
-    @functools.cached_property
+    def leaders(self, text_indices: Indices, count: int) -> tuple[Indices, Floats]:
+        """Give each text's highest ways and their scores, best first. The earlier way wins ties."""
+        way_count = len(self._original.scores)
+        if count > _SHORTLIST_LENGTH:
+            return self._leaders_among_all(text_indices, count)
+        way_indices, scores = (columns[text_indices] for columns in self._original.shortlist)
+        highest_unlisted = scores.min(axis=1) if way_count > _SHORTLIST_LENGTH else -np.inf
+        if self._replaced:
+            is_replaced = np.zeros(way_count, bool)
+            is_replaced[list(self._replaced)] = True
+            scores[is_replaced[way_indices]] = -np.inf
+            replaced = np.tile(list(self._replaced), (len(text_indices), 1))
+            way_indices = np.hstack((way_indices, replaced))
+            rows = (row[text_indices] for row in self._replaced.values())
+            scores = np.column_stack((scores, *rows))
+        way_indices, scores = _best(way_indices, scores, min(count, way_count))
+        unsure = np.flatnonzero(scores[:, -1] <= highest_unlisted)
+        if len(unsure):
+            way_indices[unsure], scores[unsure] = self._leaders_among_all(
+                text_indices[unsure], count
+            )
+        return way_indices, scores
+
+    @cached_property
     def highest(self) -> Floats:
-        """For each text, among the eligible ways."""
+        """Each text's highest score among the ways that compete."""
         original = self._original
-        highest, has_lost_leader = original.highest, np.zeros(len(original.highest), bool)
-        for position, scores in self._replaced.items():
-            if original.eligible[position]:
-                has_lost_leader |= original.scores[position] >= original.highest
-                highest = np.maximum(highest, scores)
-        if len(places := np.flatnonzero(has_lost_leader)):
-            highest[places] = _highest(self.of_texts(places), original.eligible)
+        highest = original.highest
+        has_lost_leader = np.zeros(len(highest), bool)
+        for way_index, row in self._replaced.items():
+            if original.competes[way_index]:
+                has_lost_leader |= original.scores[way_index] >= original.highest
+                highest = np.maximum(highest, row)
+        text_indices = np.flatnonzero(has_lost_leader)
+        if len(text_indices):
+            highest[text_indices] = _highest(self.of_texts(text_indices), original.competes)
         return highest
 
+    def _leaders_among_all(self, text_indices: Indices, count: int) -> tuple[Indices, Floats]:
+        scores = self.of_texts(text_indices).T
+        return _best(np.indices(scores.shape)[1], scores, count)
 
-def _highest(scores: Floats, eligible: Bools) -> Floats:
-    return np.asarray(scores.max(axis=0, initial=-np.inf, where=eligible[:, None]))
+
+def _highest(scores: Floats, competes: Bools) -> Floats:
+    return np.asarray(scores.max(axis=0, initial=-np.inf, where=competes[:, None]))
 
 
-def _best(positions: Indices, scores: Floats, count: int) -> tuple[Indices, Floats]:
-    order = np.lexsort((positions, -scores), axis=1)[:, :count]
-    return np.take_along_axis(positions, order, axis=1), np.take_along_axis(scores, order, axis=1)
+def _best(way_indices: Indices, scores: Floats, count: int) -> tuple[Indices, Floats]:
+    order = np.lexsort((way_indices, -scores), axis=1)[:, :count]
+    return np.take_along_axis(way_indices, order, axis=1), np.take_along_axis(scores, order, axis=1)

@@ -1,6 +1,6 @@
 """Real conversations, and an author's reviews of their turns. All of this text is private."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -78,6 +78,16 @@ class Review:
             return "acceptable"
         is_unseen = way in self.undecided or (self.wrong is not None and way not in self.wrong)
         return None if is_unseen else "wrong"
+
+    def with_fires(self, ways: Iterable[str]) -> Self:
+        """Note the ways that fire today, leaving those that the author has not seen undecided."""
+        return replace(self, undecided=tuple(way for way in ways if not self.judgement_of(way)))
+
+    def with_the_rest_wrong(self) -> Self:
+        review = self
+        for way in self.undecided:
+            review = review.with_judgement(way, "wrong")
+        return review
 
     def with_judgement(self, way: str, judgement: Judgement) -> Self:
         def listed(ways: tuple[str, ...], kind: str) -> tuple[str, ...]:

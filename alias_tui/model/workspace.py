@@ -1,12 +1,12 @@
 """A workspace is everything that was read from an author's files, as one immutable value."""
 
 import difflib
-import functools
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
+from alias_tui.caching import cached_property
 from alias_tui.errors import LimitError, UserError
 from alias_tui.model import limits
 from alias_tui.model.decision import Decision
@@ -36,23 +36,23 @@ class Workspace:
     problems: tuple[Problem, ...]
     folders: tuple[Path, ...]  # The app watches these folders of ways for changes.
 
-    @functools.cached_property
+    @cached_property
     def labels(self) -> dict[tuple[Turn, str], Probe]:
         """The probe that counts for each pair of a turn and a way."""
         return {(probe.turn, probe.way): probe for probe in self.probes}
 
-    @functools.cached_property
+    @cached_property
     def turns(self) -> tuple[Turn, ...]:
         """Each turn of the panel and the probes, once. Reviewed turns are not among them."""
         labelled = (probe.turn for probe in self.probes)
         return tuple(dict.fromkeys((*self.panel.turns, *self.silent, *labelled)))
 
-    @functools.cached_property
+    @cached_property
     def every_way(self) -> dict[str, Way]:
         """The scored ways, followed by the unscored ones."""
         return self.ways | self.unscored
 
-    @functools.cached_property
+    @cached_property
     def review_of(self) -> dict[Turn, Review]:
         return {review.turn: review for review in self.reviews}
 

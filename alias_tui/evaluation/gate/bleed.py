@@ -1,66 +1,78 @@
-"""Total bleed has not risen materially, whether by the aliases or by the bar."""
+"""These checks fail if bleed has risen materially, overall or for one way."""
 
-from collections import Counter
+from collections.abc import Iterator
 
-from alias_tui.evaluation.bleed import acceptances, sources_of
-from alias_tui.evaluation.gate.check import Check, Finding, status_of
-from alias_tui.evaluation.gate.snapshot import fires_by_prompt, recorded_curve
+import numpy as np
+
+from alias_tui.evaluation.gate.check import NO_BASELINE, Check, Finding, rise_limit, status_of
+from alias_tui.evaluation.gate.earlier import Alignment
 from alias_tui.evaluation.scores import Scores
-from alias_tui.storage.baseline import Baseline, Fires
-from alias_tui.evaluation.roles import Role
-from alias_tui.text import counted, moved
+from alias_tui.model.panel import Expectations
+from alias_tui.text import counted, listed, moved
 
-_Bleeds = set[tuple[int, str]]  # A prompt's place, and the way that it fires.
+# A recorded curve is rounded, which alone must not put any of the blame on the bar.
+_SAME_BAR = 2e-4
+_WAYS_NAMED = 8
 
 
-def check_bleed(scores: Scores, baseline: Baseline | None) -> Check:
-    limits = scores.workspace.panel.expectations
-    limit = f"+{limits.bleed_rise * 100:g}% and +{limits.bleed_rise_count:g}"
-    recorded = baseline.prompts if baseline else {}
-    common = {at: key for at, p in enumerate(scores.index.prompts) if (key := str(p)) in recorded}
-    if baseline is None or not common:
-        message = "The baseline holds none of the prompts." if baseline else "There is no baseline."
-        if baseline and baseline.version == 1:
-            message = "A version 1 baseline does not hold the bleed."
-        return Check("bleed", None, "skip", str(scores.total().bleed), limit, message)
-    was = _bleeds(scores, recorded, common)
-    now = _bleeds(scores, fires_by_prompt(scores), common)
-    rise = len(now) - len(was)
-    has_risen = rise > limits.bleed_rise * len(was) and rise > limits.bleed_rise_count
-    figure = f"{moved(len(was), len(now))}, n {len(common)}"
-    if not has_risen:
-        return Check("bleed", None, "pass", figure, limit, "Bleed has not risen materially.")
-    # A recorded curve is rounded, which alone must not put any of the blame on the bar.
-    curve = recorded_curve(baseline)
-    has_moved = abs(curve.bar - scores.bar) > 2e-4
-    unmoved = (
-        _bleeds(scores, fires_by_prompt(scores.with_curve(curve)), common) if has_moved else now
+def check_bleed(scores: Scores, earlier: Alignment | None, limits: Expectations) -> Iterator[Check]:
+    total_limit = rise_limit(limits.bleed_rise, limits.bleed_rise_count)
+    way_limit = rise_limit(limits.way_bleed_rise, limits.way_bleed_rise_count)
+    if earlier is None or not earlier.has_every_fire.any():
+        message = "The baseline holds the fires of none of the prompts." if earlier else NO_BASELINE
+        yield Check("bleed", "skip", str(scores.totals.bleed), total_limit, message)
+        yield Check("way_bleed", "skip", "n/a", way_limit, message)
+        return
+
+    ways, turns = scores.corpus.ways, scores.probes.table.turns
+    was = earlier.fires & earlier.bleed_pairs
+    now = scores.probes.matches.fires & earlier.bleed_pairs
+    before, after = was.counts(), now.counts()
+    rises = after - before
+
+    def findings(way_indices: list[int]) -> Iterator[Finding]:
+        way_indices = sorted(way_indices, key=lambda way_index: -rises[way_index])
+        yield from (Finding(f"{ways[i]}: bleed {rises[i]:+}", ways[i]) for i in way_indices)
+        started = now - was
+        for way_index in way_indices:
+            for turn_index in np.flatnonzero(started.of_way(way_index)).tolist():
+                yield Finding("starts firing", ways[way_index], turns[turn_index])
+
+    old_total, new_total = int(before.sum()), int(after.sum())
+    compared = int(earlier.has_every_fire.sum())
+    has_risen = new_total - old_total > max(limits.bleed_rise * old_total, limits.bleed_rise_count)
+    message = "Bleed has not risen materially."
+    if has_risen:
+        causes = _causes(scores, earlier, old_total, new_total)
+        message = f"Bleed rose {old_total}→{new_total} on {counted(compared, 'prompt')}: {causes}."
+    risen = np.flatnonzero(rises > 0).tolist() if has_risen else []
+    figure = f"{moved(old_total, new_total)}, n {compared}"
+    yield Check(
+        "bleed", status_of(has_risen), figure, total_limit, message, lambda: findings(risen)
     )
-    parts = {
-        "the aliases": len(unmoved) - len(was),
-        f"the bar ({moved(curve.bar, scores.bar, '.3f')})": len(now) - len(unmoved),
+
+    allowed = np.maximum(limits.way_bleed_rise * before, limits.way_bleed_rise_count)
+    over = np.flatnonzero(rises > allowed).tolist()
+    message = "No way's bleed has risen materially."
+    if over:
+        named = [f"{ways[i]}, {before[i]}→{after[i]}" for i in over]
+        message = (
+            f"Bleed rose for {listed(named, _WAYS_NAMED, '; ')}. Tighten the alias, or accept the "
+            "pairs that are meant with `alias-tui bleed --accept`."
+        )
+    figure = f"{len(over)} of {counted(len(scores.competitors), 'way')} rose"
+    yield Check("way_bleed", status_of(over), figure, way_limit, message, lambda: findings(over))
+
+
+def _causes(scores: Scores, earlier: Alignment, old_total: int, new_total: int) -> str:
+    """Say how much of a rise is the aliases' doing, and how much the bar's."""
+    at_old_bar = new_total
+    if abs(earlier.curve.bar - scores.bar) > _SAME_BAR:
+        fires = scores.probes.matches.with_curve(earlier.curve).fires
+        at_old_bar = int((fires & earlier.bleed_pairs).counts().sum())
+    rise_by = {
+        "the aliases": at_old_bar - old_total,
+        f"the bar ({moved(earlier.curve.bar, scores.bar, '.3f')})": new_total - at_old_bar,
     }
-    causes = ", ".join(
-        f"{parts[n]:+} by {n}" for n in sorted(parts, key=lambda n: -parts[n]) if parts[n]
-    )
-    message = f"Bleed rose {len(was)}→{len(now)} on {counted(len(common), 'prompt')}: {causes}."
-    net = Counter(way for _, way in now) - Counter(way for _, way in was)
-    findings = [Finding(f"{way}: bleed {more:+}", way) for way, more in net.most_common()]
-    prompts = scores.index.prompts
-    findings += [Finding("starts firing", way, prompts[place]) for place, way in sorted(now - was)]
-    return Check("bleed", None, status_of(has_risen), figure, limit, message, tuple(findings))
-
-
-def _bleeds(scores: Scores, fires: dict[str, Fires], common: dict[int, str]) -> _Bleeds:
-    """By today's labels, so that labelling by itself changes neither side."""
-    index, accepted, found = scores.index, acceptances(scores.workspace), set()
-    for place, key in common.items():
-        for way in (*fires[key].bleed, *fires[key].other):
-            if way in index.position:
-                role = Role(index.roles[index.position[way], place])
-            else:
-                role = Role.STRAY if way in fires[key].bleed else Role.OTHER
-            sources = sources_of(index, place, way, role) if accepted and role.is_bleed else [""]
-            if role.is_bleed and not all((source, way) in accepted for source in sources):
-                found.add((place, way))
-    return found
+    causes = sorted(rise_by, key=lambda cause: -rise_by[cause])
+    return ", ".join(f"{rise_by[cause]:+} by {cause}" for cause in causes if rise_by[cause])

@@ -1,9 +1,12 @@
-"""The engine would accept the calibration."""
+"""This check fails if the engine would refuse the calibration."""
 
-from alias_tui.evaluation.gate.check import Check, Finding, status_of
-from alias_tui.evaluation.health import overlaps
-from alias_tui.evaluation.scores import Scores
+from collections.abc import Iterator
+
 from alias_tui.evaluation.calibration import AUC_FLOOR
+from alias_tui.evaluation.curve_choice import PROJECT_FIT_NOTE
+from alias_tui.evaluation.gate.check import Check, Finding, status_of
+from alias_tui.evaluation.health import class_overlaps
+from alias_tui.evaluation.scores import Scores
 
 _LIMIT = f"AUC ≥ {AUC_FLOOR:.2f}, a > 0"
 
@@ -11,17 +14,19 @@ _LIMIT = f"AUC ≥ {AUC_FLOOR:.2f}, a > 0"
 def check_calibration(scores: Scores) -> Check:
     fit = scores.fit
     if not fit.n:
-        return Check("calibration", None, "skip", "n/a", _LIMIT, "There are no calibration probes.")
-    if scores.curves.for_project and (reason := scores.curves.distrust(fit)):
-        return Check("calibration", None, "skip", "n/a", _LIMIT, reason)
+        return Check("calibration", "skip", "n/a", _LIMIT, "There are no calibration probes.")
+    if scores.curves.is_for_project:
+        return Check("calibration", "skip", "n/a", _LIMIT, PROJECT_FIT_NOTE)
+
+    def findings() -> Iterator[Finding]:
+        for overlap in class_overlaps(scores):
+            text = f"{overlap.way}: {overlap.inverted} of {overlap.pairs} pairs out of order"
+            yield Finding(text, overlap.way)
+
+    message = fit.warning or scores.curves.reason_to_ignore(fit) or "The fit is accepted."
+    if not (fit.intents and fit.negatives):
+        message += " Label both kinds with `label --fit`, or keep these rows as evidence."
     auc = "n/a" if fit.auc is None else f"{fit.auc:.3f}"
     slope = "n/a" if fit.a is None else f"{fit.a:.2f}"
-    findings = tuple(
-        Finding(f"{found.way}: {found.inverted} of {found.pairs} pairs out of order", found.way)
-        for found in overlaps(scores)
-    )
-    message = fit.warning or scores.curves.distrust(fit) or "The fit is accepted."
-    if not (fit.intents and fit.negatives):
-        message += " Label both kinds, or keep these out of the fit with `label --as-evidence`."
     figure = f"AUC {auc}, a {slope}, n {fit.n}"
-    return Check("calibration", None, status_of(fit.refusal), figure, _LIMIT, message, findings)
+    return Check("calibration", status_of(fit.refusal), figure, _LIMIT, message, findings)

@@ -1,45 +1,57 @@
-"""The result of one check."""
+"""The result of one check of the gate."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from alias_tui.storage.prompts import Prompt
+from alias_tui.caching import cached_property
+from alias_tui.model.turn import Turn
 
-Status = Literal["pass", "fail", "skip"]
+CheckStatus = Literal["pass", "fail", "skip"]
+NO_BASELINE = "There is no baseline."
 
 
 @dataclass(frozen=True)
 class Finding:
-    """A prompt, a way or a file behind a check's figure."""
+    """A probe, a way or a file behind a check's figure. It never holds a reviewed turn."""
 
     text: str
     way: str | None = None
-    prompt: Prompt | None = None
+    turn: Turn | None = None
 
     def __str__(self) -> str:
-        quoted = f'"{self.prompt}"' if self.prompt else None
-        return " ".join(part for part in (quoted, self.text, self.prompt and self.way) if part)
+        if self.turn is None:
+            return self.text
+        return " ".join(filter(None, (f'"{self.turn}"', self.text, self.way)))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Check:
     name: str
-    subject: str | None  # The bucket, for a check that is made once for each.
-    status: Status
+    status: CheckStatus
     figure: str
     limit: str
     message: str
-    findings: tuple[Finding, ...] = ()
+    list_findings: Callable[[], Iterable[Finding]] = tuple
+    bucket: str | None = None  # Some checks are made once for each bucket.
+
+    @cached_property
+    def findings(self) -> tuple[Finding, ...]:
+        return tuple(self.list_findings())
 
     @property
-    def lines(self) -> list[Finding]:
-        """For a report: a line a way where there are such, as its prompts would drown them."""
-        return [its for its in self.findings if not its.prompt] or list(self.findings)
+    def brief_findings(self) -> list[Finding]:
+        """The findings about whole ways, if there are any, since the turns would drown them."""
+        return [finding for finding in self.findings if not finding.turn] or list(self.findings)
 
     @property
     def title(self) -> str:
-        return f"{self.name} {self.subject}" if self.subject else self.name
+        return f"{self.name} {self.bucket}" if self.bucket else self.name
 
 
-def status_of(failed: object) -> Status:
-    return "fail" if failed else "pass"
+def status_of(has_failed: object) -> CheckStatus:
+    return "fail" if has_failed else "pass"
+
+
+def rise_limit(share: float, count: float) -> str:
+    return f"+{share * 100:g}% and +{count:g}"

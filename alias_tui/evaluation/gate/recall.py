@@ -1,103 +1,148 @@
-"""Intents that fired still do, overall and for each way."""
+"""These checks fail if too many intents that fired no longer do, overall or for one way."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from alias_tui.evaluation.gate.check import Check, Finding, status_of
+import numpy as np
+
+from alias_tui.evaluation.gate.check import NO_BASELINE, Check, Finding, status_of
+from alias_tui.evaluation.gate.earlier import Alignment
 from alias_tui.evaluation.scores import Scores
-from alias_tui.storage.baseline import Baseline, WayRecord
+from alias_tui.matching.grid import Grid
+from alias_tui.matching.matches import Matches
 from alias_tui.matching.reading import Reading
-from alias_tui.evaluation.roles import Role
-from alias_tui.text import counted, moved, share
+from alias_tui.model.panel import Expectations
+from alias_tui.text import counted, listed, moved, share
+
+# An alias whose cosine to its former self is under this is about something else.
+_SAME_SUBJECT = 0.6
+_FEWEST_INTENTS_TO_VOUCH = 2
+_WAYS_NAMED = 8
 
 
-@dataclass(frozen=True)
-class _Recall:
-    """A way's intents that the baseline also has."""
-
-    way: str
-    n: int
-    before: int
-    after: int
-    lost: list[Reading]
-    close_calls: int  # Among the lost: the engine may well still fire them.
+def check_recall(scores: Scores, earlier: Alignment | None, limits: Expectations) -> Check:
+    if earlier is None:
+        figure = share(scores.totals.firing, scores.totals.intents)
+        return Check("recall", "skip", figure, _overall_limit(limits), NO_BASELINE)
+    gone = earlier.intents_of_gone_ways
+    return _check_overall("recall", "Recall", scores.probes.matches, earlier.intents, gone, limits)
 
 
-def check_recall(scores: Scores, baseline: Baseline | None) -> Iterator[Check]:
-    limits = scores.workspace.panel.expectations
-    overall_limit = f"−{limits.recall_drop * 100:g} points"
-    way_limit = f"−{limits.way_recall_drop:.0%} of its fires"
-    if baseline is None:
-        total = scores.total()
-        figure, message = share(total.firing, total.intents), "There is no baseline."
-        yield Check("recall", None, "skip", figure, overall_limit, message)
-        yield Check("way_recall", None, "skip", "n/a", way_limit, message)
-        return
-    recorded = (way for way in scores.competitors if way in baseline.ways)
-    recalls = [_recall(scores, way, baseline.ways[way]) for way in recorded]
-    yield _overall(recalls, limits.recall_drop, overall_limit)
-    fallen = {
-        recall.way: reason
-        for recall in recalls
-        if (reason := _fall(recall, limits.way_recall_drop) or _gutting(scores, recall, baseline))
-    }
-    findings = tuple(
-        finding
-        for recall in recalls
-        if recall.way in fallen
-        for finding in (Finding(f"{recall.way}: {fallen[recall.way]}", recall.way), *_lost(recall))
-    )
-    message = "; ".join(f"{way}: {reason}" for way, reason in fallen.items())
-    message = f"Recall fell for {message}." if fallen else "No way's recall has fallen materially."
-    figure = f"{len(fallen)} of {counted(len(recalls), 'way')} fell"
-    yield Check("way_recall", None, status_of(fallen), figure, way_limit, message, findings)
+def check_recall_after_reply(
+    scores: Scores, earlier: Alignment | None, limits: Expectations
+) -> Check:
+    name, subject = "recall_after_reply", "Recall after a reply"
+    if earlier is None:
+        return Check(name, "skip", "n/a", _overall_limit(limits), NO_BASELINE)
+    matches = scores.after_reply.matches
+    return _check_overall(name, subject, matches, earlier.intents_after_reply, (0, 0), limits)
 
 
-def _recall(scores: Scores, way: str, record: WayRecord) -> _Recall:
-    fires = scores.fires(way)
-    now = {str(scores.index.prompts[at]): at for at in scores.rows(way, Role.INTENT).tolist()}
-    fired = [now[prompt] for prompt in record.firing if prompt in now]
-    common = [*fired, *(now[prompt] for prompt in record.missed if prompt in now)]
-    lost = [scores.matches.reading(way, place) for place in fired if not fires[place]]
-    close_calls = sum(reading.is_close for reading in lost)
-    return _Recall(way, len(common), len(fired), int(fires[common].sum()), lost, close_calls)
+def check_way_recall(scores: Scores, earlier: Alignment | None, limits: Expectations) -> Check:
+    limit = f"−{limits.way_recall_drop:.0%} of its fires"
+    if earlier is None:
+        return Check("way_recall", "skip", "n/a", limit, NO_BASELINE)
+    matches, ways = scores.probes.matches, scores.corpus.ways
+    intents, fired = earlier.intents
+    lost = fired - matches.fires
+    before, after = fired.counts(), (intents & matches.fires).counts()
+
+    reasons: dict[str, str] = {}
+    drop = limits.way_recall_drop
+    for way_index in np.flatnonzero(before - after > drop * before).tolist():
+        way = ways[way_index]
+        # The engine may well still fire an intent that was lost by a close call.
+        close_calls = sum(reading.is_close for reading in _readings(matches, lost, way))
+        is_silenced = after[way_index] == 0 and before[way_index] > 1
+        if (
+            is_silenced
+            or before[way_index] - after[way_index] - close_calls > drop * before[way_index]
+        ):
+            total = intents.of_way(way_index).sum()
+            reasons[way] = f"{before[way_index]}→{after[way_index]} of {total} intents fire"
+            if way in scores.ineligible:
+                reasons[way] += f", as {scores.ineligible[way]}"
+    if drop < 1:
+        for way, harm in _gutted_aliases(scores, earlier):
+            was, now = (int(counts[scores.corpus.index_of[way]]) for counts in (before, after))
+            firing = max(now, scores.tally(way).firing + scores.tally(way).wanted_firing)
+            if now < was or firing < _FEWEST_INTENTS_TO_VOUCH:
+                proof = f"{moved(was, now)} intents fire" if was else "too few intents vouch for it"
+                reasons.setdefault(way, f"{harm}, and {proof}")
+
+    def findings() -> Iterator[Finding]:
+        for way, reason in reasons.items():
+            yield Finding(f"{way}: {reason}", way)
+            yield from map(_lost_finding, _readings(matches, lost, way))
+
+    message = "No way's recall has fallen materially."
+    if reasons:
+        named = [f"{way}: {reason}" for way, reason in reasons.items()]
+        message = f"Recall fell for {listed(named, _WAYS_NAMED, '; ')}."
+    compared = len(scores.aliases.keys() & earlier.baseline.ways)
+    figure = f"{len(reasons)} of {counted(compared, 'way')} fell"
+    return Check("way_recall", status_of(reasons), figure, limit, message, findings)
 
 
-def _overall(recalls: list[_Recall], drop: float, limit: str) -> Check:
-    n, before, after = (sum(getattr(r, key) for r in recalls) for key in ("n", "before", "after"))
-    if not n:
-        return Check(
-            "recall", None, "skip", "n/a", limit, "The baseline holds none of the intents."
-        )
+def _overall_limit(limits: Expectations) -> str:
+    return f"−{limits.recall_drop * 100:g} points"
+
+
+def _check_overall(
+    name: str,
+    subject: str,
+    matches: Matches,
+    recorded: tuple[Grid, Grid],
+    of_gone_ways: tuple[int, int],
+    limits: Expectations,
+) -> Check:
+    intents, fired = recorded
+    total = int(intents.counts().sum()) + of_gone_ways[0]
+    if not total:
+        message = "The baseline holds none of the intents."
+        return Check(name, "skip", "n/a", _overall_limit(limits), message)
+    before = int(fired.counts().sum()) + of_gone_ways[1]
+    after = int((intents & matches.fires).counts().sum())
+
+    def findings() -> Iterator[Finding]:
+        lost = fired - matches.fires
+        for way_index in np.flatnonzero(lost.counts()).tolist():
+            yield from map(_lost_finding, _readings(matches, lost, matches.corpus.ways[way_index]))
+
     # In a small workspace one intent is more than the limit, and one is never material.
-    has_fallen = before - after > max(1 if drop else 0, drop * n)
-    figure = f"{moved(before, after)} of {n} fire"
-    message = f"Recall fell: {figure}." if has_fallen else "Recall has not fallen materially."
-    findings = tuple(finding for recall in recalls for finding in _lost(recall))
-    return Check("recall", None, status_of(has_fallen), figure, limit, message, findings)
-
-
-def _fall(recall: _Recall, drop: float) -> str | None:
-    net_loss = recall.before - recall.after
-    is_silenced = recall.after == 0 and recall.before > 1 and drop < 1
-    if is_silenced or net_loss - recall.close_calls > drop * recall.before:
-        return f"{recall.before}→{recall.after} of {recall.n} intents fire"
-    return None
-
-
-def _gutting(scores: Scores, recall: _Recall, baseline: Baseline) -> str | None:
-    """A much shorter alias is fine only if its intents show that nothing was lost."""
-    before, after = baseline.ways[recall.way].words, len(scores.aliases[recall.way].text.split())
-    if after * 2 >= before or (recall.after and recall.after >= recall.before):
-        return None
-    if scores.workspace.panel.expectations.way_recall_drop >= 1:
-        return None
-    proof = (
-        f"{recall.before}→{recall.after} intents fire" if recall.before else "no intent fires it"
+    drop = limits.recall_drop
+    has_fallen = before - after > max(1 if drop else 0, drop * total)
+    figure = f"{moved(before, after)} of {total} fire"
+    message = (
+        f"{subject} fell: {figure}." if has_fallen else f"{subject} has not fallen materially."
     )
-    return f"its alias shrank from {before} to {counted(after, 'word')}, and {proof}"
+    return Check(name, status_of(has_fallen), figure, _overall_limit(limits), message, findings)
 
 
-def _lost(recall: _Recall) -> Iterator[Finding]:
-    for reading in recall.lost:
-        yield Finding(f"stops firing, at {reading.figure:.3f},", recall.way, reading.prompt)
+def _gutted_aliases(scores: Scores, earlier: Alignment) -> Iterator[tuple[str, str]]:
+    """List the aliases that lost most of their words or their subject, each with what happened."""
+    for way, recorded in earlier.baseline.ways.items():
+        alias = scores.aliases.get(way)
+        former = recorded.source.alias if recorded.source else None
+        if alias is None or alias is former or alias == former or not recorded.words:
+            continue
+        words = len(alias.text.split())
+        if words * 2 < recorded.words:
+            yield way, f"its alias shrank from {recorded.words} to {counted(words, 'word')}"
+        elif former:
+            old_vector, new_vector = scores.embedder.embed(
+                [former.text, alias.text], shareable=True
+            )
+            if old_vector @ new_vector < _SAME_SUBJECT:
+                yield way, "its alias is no longer about the same subject"
+
+
+def _readings(matches: Matches, pairs: Grid, way: str) -> list[Reading]:
+    if way not in matches.aliases:
+        return []
+    turn_indices = np.flatnonzero(pairs.of_way(matches.corpus.index_of[way])).tolist()
+    return [matches.reading(way, turn_index) for turn_index in turn_indices]
+
+
+def _lost_finding(reading: Reading) -> Finding:
+    stage = f" and {reading.state}" if reading.stage else ""
+    return Finding(f"stops firing, at {reading.figure:.3f}{stage},", reading.way, reading.turn)

@@ -1,1 +1,0 @@
-"""Proposing vocabulary edits, and saying honestly what they are worth."""

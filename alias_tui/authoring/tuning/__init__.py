@@ -1,0 +1,1 @@
+"""Tuning proposes edits of aliases, learnt from the author's reviews and probes."""

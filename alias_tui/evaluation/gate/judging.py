@@ -1,0 +1,112 @@
+"""Running every check of the gate."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from alias_tui.caching import cached_property
+from alias_tui.evaluation.gate.bleed import check_bleed
+from alias_tui.evaluation.gate.breadth import check_ceilings, check_rises
+from alias_tui.evaluation.gate.calibration import check_calibration
+from alias_tui.evaluation.gate.check import Check
+from alias_tui.evaluation.gate.corpus import check_corpus, check_orphans, check_rows
+from alias_tui.evaluation.gate.coverage import check_coverage, check_pasting, describe_removals
+from alias_tui.evaluation.gate.earlier import Alignment, EarlierState
+from alias_tui.evaluation.gate.patterns import check_patterns
+from alias_tui.evaluation.gate.recall import (
+    check_recall,
+    check_recall_after_reply,
+    check_way_recall,
+)
+from alias_tui.evaluation.gate.reviews import check_reviews
+from alias_tui.evaluation.scores import Scores
+from alias_tui.model.turn import Turn
+
+_SAME_BAR = 0.001
+
+
+@dataclass(frozen=True, eq=False)
+class GateResult:
+    scores: Scores
+    earlier: Alignment | None
+    checks: tuple[Check, ...]
+
+    @property
+    def failures(self) -> list[Check]:
+        return [check for check in self.checks if check.status == "fail"]
+
+    @property
+    def passed(self) -> bool:
+        return not self.failures
+
+    @cached_property
+    def new_prompts(self) -> list[tuple[str, Turn, int]]:
+        """The panel prompts that the earlier state lacks, each with its bucket and its breadth."""
+        if self.earlier is None:
+            return []
+        return [
+            (bucket, turn, len(self.scores.fired_by(turn)))
+            for bucket, turns in self.scores.workspace.panel.buckets.items()
+            for turn in turns
+            if turn not in self.earlier.baseline.buckets.get(bucket, ())
+        ]
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """What a reader should know, although it fails no check."""
+        remarks = [
+            check.message
+            for check in self.checks
+            if check.name in ("orphans", "patterns") and check.status == "pass" and check.findings
+        ]
+        return [*self._notes_on_earlier_state(), *remarks]
+
+    def _notes_on_earlier_state(self) -> Iterator[str]:
+        earlier, scores = self.earlier, self.scores
+        if earlier is None:
+            layout = scores.workspace.layout
+            path = layout.short(layout.baseline(scores.embedder.model.lane))
+            yield (
+                f"There is no baseline at {path}, so nothing is compared with an earlier state. "
+                "Record one with `alias-tui gate --record`."
+            )
+            return
+        if earlier.baseline.is_matcher_implied:
+            yield (
+                "The baseline is of version 1, so it is judged under the matcher single. To move "
+                "on to today's engine, record it again with `alias-tui gate --record`."
+            )
+        if earlier.expectations != scores.workspace.panel.expectations:
+            yield "This change alters the gate's limits, so it is judged by the old limits."
+        if abs(earlier.curve.bar - scores.bar) > _SAME_BAR:
+            bars = f"{earlier.curve.bar:.3f}→{scores.bar:.3f}"
+            yield f"The curve differs from the earlier one: the bar moved {bars}."
+        for old, new in earlier.renamed.items():
+            yield f"{old} is compared with {new}, which it was moved to."
+        accepted = [r for r in earlier.removals if r not in earlier.unaccepted_removals]
+        if accepted:
+            yield f"Accepted as meant, and left out on both sides. {describe_removals(accepted)}"
+
+
+def judge(
+    scores: Scores, state: EarlierState | None, renamed: Mapping[str, str] | None = None
+) -> GateResult:
+    """Run every check. `renamed` gives the new id of each way that a draft has moved."""
+    earlier = state.aligned(scores, renamed or {}) if state else None
+    limits = earlier.expectations if earlier else scores.workspace.panel.expectations
+    checks = (
+        check_calibration(scores),
+        *check_ceilings(scores, limits),
+        *check_rises(scores, earlier, limits),
+        check_recall(scores, earlier, limits),
+        check_way_recall(scores, earlier, limits),
+        check_recall_after_reply(scores, earlier, limits),
+        *check_bleed(scores, earlier, limits),
+        *check_reviews(scores, earlier, limits),
+        check_patterns(scores, earlier, limits),
+        check_corpus(scores, earlier),
+        check_coverage(scores, earlier),
+        check_pasting(scores, earlier),
+        check_rows(scores.workspace),
+        check_orphans(scores.workspace),
+    )
+    return GateResult(scores, earlier, checks)

@@ -1,0 +1,110 @@
+"""Making a baseline of some scores, and recognising the ways that have moved since."""
+
+from collections.abc import Hashable, Mapping
+
+import numpy as np
+
+from alias_tui.evaluation.roles import Role, after_neutral_reply
+from alias_tui.evaluation.scores import Scores
+from alias_tui.matching.corpus import Corpus
+from alias_tui.model.baseline import Baseline, RecordedSource, RecordedTurn, RecordedWay
+from alias_tui.model.turn import Turn
+from alias_tui.model.way import NO_ALIAS, Alias
+
+
+def baseline_of(scores: Scores) -> Baseline:
+    corpus, workspace = scores.corpus, scores.workspace
+    return Baseline(
+        model=scores.embedder.model.short_name,
+        matcher=corpus.matcher.id,
+        settings=corpus.matcher.recorded_settings(workspace),
+        a=scores.curve.a,
+        b=scores.curve.b,
+        ways={
+            way: _recorded_way(scores, way) for way in sorted(corpus.ways) if can_fire(corpus, way)
+        },
+        turns=tuple(_recorded_turns(scores)),
+        buckets=workspace.panel.buckets,
+        with_installed=workspace.layout.with_installed,
+    )
+
+
+def can_fire(corpus: Corpus, way: str) -> bool:
+    """Say whether a way of the corpus can fire on a turn, by its alias or by a regex."""
+    has_regex = any(file.pattern or file.commands for file in corpus.triggers(way))
+    return bool(corpus.competes[corpus.index_of[way]]) or has_regex
+
+
+def source_of(corpus: Corpus, way: str, alias: Alias) -> RecordedSource:
+    way_index = corpus.index_of[way]
+    triggers = corpus.workspace.every_way[way].triggers
+    return RecordedSource(
+        alias=alias if corpus.competes[way_index] else NO_ALIAS,
+        sections=corpus.sections[way_index],
+        pattern=triggers.pattern,
+        pattern_strict=triggers.pattern_strict,
+        commands=triggers.commands,
+        has_trigger=bool(corpus.has_trigger[way_index]),
+    )
+
+
+def find_moves(
+    gone: Mapping[str, list[Hashable]], new: Mapping[str, list[Hashable]]
+) -> dict[str, str]:
+    """Pair each way that is gone with a new one that bears one of its marks, the surest first."""
+    moves: dict[str, str] = {}
+    new_by_mark = {mark: way for way, marks in new.items() for mark in marks}
+    for nth in range(max(map(len, gone.values()), default=0)):
+        for way, marks in gone.items():
+            successor = new_by_mark.get(marks[nth]) if nth < len(marks) else None
+            if successor and way not in moves and successor not in moves.values():
+                moves[way] = successor
+    return moves
+
+
+def source_marks(source: RecordedSource) -> list[Hashable]:
+    """List what tells a way from others: all of it, then its alias, its body or its regexes."""
+    if source.alias == NO_ALIAS:
+        return [source]
+    return [source, source.alias, *filter(None, [source.sections])]
+
+
+def _recorded_way(scores: Scores, way: str) -> RecordedWay:
+    file = scores.workspace.every_way[way]
+    source = source_of(scores.corpus, way, scores.aliases.get(way, NO_ALIAS))
+    layout = scores.workspace.layout
+    is_installed = bool(layout.installed and layout.read_only_because(file.path))
+    has_refire = file.last_file.triggers.has_refire
+    return RecordedWay(len(source.alias.text.split()), has_refire, None if is_installed else source)
+
+
+def _recorded_turns(scores: Scores) -> list[RecordedTurn]:
+    table, ways = scores.probes.table, scores.corpus.ways
+    fires: list[list[str]] = [[] for _ in table.turns]
+    for way_index, turn_index in np.transpose(scores.probes.matches.fires.cells()).tolist():
+        fires[turn_index].append(ways[way_index])
+    labels: dict[Turn, dict[str, int]] = {}
+    for (turn, way), probe in scores.workspace.labels.items():
+        labels.setdefault(turn, {})[way] = probe.label
+
+    replied = scores.after_reply
+    firing = replied.matches.fires & replied.table.grid(Role.INTENT_AFTER_REPLY)
+    fires_after_reply: dict[Turn, list[str]] = {turn: [] for turn in replied.table.turns}
+    for way_index, turn_index in np.transpose(firing.cells()).tolist():
+        fires_after_reply[replied.table.turns[turn_index]].append(ways[way_index])
+
+    silent, rows = set(scores.workspace.silent), []
+    for turn_index, turn in enumerate(table.turns):
+        after_reply = None
+        if turn_index in table.owners and not turn.is_command:
+            after_reply = fires_after_reply.get(after_neutral_reply(turn))
+        rows.append(
+            RecordedTurn(
+                turn,
+                labels.get(turn, {}),
+                tuple(fires[turn_index]),
+                fires_after_reply=None if after_reply is None else tuple(after_reply),
+                must_fire_nothing=turn in silent,
+            )
+        )
+    return rows

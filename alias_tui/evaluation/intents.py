@@ -1,0 +1,77 @@
+"""How well intents test a way: whether there are enough, and how they fare by other measures."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from alias_tui.evaluation.roles import Role
+from alias_tui.evaluation.scores import Scores
+from alias_tui.matching.matches import Matches
+from alias_tui.matching.reading import Reading
+from alias_tui.model.turn import Turn
+
+ENOUGH_INTENTS = 3
+
+
+@dataclass(frozen=True)
+class EngineTestRow:
+    """One row of the engine's own test, which has a rule of its own for passing."""
+
+    turn: Turn
+    way: str | None  # None means that the turn must fire nothing.
+    failure: str | None
+
+
+def untested_ways(scores: Scores) -> list[str]:
+    return [way for way in scores.competitors if scores.tally(way).intents < ENOUGH_INTENTS]
+
+
+def readings_after_reply(scores: Scores, way: str) -> list[Reading]:
+    """Give a way's reading on each of its intents after a neutral reply."""
+    evidence = scores.after_reply
+    turn_indices = evidence.table.indices(way, Role.INTENT_AFTER_REPLY).tolist()
+    return [evidence.matches.reading(way, turn_index) for turn_index in turn_indices]
+
+
+def stages_after_reply(scores: Scores, way: str) -> dict[str, int]:
+    """Count a way's intents by the stage that they reach after a neutral reply."""
+    stages = Counter[str](
+        reading.stage or ("fired" if reading.fires else "under-the-bar")
+        for reading in readings_after_reply(scores, way)
+    )
+    return dict(stages.most_common())
+
+
+def run_engine_test(scores: Scores, *, with_every_intent: bool = False) -> list[EngineTestRow]:
+    """Judge the golden rows as the engine's own test does.
+
+    A row passes if its way fires by any rule, and no way in its `must_not` column outranks it.
+    """
+    rivals: dict[tuple[Turn, str], set[str]] = {}
+    for probe in scores.workspace.probes:
+        if probe.label and (probe.is_golden or with_every_intent):
+            rivals.setdefault((probe.turn, probe.way), set()).update(probe.must_not_outrank)
+    silent = list(dict.fromkeys(scores.workspace.silent))
+    matches = scores.match([*(turn for turn, _ in rivals), *silent])
+    rows = [
+        EngineTestRow(turn, way, _failure(matches, turn_index, way, must_not))
+        for turn_index, ((turn, way), must_not) in enumerate(rivals.items())
+    ]
+    for turn_index, turn in enumerate(silent, len(rivals)):
+        fired = [
+            matches.corpus.ways[i] for i in np.flatnonzero(matches.injected.of_turn(turn_index))
+        ]
+        rows.append(EngineTestRow(turn, None, f"it fires {', '.join(fired)}" if fired else None))
+    return rows
+
+
+def _failure(matches: Matches, turn_index: int, way: str, must_not: set[str]) -> str | None:
+    if not matches.injected.at(matches.corpus.index_of[way], turn_index):
+        return "its way does not fire"
+    figure = matches.reading(way, turn_index).figure
+    for rival in sorted(must_not & matches.aliases.keys()):
+        reading = matches.reading(rival, turn_index)
+        if not reading.excluded_because and reading.figure > figure:
+            return f"{rival} outranks its way"
+    return None

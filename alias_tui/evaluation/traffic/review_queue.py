@@ -1,0 +1,190 @@
+"""Choosing the real turns that are most worth an author's review."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from alias_tui.evaluation.mining import NEAR_DUPLICATE
+from alias_tui.evaluation.roles import Role
+from alias_tui.evaluation.scores import Scores
+from alias_tui.evaluation.traffic.replay import Replay
+from alias_tui.matching.grid import Bools, Grid
+from alias_tui.matching.reading import Reading, Ruling
+from alias_tui.matching.rules import injected_rulings
+from alias_tui.model.review import Review
+from alias_tui.model.turn import Turn
+
+CardReason = Literal["teaches", "random", "unjudged"]
+RANDOM_EVERY = 3  # One turn in this many is drawn at random, and estimates are made from those.
+_CANDIDATES = 5
+_FIRES_AT_A_GLANCE = 5
+_COMPARED_CHARACTERS = 300
+_COMPARED_REVIEWS = 2000
+# Each turn that is passed over costs an encode, so a queue gives up after this many for each card.
+_TRIES_A_CARD = 25
+
+
+@dataclass(frozen=True)
+class ReviewCard:
+    """A turn to judge, with what fires on it and what nearly does."""
+
+    review: Review  # This holds what is judged so far. Each fire that is not is `undecided`.
+    reason: CardReason
+    fires: tuple[Ruling, ...]
+    candidates: tuple[Reading, ...]  # These are the highest ways that do not fire.
+
+
+def next_cards(scores: Scores, replay: Replay | None, count: int) -> list[ReviewCard]:
+    """Give the next turns to review. The same reviews and traffic always give the same queue.
+
+    Reviews on which a way has started to fire come first, but take at most half of the queue.
+    """
+    unjudged = reviews_with_unjudged_fires(scores)
+    has_traffic = replay is not None and bool(replay.index.logged)
+    reviews = unjudged[: -(-count // 2) if has_traffic else count]
+    reasons: list[CardReason] = ["unjudged"] * len(reviews)
+    if replay and has_traffic:
+        for reason, logged_index in itertools.islice(
+            _fresh_turns(scores, replay, count), count - len(reviews)
+        ):
+            row = replay.index.logged[logged_index]
+            is_random = reason == "random"
+            reviews.append(
+                Review(
+                    row.turn,
+                    wrong=(),
+                    conversation=row.conversation,
+                    uuid=row.uuid,
+                    is_random=is_random,
+                )
+            )
+            reasons.append(reason)
+    return cards_for(scores, reviews, reasons)
+
+
+def cards_for(
+    scores: Scores, reviews: Sequence[Review], reasons: Sequence[CardReason]
+) -> list[ReviewCard]:
+    """Put what fires today beside each review, be it stored or still blank."""
+    if not reviews:
+        return []
+    matches = scores.match([review.turn for review in reviews], with_every_score=False)
+    competitors = scores.competitors
+    figures = np.array([matches.figures(way) for way in competitors]).reshape(-1, len(reviews))
+    cards = []
+    for turn_index, (review, reason) in enumerate(zip(reviews, reasons, strict=True)):
+        fires = injected_rulings(matches, turn_index)
+        fired = [ruling.way for ruling in fires]
+        ranked = (competitors[way_index] for way_index in np.argsort(-figures[:, turn_index]))
+        nearest = itertools.islice((way for way in ranked if way not in fired), _CANDIDATES)
+        candidates = tuple(matches.reading(way, turn_index) for way in nearest)
+        cards.append(ReviewCard(review.with_fires(fired), reason, tuple(fires), candidates))
+    return cards
+
+
+def reviews_with_unjudged_fires(scores: Scores) -> list[Review]:
+    """List the reviews on whose turn a way fires that the author has not seen fire there."""
+    matches, reviews = scores.reviews.matches, scores.workspace.reviews
+    way_indices, turn_indices = (matches.fires | matches.keyword_fires).cells()
+    unjudged = {
+        turn_index
+        for way_index, turn_index in zip(way_indices.tolist(), turn_indices.tolist(), strict=True)
+        if reviews[turn_index].judgement_of(scores.corpus.ways[way_index]) is None
+    }
+    return [reviews[turn_index] for turn_index in sorted(unjudged)]
+
+
+def _fresh_turns(scores: Scores, replay: Replay, count: int) -> Iterator[tuple[CardReason, int]]:
+    """Give unreviewed turns by their logged index, never one that nearly repeats an earlier one."""
+    logged, reviewed = replay.index.logged, scores.workspace.review_of
+    is_open = np.array([row.turn not in reviewed for row in logged], bool)
+    seen = _SeenTurns(scores, list(reviewed)[-_COMPARED_REVIEWS:])
+    teacher = _Teacher(scores, replay, is_open)
+    # Sorting by a digest is a shuffle that stays the same from one run to the next.
+    shuffled = iter(sorted(np.flatnonzero(is_open).tolist(), key=lambda i: logged[i].turn.digest))
+
+    offered = 0
+    for _ in range(_TRIES_A_CARD * count):
+        reason: CardReason = "teaches"
+        logged_index = None if offered % RANDOM_EVERY == RANDOM_EVERY - 1 else teacher.best()
+        if logged_index is None:
+            reason, logged_index = "random", next(shuffled, None)
+        if logged_index is None:
+            return
+        teacher.close(logged_index)
+        if seen.add(logged[logged_index].turn):
+            teacher.note_offered(logged_index)
+            offered += 1
+            yield reason, logged_index
+
+
+class _Teacher:
+    """Ranks turns by what judging them would teach.
+
+    A judgement of a way teaches more the busier the way is, and the fewer of its fires have been
+    judged so far. A turn's worth is the sum over the ways that it fires, for the effort of
+    judging it, which grows quickly once its fires no longer fit in one glance.
+    """
+
+    def __init__(self, scores: Scores, replay: Replay, is_open: Bools) -> None:
+        self._fires: Grid = replay.grids.semantic | replay.grids.keyword
+        self._way_indices, self._logged_indices = self._fires.cells()
+        self._traffic = self._fires.counts()
+        fire_counts = np.bincount(self._logged_indices, minlength=len(is_open))
+        self._efforts = _FIRES_AT_A_GLANCE + fire_counts**2 / _FIRES_AT_A_GLANCE
+        reviews = scores.reviews
+        judged = reviews.counted_fires(reviews.matches) & reviews.table.grid(
+            Role.WANTED, Role.MISFIRE
+        )
+        self._judged = judged.counts().astype(np.float64)
+        self._is_open = is_open.copy()
+        self._texts = [_compared_text(row.turn) for row in replay.index.logged]
+        self._indices_by_text: dict[str, list[int]] = {}
+        for logged_index, text in enumerate(self._texts):
+            self._indices_by_text.setdefault(text, []).append(logged_index)
+        self._worths = self._turn_worths()
+
+    def best(self) -> int | None:
+        worths = self._worths * self._is_open
+        return int(worths.argmax()) if worths.any() else None
+
+    def close(self, logged_index: int) -> None:
+        self._is_open[self._indices_by_text[self._texts[logged_index]]] = False
+
+    def note_offered(self, logged_index: int) -> None:
+        self._judged += self._fires.of_turn(logged_index)
+        self._worths = self._turn_worths()
+
+    def _turn_worths(self) -> NDArray[np.float64]:
+        way_worths = np.sqrt(self._traffic) / (1 + self._judged)
+        worths = np.bincount(
+            self._logged_indices, way_worths[self._way_indices], len(self._is_open)
+        )
+        return np.asarray(worths / self._efforts, np.float64)
+
+
+class _SeenTurns:
+    def __init__(self, scores: Scores, turns: Sequence[Turn]) -> None:
+        self._embedder = scores.embedder
+        self._texts = set(map(_compared_text, turns))
+        self._vectors = list(self._embedder.embed(sorted(self._texts)))
+
+    def add(self, turn: Turn) -> bool:
+        """Add a turn unless it nearly repeats one that was seen, and say whether it was added."""
+        text = _compared_text(turn)
+        if text in self._texts:
+            return False
+        self._texts.add(text)
+        vector = self._embedder.embed([text])[0]
+        if self._vectors and (np.array(self._vectors) @ vector > NEAR_DUPLICATE).any():
+            return False
+        self._vectors.append(vector)
+        return True
+
+
+def _compared_text(turn: Turn) -> str:
+    return " ".join(turn.headline[:_COMPARED_CHARACTERS].lower().split())

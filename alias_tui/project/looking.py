@@ -1,0 +1,209 @@
+"""Use cases that look at a workspace or at one of its ways, and change nothing."""
+
+from dataclasses import dataclass
+
+from alias_tui.authoring.alias_edit import Word
+from alias_tui.authoring.effects import (
+    GroupBlame,
+    Pull,
+    WordEffect,
+    blame_groups,
+    embed_variants,
+    pulling_words,
+    variant,
+    word_effect,
+)
+from alias_tui.authoring.held_back import is_held_back
+from alias_tui.evaluation.bleed import BleedPair, bleed_queue
+from alias_tui.evaluation.intents import (
+    EngineTestRow,
+    run_engine_test,
+    stages_after_reply,
+    untested_ways,
+)
+from alias_tui.evaluation.outcome import firing_after_reply
+from alias_tui.evaluation.overlap import AliasPair, Rival, closest_pairs, rivals_of
+from alias_tui.evaluation.roles import Role
+from alias_tui.evaluation.traffic.groups import FireGroup, group_fires
+from alias_tui.matching.patterns import pattern_faults
+from alias_tui.matching.reading import Reading
+from alias_tui.model.problem import Problem, without_repeats
+from alias_tui.model.turn import Turn
+from alias_tui.model.way import Way
+from alias_tui.project.state import ProjectState
+
+
+@dataclass(frozen=True)
+class Listing:
+    ways: list[Way]  # Each scored file stands here, so two may share an id.
+    ineligible: dict[str, str]
+    unscored: list[Problem]
+    problems: list[Problem]
+
+
+@dataclass(frozen=True)
+class ProbeReading:
+    reading: Reading
+    role: Role
+    source: str
+
+
+@dataclass(frozen=True)
+class BlamedGroup:
+    group: FireGroup
+    blames: list[GroupBlame]  # A group of a regex's fires has none.
+
+
+@dataclass(frozen=True)
+class WayEvidence:
+    """The turns that tell for and against one way's alias, each list with the highest first."""
+
+    firing: list[ProbeReading]
+    misses: list[ProbeReading]
+    bleed: list[ProbeReading]
+    misfires: list[BlamedGroup]
+    wanted_misses: list[Reading]
+    held_back: int  # This many further misses, bleeds and misfires are not shown.
+
+
+class LookingUseCases(ProjectState):
+    def listing(self) -> Listing:
+        """List the ways as the matcher finds them, and all their problems. This needs no model."""
+        workspace, matcher = self.workspace, self.scorer.matcher
+        files = [file for way in workspace.ways.values() for file in way.files]
+        unscored = [problem for problem in workspace.problems if problem.kind == "unscored"]
+        if matcher.needs_description:
+            unscored += [
+                Problem(file.path, 1, file.unscored_because, "unscored", file.id)
+                for file in files
+                if file.unscored_because
+            ]
+            files = [f for f in files if not (f.unscored_because or f.triggers.left_out_because)]
+        problems = [problem for problem in workspace.problems if problem.kind != "unscored"]
+        for way in workspace.every_way.values():
+            for file in way.files:
+                problems += _regex_problems(file)
+        return Listing(files, matcher.switched_off(workspace), unscored, without_repeats(problems))
+
+    def worst_ways(self) -> list[str]:
+        """List the ways that compete, by the `net` that mending each would gain."""
+        scores = self.scores
+        return sorted(
+            scores.competitors, key=lambda way: -scores.tally(way).shortfall(scores.weights)
+        )
+
+    def untested_ways(self) -> list[str]:
+        return untested_ways(self.scores)
+
+    def firing_after_reply(self, way: str | None = None) -> int:
+        """Count the intents, of one way or of all, that fire after a neutral reply."""
+        return firing_after_reply(self.scores, way)
+
+    def stages_after_reply(self, way: str) -> dict[str, int]:
+        """Count a way's intents by the stage at which a neutral reply leaves them."""
+        return stages_after_reply(self.scores, way)
+
+    def engine_test(self, *, with_every_intent: bool = False) -> list[EngineTestRow]:
+        """Judge the golden rows, or all intents, by the pass rule of the engine's own test."""
+        return run_engine_test(self.scores, with_every_intent=with_every_intent)
+
+    def evidence_for(self, way: str, *, hold_back: bool = False) -> WayEvidence:
+        """Gather what a rewrite of a way needs. `hold_back` leaves a share out for `compare`."""
+        scores = self.scores
+        table, matches = scores.probes.table, scores.probes.matches
+        foreign = table.indices(way, Role.NEGATIVE, Role.QUIET, Role.STRAY)
+        indices = [
+            *table.indices(way, Role.INTENT).tolist(),
+            *foreign[scores.fires(way)[foreign]].tolist(),
+        ]
+        rows = [
+            ProbeReading(matches.reading(way, i), table.role(way, table.turns[i]), table.source(i))
+            for i in indices
+        ]
+        rows.sort(key=lambda row: -row.reading.figure)
+        semantic, by_regex, wanted_misses = self._reviewed_faults(way)
+        fault_count = scores.tally(way).misses + scores.tally(way).bleed
+        fault_count += len(semantic) + len(by_regex) + len(wanted_misses)
+        if hold_back:
+            rows = [row for row in rows if not is_held_back(row.reading.turn)]
+            semantic, by_regex, wanted_misses = (
+                [turn for turn in turns if not is_held_back(turn)]
+                for turns in (semantic, by_regex, wanted_misses)
+            )
+        intents = [row for row in rows if row.role is Role.INTENT]
+        misses = [row for row in intents if not row.reading.fires]
+        bleed = [row for row in rows if row.role is not Role.INTENT]
+        shown_count = len(misses) + len(bleed) + len(semantic) + len(by_regex) + len(wanted_misses)
+        wanted_readings = (scores.reading(way, turn) for turn in wanted_misses)
+        return WayEvidence(
+            firing=[row for row in intents if row.reading.fires],
+            misses=misses,
+            bleed=bleed,
+            misfires=self.blamed(way, group_fires(scores, way, semantic, by_regex)),
+            wanted_misses=sorted(wanted_readings, key=lambda reading: -reading.figure),
+            held_back=fault_count - shown_count,
+        )
+
+    def blamed(self, way: str, groups: list[FireGroup]) -> list[BlamedGroup]:
+        """Name the words of a way's alias that are most to blame for each group of its fires."""
+        semantic = [group for group in groups if not group.hit]
+        blames: dict[FireGroup, list[GroupBlame]] = {}
+        if semantic:
+            turns = [group.turns for group in semantic]
+            by_group = blame_groups(self.scores, way, self.edit_of(way), turns)
+            blames = dict(zip(semantic, by_group, strict=True))
+        return [BlamedGroup(group, blames.get(group, [])) for group in groups]
+
+    def embed_toggle(self, way: str, word_index: int) -> None:
+        """Embed what toggling a word would give, so that the toggle itself waits for nothing."""
+        edit = self.edit_of(way)
+        aliases = [variant(edit, word_index), variant(edit, word_index, everywhere=True)]
+        embed_variants(self.scores, aliases)
+
+    def word_effect(self, way: str, word_index: int, *, everywhere: bool = False) -> WordEffect:
+        return word_effect(self.scores, way, self.edit_of(way), word_index, everywhere=everywhere)
+
+    def word_effects(self, way: str, *, everywhere: bool = False) -> list[tuple[Word, WordEffect]]:
+        """Give the effect of every word of a way's alias, in the alias's order."""
+        edit = self.edit_of(way)
+        indices = range(len(edit.words))
+        embed_variants(self.scores, [variant(edit, i, everywhere=everywhere) for i in indices])
+        return [(edit.words[i], self.word_effect(way, i, everywhere=everywhere)) for i in indices]
+
+    def rivals(self, way: str) -> list[Rival]:
+        return rivals_of(self.scores, way)
+
+    def closest_aliases(self, limit: int) -> list[AliasPair]:
+        """List the closest pairs of aliases that are not kin. This needs no probes."""
+        return closest_pairs(self.scores_without_evidence, limit)
+
+    def pulling_words(self, pair: AliasPair) -> list[Pull]:
+        return pulling_words(self.scores_without_evidence, pair)
+
+    def bleed_pairs(self, query: str = "", targets: list[str] | None = None) -> list[BleedPair]:
+        """List the bleed pairs that pass a filter and have not been accepted, the worst first."""
+        return [pair for pair in bleed_queue(self.scores, targets) if pair.passes(query)]
+
+    def _reviewed_faults(self, way: str) -> tuple[list[Turn], list[Turn], list[Turn]]:
+        """List a way's semantic misfires, its misfires by a regex alone, and its wanted misses."""
+        table, matches = self.scores.reviews.table, self.scores.reviews.matches
+        unwanted = table.grid(Role.MISFIRE)
+        grids = (
+            unwanted & matches.fires,
+            (unwanted & matches.keyword_fires) - matches.fires,
+            table.grid(Role.WANTED) - matches.injected,
+        )
+        semantic, by_regex, missed = (
+            [table.turns[i] for i in grid.of_way(table.way_index[way]).nonzero()[0].tolist()]
+            for grid in grids
+        )
+        return semantic, by_regex, missed
+
+
+def _regex_problems(file: Way) -> list[Problem]:
+    lines, problems = file.text.split("\n"), []
+    for fault in pattern_faults([file.triggers]):
+        key = fault.removeprefix("invalid ").partition(" ")[0]
+        line = next((number for number, text in enumerate(lines, 1) if text.startswith(key)), 1)
+        problems.append(Problem(file.path, line, f"{fault}; it never matches", way=file.id))
+    return problems

@@ -1,0 +1,25 @@
+"""The one class through which the commands and the app do anything."""
+
+from alias_tui.project.calibrating import CalibratingUseCases
+from alias_tui.project.editing import EditingUseCases
+from alias_tui.project.gating import GatingUseCases
+from alias_tui.project.labelling import LabellingUseCases
+from alias_tui.project.looking import LookingUseCases
+from alias_tui.project.reviewing import ReviewingUseCases
+from alias_tui.project.trying import TryingUseCases
+
+
+class Project(
+    LookingUseCases,
+    TryingUseCases,
+    EditingUseCases,
+    LabellingUseCases,
+    CalibratingUseCases,
+    ReviewingUseCases,
+    GatingUseCases,
+):
+    """A workspace's saved files with a draft on top, and all that an author can do with them.
+
+    A use case that would change files gives a `Change`, and `apply` is the only way to the disk.
+    Any use case that needs scores blocks while it embeds, unless `is_ready` is true.
+    """

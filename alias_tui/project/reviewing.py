@@ -1,0 +1,224 @@
+"""Use cases for real traffic: replaying conversations, and reviewing what fired in them."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from alias_tui.authoring.secrets import secret_kinds
+from alias_tui.errors import UserError
+from alias_tui.evaluation.scores import Scores
+from alias_tui.evaluation.traffic.estimates import TrafficEstimate, estimate_traffic
+from alias_tui.evaluation.traffic.groups import FireGroup, group_fires
+from alias_tui.evaluation.traffic.replay import Progress, Replay, TrafficIndex
+from alias_tui.evaluation.traffic.review_queue import ReviewCard, cards_for, next_cards
+from alias_tui.model import limits
+from alias_tui.model.edits import SetReviews
+from alias_tui.model.review import LoggedTurn, Review, Traffic
+from alias_tui.project.change import Change
+from alias_tui.project.inputs import read_input
+from alias_tui.project.state import ProjectState
+from alias_tui.storage.formats.replayed import TranscriptSource, read_replayed, write_replayed
+from alias_tui.storage.formats.reviews import parse_reviews, review_row
+from alias_tui.storage.places import forget_private_data, private_data
+from alias_tui.storage.transcripts import (
+    find_transcripts,
+    has_transcripts,
+    read_traffic,
+    transcripts_folder,
+)
+from alias_tui.text import counted, listed
+
+__all__ = [
+    "ReviewingUseCases",
+    "SharingProposal",
+    "TranscriptSource",
+    "forget_private_data",
+    "private_data",
+    "review_id",
+    "review_row",
+    "traffic_notes",
+]
+
+_ID_LENGTH = 8
+
+
+@dataclass(frozen=True)
+class SharingProposal:
+    change: Change
+    shared: list[Review]
+    withheld: list[tuple[Review, list[str]]]  # Each comes with the kinds of secret found in it.
+
+
+class ReviewingUseCases(ProjectState):
+    @property
+    def has_transcripts(self) -> bool:
+        """Whether the project seems to have transcripts. None is opened to find that out."""
+        return has_transcripts(self.layout.project)
+
+    def last_replayed(self) -> TranscriptSource | None:
+        """Give the transcripts that were last replayed in this workspace, if any were."""
+        return read_replayed(self.layout)
+
+    def read_traffic(self, source: TranscriptSource) -> TrafficIndex:
+        """Read transcripts, and remember where from, so that reviews can go on with the same."""
+        paths = [Path(path).expanduser() for path in source.paths]
+        files = find_transcripts(paths, self.layout.project, all_projects=source.all_projects)
+        if not files:
+            folder = transcripts_folder(self.layout.project)
+            where = listed(paths, 3) or str(folder.parent if source.all_projects else folder)
+            raise UserError(
+                f"There are no transcripts in {where}. Name a transcript or a folder of them, or "
+                "pass --all-projects."
+            )
+        traffic = read_traffic(files)
+        if not traffic.conversations:
+            causes = [f"{rows.path}: {rows.reason}" for rows in traffic.skipped]
+            raise UserError(f"No transcript could be read. {listed(causes, 3, '; ')}.")
+        absolute = replace(source, paths=tuple(str(path.absolute()) for path in paths))
+        write_replayed(self.layout, absolute)
+        return TrafficIndex(traffic)
+
+    def replay(
+        self,
+        traffic: TrafficIndex,
+        progress: Progress | None = None,
+        *,
+        scores: Scores | None = None,
+        keep_matches: bool = False,
+    ) -> Replay:
+        """Replay turns on the draft, or on other `scores` such as a revision's.
+
+        Keeping the matches takes memory, and lets `Replay.following` keep up with each edit.
+        """
+        scores = scores or self.scores_without_evidence
+        return Replay.of(scores, traffic, progress, keep_matches=keep_matches)
+
+    def follow_replay(self, replay: Replay, progress: Progress | None = None) -> Replay:
+        """Bring a replay up to this project's draft."""
+        return replay.following(self.scores, progress)
+
+    def fire_groups(self, replay: Replay, way: str) -> list[FireGroup]:
+        """Group a way's fires in a replay by similarity, with a regex's fires apart."""
+        return group_fires(self.scores, way, *replay.turns_firing(way))
+
+    def traffic_estimate(self) -> TrafficEstimate:
+        return estimate_traffic(self.scores)
+
+    def next_reviews(self, replay: Replay | None, count: int) -> list[ReviewCard]:
+        """Give the turns that are most worth a review, with a random share among them."""
+        return next_cards(self.scores, replay, count)
+
+    def review_cards(self, turns: Sequence[LoggedTurn]) -> list[ReviewCard]:
+        """Give a card for each of these turns, with what its review says so far, if it has one."""
+        reviews = [
+            self.workspace.review_of.get(row.turn)
+            or Review(
+                row.turn, wrong=(), conversation=row.conversation, uuid=row.uuid, is_random=False
+            )
+            for row in turns
+        ]
+        return cards_for(self.scores, reviews, ["teaches"] * len(reviews))
+
+    def store_reviews(self, reviews: Sequence[Review]) -> Change:
+        """Store reviews in place of their turns' earlier ones, privately unless shared before."""
+        saved = self.saved.workspace
+        shared_turns = {review.turn for review in saved.reviews if review.is_shared}
+        stored = [
+            replace(self._with_saved_ids(review), is_shared=review.turn in shared_turns)
+            for review in reviews
+        ]
+        unknown = sorted(
+            {way for review in stored for way in review.named_ways} - saved.every_way.keys()
+        )
+        notes = (
+            [f"No way is called {listed(unknown, 5)}; the reviews are kept as they are."]
+            if unknown
+            else []
+        )
+        name = f"review {counted(len(stored), 'turn')}"
+        return self._direct_change(name, [SetReviews(tuple(stored))], notes)
+
+    def import_reviews(self, path: Path) -> tuple[Change, list[Review]]:
+        """Store the reviews in a file. If any row cannot be read, none is stored."""
+        text, name = read_input(path)
+        reviews, problems = parse_reviews(text, name)
+        if problems:
+            raise UserError(f"Nothing was stored. {listed(problems, 5, '; ')}.")
+        if not reviews:
+            raise UserError(f'{name} holds no review. Each line is {{"text": "…", "wanted": […]}}.')
+        return self.store_reviews(reviews), reviews
+
+    def review_named(self, id_start: str) -> Review:
+        """Find a stored review by the start of its id."""
+        matching = [
+            r for turn, r in self.workspace.review_of.items() if turn.digest.startswith(id_start)
+        ]
+        if len(matching) != 1 or not id_start:
+            count = counted(len(matching), "review")
+            raise UserError(f'"{id_start}" names {count}. `alias-tui review --list` shows the ids.')
+        return matching[0]
+
+    def remove_reviews(self, reviews: Sequence[Review]) -> Change:
+        edit = SetReviews(removed=tuple(review.turn for review in reviews))
+        return self._direct_change(f"remove {counted(len(reviews), 'review')}", [edit])
+
+    def share_reviews(self, reviews: Sequence[Review] | None = None) -> SharingProposal:
+        """Propose moving private reviews into the repository, except any that may hold a secret."""
+        if self.layout.chosen_reviews:
+            raise UserError("Only stored reviews can be shared. Store that file with --from first.")
+        shared, withheld = [], []
+        for review in self.saved.workspace.reviews if reviews is None else reviews:
+            if not review.is_shared:
+                kinds = _secret_kinds_in(review)
+                if kinds:
+                    withheld.append((review, kinds))
+                else:
+                    shared.append(replace(review, is_shared=True))
+        change = self._direct_change(
+            f"share {counted(len(shared), 'review')}", [SetReviews(tuple(shared))]
+        )
+        return SharingProposal(change, shared, withheld)
+
+    def _with_saved_ids(self, review: Review) -> Review:
+        """Name ways as they are on disk. A fire of a way that is only drafted is left unjudged."""
+        drafted = (
+            {way for way in self.workspace.every_way if not self.saved_id(way)}
+            if self.draft.operations
+            else set()
+        )
+        wrong = review.wrong and tuple(way for way in review.wrong if way not in drafted)
+        undecided = tuple(way for way in review.undecided if way not in drafted)
+        return replace(review, wrong=wrong, undecided=undecided).with_ids(self._as_saved)
+
+
+def review_id(review: Review) -> str:
+    return review.turn.digest[:_ID_LENGTH]
+
+
+def traffic_notes(traffic: Traffic) -> list[str]:
+    """Say what was left out of some transcripts, and why. Damage is named file by file."""
+    notes = []
+    if traffic.is_past_limit:
+        notes.append(
+            f"There are over {limits.REPLAYED_TURNS:,} turns, so only the newest are replayed."
+        )
+    never_scored: dict[str, int] = {}
+    for rows in traffic.skipped:
+        if rows.is_fault:
+            place = f"{rows.path}:{rows.first_line}" if rows.first_line else str(rows.path)
+            notes.append(
+                f"{place}: {rows.reason}{f' ({rows.count:,} rows)' if rows.count > 1 else ''}."
+            )
+        else:
+            never_scored[rows.reason] = never_scored.get(rows.reason, 0) + rows.count
+    if never_scored:
+        counts = "; ".join(f"{reason} ({count:,})" for reason, count in never_scored.items())
+        notes.append(f"Left out: {counts}.")
+    return notes
+
+
+def _secret_kinds_in(review: Review) -> list[str]:
+    turn = review.turn
+    extra = json.dumps(dict(review.extra), ensure_ascii=False, indent=0)
+    return secret_kinds("\n".join((turn.text, turn.context, turn.description, extra)))
