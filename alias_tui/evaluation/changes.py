@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -127,7 +128,7 @@ class Changes:
         counts = is_chosen & (self._worths != 0)
         fields = 2 * _KIND_OF_ROLE[self._roles[counts]] + ~self._starts[counts]
         net = round(float(self._worths[counts].sum()), 9) + 0.0
-        return Shift(*[*np.bincount(fields, minlength=_SHIFT_COUNTS).tolist(), net])
+        return replace(Shift(*np.bincount(fields, minlength=_SHIFT_COUNTS).tolist()), net=net)
 
     def _pair(self, index: int) -> tuple[Turn, str, Role]:
         side = self._side_of[index]

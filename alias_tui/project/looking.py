@@ -27,7 +27,7 @@ from alias_tui.evaluation.roles import Role
 from alias_tui.evaluation.traffic.groups import FireGroup, group_fires
 from alias_tui.matching.patterns import pattern_faults
 from alias_tui.matching.reading import Reading
-from alias_tui.model.problem import Problem, without_repeats
+from alias_tui.model.problem import Problem
 from alias_tui.model.turn import Turn
 from alias_tui.model.way import Way
 from alias_tui.project.state import ProjectState
@@ -83,7 +83,7 @@ class LookingUseCases(ProjectState):
         for way in workspace.every_way.values():
             for file in way.files:
                 problems += _regex_problems(file)
-        return Listing(files, matcher.switched_off(workspace), unscored, without_repeats(problems))
+        return Listing(files, matcher.switched_off(workspace), unscored, problems)
 
     def worst_ways(self) -> list[str]:
         """List the ways that compete, by the `net` that mending each would gain."""
