@@ -58,7 +58,7 @@ class Model:
         elif f"sentence-transformers/{name}" in LANES.values():
             name = f"sentence-transformers/{name}"
         model = cls(name, lane or "en")
-        if not lane and model.hub_name == MULTILINGUAL:
+        if not lane and not model.is_gguf and model.hub_name == MULTILINGUAL:
             return replace(model, lane="multi")
         return model
 

@@ -1,4 +1,4 @@
-"""Any model, through sentence-transformers."""
+"""sentence-transformers runs every other model, and is the reference for the default one."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -30,12 +30,9 @@ TORCH_WEIGHTS = ("*.safetensors", "pytorch_model*.bin")
 MAX_GGUF_BYTES = 10**9
 
 _REPOSITORY_PREFIX = "models--"
-# These are the first four weights of each model's first layer norm, in float32. Quantising leaves
-# them as they are, so they tell which model a GGUF file holds, whatever name its maker gave it.
-_SIGNATURES = {
-    ENGLISH: bytes.fromhex("5e53193f7866153fbf2f223fa7dc1f3f"),
-    MULTILINGUAL: bytes.fromhex("7e0d5a3fb4985b3fe88c453f388a443f"),
-}
+# These are the first four weights of the English model's first layer norm, in float32. Quantising
+# leaves them as they are, so they mark a GGUF file of that model, whatever its maker named it.
+_ENGLISH_SIGNATURE = bytes.fromhex("5e53193f7866153fbf2f223fa7dc1f3f")
 
 
 @dataclass(frozen=True)
@@ -65,7 +62,7 @@ class GgufIdentity:
     """This identifies a GGUF file by its content, so that a copy is the same model."""
 
     digest: str
-    hub_name: str | None  # Only the model of a lane is recognised.
+    hub_name: str | None  # Only the English lane's model is recognised.
 
 
 def identify_gguf(path: Path) -> GgufIdentity:
@@ -80,8 +77,8 @@ def identify_gguf(path: Path) -> GgufIdentity:
         raise EncoderError(
             f"{path} cannot be read: {error.strerror}. Check the path given to --model."
         ) from error
-    hub_names = (name for name, signature in _SIGNATURES.items() if signature in content)
-    return GgufIdentity(hashlib.sha256(content).hexdigest(), next(hub_names, None))
+    hub_name = ENGLISH if _ENGLISH_SIGNATURE in content else None
+    return GgufIdentity(hashlib.sha256(content).hexdigest(), hub_name)
 
 
 def has_torch() -> bool:
