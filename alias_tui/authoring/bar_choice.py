@@ -138,9 +138,8 @@ class _RowSearch:
             else:
                 # A move that arrives saves another move, whatever its kind.
                 remaining = self.distance(tried)
-                gain = (
-                    distance - remaining + BAR_TOLERANCE * (remaining <= BAR_TOLERANCE < distance)
-                )
+                arrives = remaining <= BAR_TOLERANCE < distance
+                gain = distance - remaining + BAR_TOLERANCE * arrives
             if gain * preferences[row] > best_gain:
                 best, best_gain = tried, gain * preferences[row]
         return best

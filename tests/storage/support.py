@@ -1,0 +1,31 @@
+"""Helpers that the tests of storage share."""
+
+from alias_tui.model.edits import Label, SetLabels
+from alias_tui.model.turn import Turn
+from alias_tui.storage.edits import commit
+from alias_tui.storage.loading import load_workspace
+from alias_tui.storage.locating import find_layout
+
+DECISIONS = "probes/decisions.json"
+PANEL = "panel/fire-panel.json"
+SHARED_REVIEWS = "reviews/reviews.jsonl"
+
+
+def load(root, **chosen):
+    return load_workspace(find_layout(root, **chosen))
+
+
+def save(root, *edits, **chosen):
+    return commit(load(root, **chosen), edits)
+
+
+def labels(way, label, *texts, fit=False, reason=""):
+    return SetLabels(tuple(Label(Turn(text), way, label, fit) for text in texts), reason)
+
+
+def mode_of(path):
+    return path.stat().st_mode & 0o777
+
+
+def messages_by_line(problems):
+    return {problem.line: problem.message for problem in problems}

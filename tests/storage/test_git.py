@@ -1,0 +1,124 @@
+"""Reading a workspace as it was at a revision."""
+
+import shutil
+
+import pytest
+
+from alias_tui.errors import UserError
+from alias_tui.model.edits import SetReviews
+from alias_tui.model.review import Review
+from alias_tui.model.turn import Turn
+from alias_tui.storage.git import load_revision
+from alias_tui.storage.locating import find_layout
+from tests.files import (
+    PROBES,
+    commit_all,
+    contents,
+    git,
+    write,
+    write_probes,
+    write_settings,
+    write_way,
+)
+from tests.storage.support import save
+
+
+@pytest.fixture
+def root(tmp_path):
+    root = tmp_path / "top/sub"
+    write_way(root, "team/w", "old", "b")
+    write_probes(root / PROBES, [("old", "team/w", 1)])
+    return root
+
+
+def change(root):
+    write_way(root, "team/w", "new", "b")
+    write_probes(root / PROBES, [("new", "team/w", 1)])
+
+
+def said_at_head(root, **chosen):
+    workspace = load_revision(find_layout(root, **chosen), "HEAD")
+    descriptions = [way.alias.description for way in workspace.ways.values()]
+    return descriptions + [probe.turn.text for probe in workspace.probes]
+
+
+def test_a_revision_is_read_without_touching_the_work_tree_or_index(root, monkeypatch):
+    write_settings(root, "language: es\n")
+    save(root, SetReviews((Review(Turn("shared then"), is_shared=True),)))
+    commit_all(root.parent)
+    change(root)
+    write_settings(root, "")
+    save(root, SetReviews((Review(Turn("shared now"), is_shared=True), Review(Turn("private")))))
+    index = root.parent / ".git/index"
+    before = contents(root), index.read_bytes()
+    monkeypatch.setenv("GIT_DIR", ".git")  # A hook sets this.
+    workspace = load_revision(find_layout(root), "HEAD")
+    assert workspace.ways["team/w"].alias.description == workspace.probes[0].turn.text == "old"
+    assert [review.turn.text for review in workspace.reviews] == ["shared then", "private"]
+    assert (workspace.settings.language, workspace.layout.project) == ("es", root)
+    assert (contents(root), index.read_bytes()) == before
+    with pytest.raises(UserError, match="not a revision"):
+        load_revision(find_layout(root), "--nothing")
+
+
+@pytest.mark.parametrize("reached_by", ["another name", "an absolute link", "a linked folder"])
+def test_the_revisions_probes_are_read_however_they_are_reached(root, reached_by):
+    real, chosen = root / "kept/p.ndjson", {}
+    if reached_by == "a linked folder":
+        (root / "probes").symlink_to((root / "probes").rename(real.parent))
+        real = real.parent / "calibration_probes.jsonl"
+    else:
+        real.parent.mkdir()
+        (root / PROBES).rename(real)
+    if reached_by == "another name":
+        chosen["probes"] = real
+    elif reached_by == "an absolute link":
+        (root / PROBES).symlink_to(real)
+    commit_all(root)
+    write_probes(real, [("new", "team/w", 1)])
+    assert said_at_head(root, **chosen) == ["old", "old"]
+
+
+def make_submodule(top, name):
+    commit_all(top / name)
+    git(top, "init", "-q")
+    git(top, "submodule", "add", "-q", f"./{name}", name)
+    git(top, "submodule", "absorbgitdirs")
+    commit_all(top)
+
+
+@pytest.mark.parametrize("name", ["ways", "ways/team", "probes"])
+def test_a_submodule_is_read_at_the_commit_that_the_revision_records(root, name):
+    make_submodule(root, name)
+    change(root)
+    git(root / name, "commit", "-qam", "new")
+    assert said_at_head(root) == ["old", "old"]
+    shutil.rmtree(root / name)
+    (root / name).mkdir()
+    assert said_at_head(root) == ["old", "old"]
+    shutil.rmtree(root / ".git/modules")
+    with pytest.raises(UserError, match=f"submodule {name} cannot be read as it was at HEAD"):
+        said_at_head(root)
+
+
+def test_a_submodule_in_a_submodule_is_read(root):
+    commit_all(root / "ways/team")
+    commit_all(root / "ways")
+    commit_all(root)
+    change(root)
+    assert said_at_head(root) == ["old", "old"]
+
+
+def test_a_missing_submodule_matters_only_if_the_workspace_reaches_it(root):
+    write(root / "vendor/other/other.md", "---\ndescription: linked\nvocabulary: b\n---\n")
+    commit_all(root / "vendor")
+    commit_all(root)
+    (root / "vendor/.git").rename(root.parent / "away")
+    assert said_at_head(root) == ["old", "old"]
+    (root / "ways/linked").symlink_to("../vendor/other")
+    git(root, "add", "ways")
+    git(root, "commit", "-qm", "link")
+    with pytest.raises(UserError, match="submodule vendor"):
+        said_at_head(root)
+    (root.parent / "away").rename(root / "vendor/.git")
+    assert said_at_head(root) == ["linked", "old", "old"]
