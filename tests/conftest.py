@@ -49,7 +49,12 @@ def scratch_user_folders(tmp_path_factory, monkeypatch):
 
 
 def shared_vector_cache(tmp_path_factory):
-    """Give one cache folder for the whole run, however many processes share the run."""
+    """Give one cache folder for the whole run, however many processes share the run.
+
+    Name a folder in ALIAS_TUI_TEST_CACHE to keep the vectors from one run to the next.
+    """
+    if "ALIAS_TUI_TEST_CACHE" in os.environ:
+        return Path(os.environ["ALIAS_TUI_TEST_CACHE"])
     base = tmp_path_factory.getbasetemp()
     return (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "vectors"
 
