@@ -1,16 +1,25 @@
 PYTHON ?= python3
-# What pip installs for the tests' PyTorch. On Linux, choose a CPU build: see docs/install.md.
+# This is what pip installs for `make test-torch`. On Linux, name a CPU build: see docs/install.md.
 TORCH ?= torch
 BIN := .venv/bin
-LAUNCH_IMPORTS := alias_tui.cli.open_app, alias_tui.tui.app, alias_tui.tui.tabs.ways_tab
 
-.PHONY: run test lint gate benchmark screenshots
+# pip would spend longer on compiling than on installing, so Python compiles only what it imports.
+INSTALL := $(BIN)/pip install --no-compile
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run test test-torch test-install lint gate benchmark snapshots screenshots
 
 run: .venv/installed
 	$(BIN)/alias-tui demo
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 2
+	$(BIN)/pytest --numprocesses 2 -m 'not torch and not install'
+
+test-torch: .venv/installed-torch
+	$(BIN)/pytest -m 'torch and not install'
+
+test-install: .venv/installed-torch
+	$(BIN)/pytest --numprocesses 2 -m install
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -21,24 +30,34 @@ lint: .venv/installed-dev
 gate: .venv/installed
 	$(BIN)/alias-tui gate
 
+# docs/benchmarks.md says what each of these measures, and what to give it.
+WORKSPACE ?= .
+CONVERSATIONS ?= conversations
 benchmark: .venv/installed-dev
 	$(BIN)/python -m benchmarks.speed $(WORKSPACE)
 	$(BIN)/python -m benchmarks.growth $(WORKSPACE)
+	$(BIN)/python -m benchmarks.replay $(WORKSPACE) $(CONVERSATIONS)
+	$(BIN)/python -m benchmarks.suggestions $(WORKSPACE)
+	$(if $(GGUF),$(BIN)/python -m benchmarks.weights $(WORKSPACE) $(GGUF))
+
+snapshots: .venv/installed-dev
+	$(BIN)/pytest tests/tui --snapshot-update
 
 screenshots: .venv/installed-dev
 	$(BIN)/python docs/screenshots.py
 
-# No PyTorch: the default model runs on ONNX Runtime. Only what a launch imports is compiled, which
-# is little of what pip would.
-.venv/installed: pyproject.toml requirements-light.txt
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --no-compile --requirement requirements-light.txt
-	$(BIN)/pip install --no-deps --editable .
-	PYTHONDONTWRITEBYTECODE= $(BIN)/python -c 'import $(LAUNCH_IMPORTS)'
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/pip
+	$(INSTALL) --editable .
 	touch $@
 
-.venv/installed-dev: .venv/installed
-	$(BIN)/pip install $(TORCH)
-	$(BIN)/pip install --editable '.[dev]'
-	-$(BIN)/python -m compileall -qq -j 0 .venv/lib alias_tui
+.venv/installed-dev: pyproject.toml | $(BIN)/pip
+	$(INSTALL) --editable '.[dev]'
+	touch .venv/installed $@
+
+.venv/installed-torch: .venv/installed-dev
+	$(INSTALL) $(TORCH)
+	$(INSTALL) --editable '.[dev,torch]'
 	touch $@

@@ -8,6 +8,7 @@ import pytest
 from huggingface_hub.constants import HF_HOME
 from hypothesis import HealthCheck, settings
 
+from alias_tui.embedding.weights import has_torch
 from tests.files import CHECKOUT, CONVERSATIONS, REAL
 
 settings.register_profile(
@@ -33,6 +34,11 @@ USER_SETTINGS = (
     "VISUAL",
     "EDITOR",
 )
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("torch") and not has_torch():
+        pytest.skip("the `torch` extra is not installed; `make test-torch` installs it")
 
 
 @pytest.fixture(autouse=True)
