@@ -1,4 +1,4 @@
-"""Parsing the command line. `flags.py` has what each command takes."""
+"""Parsing the command line. `flags.py` says what each command takes."""
 
 import argparse
 import sys
@@ -6,14 +6,19 @@ from collections.abc import Container, Sequence
 from typing import Any, NoReturn
 
 from alias_tui import __version__
-from alias_tui.cli.flags import SHARED_SWITCHES, AddFlag, add_commands, add_shared
+from alias_tui.cli.flags import add_commands
+from alias_tui.cli.shared_flags import SHARED_SWITCHES, AddFlag, add_shared_flags
 from alias_tui.text import printable
+
+_TOP_LEVEL_FLAGS = ("-h", "--help", "--version")
 
 
 class _Parser(argparse.ArgumentParser):
+    """Prints for itself, because argparse would hide a closed pipe and pass on escape bytes."""
+
     def error(self, message: str) -> NoReturn:
-        # Printed here, as is the help, because argparse would hide a closed pipe.
-        print(f"{self.format_usage()}{self.prog}: error: {printable(message)}", file=sys.stderr)
+        print(f"{self.prog}: error: {printable(message)}", file=sys.stderr)
+        print(f"Run `{self.prog} --help` to see what it takes.", file=sys.stderr)
         self.exit(2)
 
     def print_help(self, file: Any = None) -> None:
@@ -22,51 +27,52 @@ class _Parser(argparse.ArgumentParser):
 
 def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     parser, commands = build_parser({*argv, "open"})
-    arguments, rest = parser.parse_known_args(words := _command_first(list(argv), commands))
-    # argparse gives up on an optional PROMPT at the first flag, but it may follow one.
-    if words[0] == "label" and arguments.prompt is None and (prompt := _lone_value(rest)):
-        rest, arguments.prompt = [], prompt
-    return parser.parse_args(words) if rest else arguments
+    if argv and argv[0] in _TOP_LEVEL_FLAGS:
+        parser.parse_args(argv)
+    name, words = _split_off_command(list(argv), commands)
+    # A plain parse would give up on an optional positional, such as a prompt, at the first flag.
+    arguments = commands[name].parse_intermixed_args(words)
+    arguments.json = arguments.json or arguments.brief
+    return arguments
 
 
-def build_parser(only: Container[str] | None = None) -> tuple[argparse.ArgumentParser, list[str]]:
-    """Also the names of the commands. Adding flags is slow, so `only` may name who gets any."""
+def build_parser(
+    wanted: Container[str] | None = None,
+) -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
+    """Give the main parser and each command's. Only the `wanted` commands get their flags."""
     parser = _Parser(
         prog="alias-tui",
         usage="alias-tui [ROOT] | alias-tui COMMAND [options]",
-        description="Tighten the aliases of agent-ways. With no command, opens the app on ROOT.",
+        description="Tighten the aliases of agent-ways. With no command, the app opens on ROOT.",
         epilog="Exit codes: 0 success, 1 a failed gate, 2 the command could not do its job.",
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"alias-tui {__version__}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="alias-tui")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", prog="alias-tui")
 
-    def command(name: str, summary: str, module: str | None = None) -> AddFlag:
-        added = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        added.set_defaults(module=module or name)
-        if only is not None and name not in only:
+    def add_command(name: str, summary: str, module: str | None = None) -> AddFlag:
+        command = subparsers.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        command.set_defaults(module=module or name)
+        # Adding every command's flags would slow each start.
+        if wanted is not None and name not in wanted:
             return lambda *names, **options: None
-        add_shared(added, ("en", "multi", "both") if name == "calibrate" else ("en", "multi"))
-        return added.add_argument
+        add_shared_flags(
+            command, ("en", "multi", "both") if name == "calibrate" else ("en", "multi")
+        )
+        return command.add_argument
 
-    add_commands(command)
-    return parser, list(commands.choices)
-
-
-def _lone_value(words: list[str]) -> str | None:
-    if len(words) == 2 and words[0] == "--":
-        return words[1]
-    is_value = len(words) == 1 and (not words[0].startswith("-") or " " in words[0])
-    return words[0] if is_value else None
+    add_commands(add_command)
+    return parser, dict(subparsers.choices)
 
 
-def _command_first(argv: list[str], commands: list[str]) -> list[str]:
-    """Let flags stand before the command, and open the app when there is no command."""
-    for at, word in enumerate(argv):
-        before = argv[at - 1] if at else ""
-        is_value = before.startswith("--") and "=" not in before and before not in SHARED_SWITCHES
-        if word in ("-h", "--help", "--version") and not at:
-            return argv
-        if not word.startswith("-") and not is_value:
-            return [word, *argv[:at], *argv[at + 1 :]] if word in commands else ["open", *argv]
-    return ["open", *argv]
+def _split_off_command(argv: list[str], commands: Container[str]) -> tuple[str, list[str]]:
+    """Find the command, which flags may precede. With no command, the app is opened."""
+    for index, word in enumerate(argv):
+        previous = argv[index - 1] if index else ""
+        follows_flag = previous.startswith("--") and "=" not in previous
+        if word.startswith("-") or (follows_flag and previous not in SHARED_SWITCHES):
+            continue
+        if word in commands:
+            return word, [*argv[:index], *argv[index + 1 :]]
+        break
+    return "open", argv

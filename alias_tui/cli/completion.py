@@ -1,4 +1,4 @@
-"""alias-tui completion"""
+"""`alias-tui completion` prints a shell's script for completing commands and flags."""
 
 from argparse import Namespace
 
@@ -9,9 +9,10 @@ from alias_tui.cli.output import print_json
 
 
 def run(arguments: Namespace) -> int:
-    script = shtab.complete(build_parser()[0], arguments.shell)
+    parser, _ = build_parser()
+    script = shtab.complete(parser, arguments.shell)
     if arguments.json:
-        print_json({"script": script})
+        print_json(arguments, {"script": script})
     else:
         print(script)
     return 0

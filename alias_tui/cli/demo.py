@@ -1,39 +1,27 @@
-"""alias-tui demo"""
+"""`alias-tui demo` opens a scratch copy of the sample, or only makes a copy."""
 
-import shutil
 import tempfile
 from argparse import Namespace
 from pathlib import Path
 
+from alias_tui.cli.open_app import start_app
 from alias_tui.cli.output import note, print_json, say
-from alias_tui.errors import FileError
-from alias_tui.storage.places import sample_root
+from alias_tui.project.inputs import SAMPLE_CONVERSATIONS, copy_sample
+
+_SCRATCH_PREFIX = "alias-tui-demo-"
 
 
 def run(arguments: Namespace) -> int:
     if arguments.to or arguments.json:
-        root = copy_sample(arguments.to or Path(tempfile.mkdtemp(prefix="alias-tui-demo-")))
+        root = copy_sample(arguments.to or Path(tempfile.mkdtemp(prefix=_SCRATCH_PREFIX)))
         if arguments.json:
-            print_json({"root": str(root)})
+            print_json(arguments, {"root": str(root)})
         else:
             say(f"The sample workspace is in {root}.")
+            note(f"In that folder, try `alias-tui replay {SAMPLE_CONVERSATIONS}`.")
         return 0
-    from alias_tui.cli import open_app  # Copying alone needs neither NumPy nor Textual.
-
-    with tempfile.TemporaryDirectory(prefix="alias-tui-demo-") as scratch:
+    with tempfile.TemporaryDirectory(prefix=_SCRATCH_PREFIX) as scratch:
         arguments.folder = copy_sample(Path(scratch))
-        code = open_app.run(arguments)
+        exit_code = start_app(arguments, [arguments.folder / SAMPLE_CONVERSATIONS])
     note("The scratch copy is gone. `alias-tui demo --to DIR` makes one to keep.")
-    return code
-
-
-def copy_sample(root: Path) -> Path:
-    if root.exists() and any(root.iterdir()):
-        raise FileError(root, "is not empty; name a new folder")
-    for name in ("ways", "probes", "panel"):
-        # File by file, without modes: an installed package may be read-only.
-        for source in filter(Path.is_file, (sample_root() / name).rglob("*")):
-            target = root / source.relative_to(sample_root())
-            target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(source, target)
-    return root
+    return exit_code

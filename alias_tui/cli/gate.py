@@ -1,46 +1,56 @@
-"""alias-tui gate"""
+"""`alias-tui gate` exits 0 if the workspace is fit to ship, and 1 if it is not."""
 
 from argparse import Namespace
 
-from alias_tui.cli.gate_report import Report, print_markdown, print_text
-from alias_tui.cli.loading import sound_workspace
+from alias_tui.cli.gate_json import gate_json
+from alias_tui.cli.gate_report import print_markdown, print_text
+from alias_tui.cli.opening import note_all, noted_scores, open_project
 from alias_tui.cli.output import note, print_json
-from alias_tui.cli.revision import scores_at
-from alias_tui.cli.scoring import scorer_of, scores_of
-from alias_tui.evaluation.gate.comparison import compare
-from alias_tui.evaluation.gate.snapshot import snapshot
-from alias_tui.evaluation.gate.verdict import judge, record, recorded_baseline
 from alias_tui.errors import UserError
-from alias_tui.matching.registry import asked_for
+from alias_tui.project import Project
+from alias_tui.project.gating import GateReport
 
 
 def run(arguments: Namespace) -> int:
-    if arguments.record and arguments.against is not None:
-        raise UserError("--record and --against cannot be used together.")
-    workspace, scorer, baseline = sound_workspace(arguments), scorer_of(arguments), None
-    if not arguments.record and arguments.against is None:
-        is_chosen = asked_for(arguments.matcher) is not None
-        baseline, scorer = recorded_baseline(workspace, scorer, is_matcher_chosen=is_chosen)
-    scores = scores_of(arguments, workspace, scorer)
-    path = workspace.layout.baseline(scorer.embedder.model.lane)
-    if arguments.record:
-        report = Report(scores, record(scores), None)
-        passed = report.verdict.passed
-        note(f"Recorded {path}." if passed else "Not recorded: mend the failures first.")
-    elif arguments.against is not None:
-        then = scores_at(scores, arguments.against)
-        report = Report(
-            scores, judge(scores, snapshot(then)), arguments.against, compare(then, scores)
-        )
-    else:
-        name = scores.workspace.layout.short(path) if baseline else None
-        report = Report(scores, judge(scores, baseline), name)
+    if arguments.record and (arguments.against is not None or arguments.accept_removals):
+        raise UserError("--record cannot be used together with --against or --accept-removals.")
+    if arguments.reason is not None and not arguments.accept_removals:
+        raise UserError("--reason goes with --accept-removals.")
+    if arguments.accept_removals and not (arguments.reason or "").strip():
+        raise UserError("--accept-removals needs a --reason, for whoever reads the decision later.")
+    project = open_project(arguments)
+    if arguments.accept_removals:
+        project = _accept_removals(arguments, project)
+    report = _record(project) if arguments.record else project.gate(arguments.against)
+    scores = noted_scores(project, report.result.scores)
+    # A baseline of version 1 is judged under another matcher, and so is the engine's test.
+    if scores.scorer.matcher is not project.scorer.matcher:
+        project = project.with_matcher(scores.scorer.matcher.id)
+    engine_test = project.engine_test()
+
     if arguments.json or arguments.format == "json":
-        for text in report.verdict.notes:
-            note(f"note: {text}")
-        print_json(report.as_json())
+        note_all(report.notes)
+        print_json(arguments, gate_json(report, engine_test, brief=arguments.brief))
     elif arguments.markdown or arguments.format == "markdown":
-        print_markdown(report)
+        print_markdown(report, engine_test)
     else:
-        print_text(report)
-    return 0 if report.verdict.passed else 1
+        print_text(report, engine_test)
+    return 0 if report.result.passed else 1
+
+
+def _record(project: Project) -> GateReport:
+    report, change = project.record_baseline()
+    if change is None:
+        note("The baseline was not recorded. Mend the failures first.")
+    else:
+        project.apply(change)
+        note(f"Recorded {project.layout.baseline(project.scorer.embedder.model.lane)}.")
+    return report
+
+
+def _accept_removals(arguments: Namespace, project: Project) -> Project:
+    change = project.accept_removals(arguments.reason, arguments.against)
+    project.apply(change)
+    note_all(change.notes)
+    note(f"The removals are accepted in {project.layout.decisions}. Commit it with the change.")
+    return project.reloaded()

@@ -1,189 +1,112 @@
-"""The gate's verdict as a table, JSON or Markdown."""
+"""The gate's report as text or as Markdown. Neither ever quotes a reviewed turn."""
 
-import re
-import textwrap
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
-from alias_tui.cli.output import VERDICT_STYLES, print_heading, print_table, say
-from alias_tui.cli.scoring import curve_json
-from alias_tui.evaluation.changes import prompts_of
-from alias_tui.evaluation.gate.check import Check
-from alias_tui.evaluation.gate.comparison import Comparison, WayChange
-from alias_tui.evaluation.gate.verdict import Verdict
-from alias_tui.evaluation.outcome import totals_text
-from alias_tui.evaluation.scores import Scores
-from alias_tui.text import counted, printable
+from alias_tui.authoring.word_changes import WayChange
+from alias_tui.cli.changes import VERDICT_STYLES
+from alias_tui.cli.engine_test import engine_test_lines
+from alias_tui.cli.markdown import inline, table_cell
+from alias_tui.cli.output import print_heading, print_table, say
+from alias_tui.evaluation.flips import signed
+from alias_tui.evaluation.intents import EngineTestRow
+from alias_tui.project.gating import GateReport
+from alias_tui.text import counted, shortened
 
-_FAILURES_UNFOLDED, _MESSAGE_CHARACTERS = 10, 300
-_LINES_SHOWN = 20
-_STYLES = {"pass": "green", "fail": "bold red", "skip": "yellow"}
-_MARKUP = re.compile(r"[\\`*\[\]<>|&~#!$@]|(?<![^\W_])_|_(?![^\W_])")
+_UNFOLDED_FAILURES = 10
+_UNFOLDED_MESSAGE_CHARACTERS = 300
+_LINES_IN_A_SECTION = 20
+_STATUS_STYLES = {"pass": "green", "fail": "bold red", "skip": "yellow"}
 
 
-@dataclass(frozen=True)
-class Report:
-    scores: Scores
-    verdict: Verdict
-    baseline: str | None
-    comparison: Comparison | None = None
-
-    @property
-    def headline(self) -> str:
-        failed = counted(len(self.verdict.failures), "check")
-        outcome = "The gate passed" if self.verdict.passed else f"The gate failed {failed}"
-        return f"{outcome}, against {self.baseline}." if self.baseline else f"{outcome}."
-
-    def totals(self) -> list[str]:
-        if self.comparison:
-            return [self.comparison.outcome.headline, *self.comparison.outcome.lines()]
-        total, matcher = self.scores.total(), self.scores.scorer.matcher.id
-        return [f"Totals: {totals_text(total, total)} (matcher {matcher})."]
-
-    def sections(self) -> Iterator[tuple[str, list[str]]]:
-        """What follows the table of checks: titles, each with its lines."""
-        for check in self.verdict.failures:
-            yield f"{check.title}: {check.message}", _capped(list(map(str, check.lines)))
-        if self.verdict.new_prompts:
-            lines = [
-                f'{b}: "{p}" fires {counted(n, "way")}' for b, p, n in self.verdict.new_prompts
-            ]
-            yield "New panel prompts, not counted as a rise", _capped(lines)
-        if self.comparison:
-            for change in self.comparison.ways:
-                yield f"{change.way} ({change.status})", list(_way_lines(change))
-            if rivals := self.comparison.outcome.changes.flips(None, "rival"):
-                yield "By competition", _capped([f"{flip.way}: {flip}" for flip in rivals])
-            move = self.comparison.bar_move
-            unmoved = f"unmoved at {self.scores.bar:.3f}"
-            yield "The bar", [str(move) if move else unmoved]
-        if self.verdict.notes:
-            yield "Notes", list(self.verdict.notes)
-
-    def as_json(self) -> dict[str, object]:
-        verdict, comparison = self.verdict, self.comparison
-        return {
-            "passed": verdict.passed,
-            **(
-                comparison.outcome.as_json()
-                if comparison
-                else {"totals": self.scores.total().as_json()}
-            ),
-            "matcher": self.scores.scorer.matcher.id,
-            "failures": list(map(_check_json, verdict.failures)),
-            "checks": list(map(_check_json, verdict.checks)),
-            "baseline": self.baseline,
-            "calibration": curve_json(self.scores.curve),
-            "new_prompts": [
-                {"bucket": bucket, "prompt": prompt, "count": count}
-                for bucket, prompt, count in verdict.new_prompts
-            ],
-            "notes": verdict.notes,
-            "comparison": comparison
-            and {
-                "bar_before": comparison.outcome.before.bar,
-                "bar_after": comparison.outcome.after.bar,
-                "ways": list(map(_way_json, comparison.ways)),
-                "rivals": [
-                    its.as_json() for its in comparison.outcome.changes.flips(None, "rival")
-                ],
-            },
-        }
-
-
-def print_text(report: Report) -> None:
-    headline, *rest = report.totals()
-    verdict = report.comparison.outcome.verdict if report.comparison else ""
-    say(headline, VERDICT_STYLES.get(verdict, "bold"))
-    for line in (*rest, ""):
+def print_text(report: GateReport, engine_test: Sequence[EngineTestRow]) -> None:
+    headline, *lines = _totals(report, engine_test)
+    say(headline, VERDICT_STYLES.get(report.outcome.verdict if report.outcome else "", "bold"))
+    for line in (*lines, ""):
         say(line)
     print_table(
         ("check", "result", "figure", "limit"),
         (
-            (c.title, (c.status, _STYLES[c.status]), c.figure, c.limit)
-            for c in report.verdict.checks
+            (check.title, (check.status, _STATUS_STYLES[check.status]), check.figure, check.limit)
+            for check in report.result.checks
         ),
     )
-    for title, lines in report.sections():
+    for title, lines in _sections(report):
         print_heading(title)
         for line in lines:
             say(f"  {line}")
     say()
-    say(report.headline, _STYLES["pass" if report.verdict.passed else "fail"])
+    say(report.headline, _STATUS_STYLES["pass" if report.result.passed else "fail"])
 
 
-def print_markdown(report: Report) -> None:
-    """What a reviewer must see comes first, in at most 25 lines. The rest is folded."""
-    headline, *rest = report.totals()
-    print(f"## {_escaped(report.headline)}\n\n**{_escaped(headline)}**\n")
-    if rest:
-        print(f"{_escaped(' '.join(rest))}\n")
-    failures = report.verdict.failures
-    for check in failures[:_FAILURES_UNFOLDED]:
-        message = textwrap.shorten(check.message, _MESSAGE_CHARACTERS, placeholder=" …")
-        print(f"- **{_escaped(check.title)}**: {_escaped(message)}")
-    if len(failures) > _FAILURES_UNFOLDED:
-        print(f"- and {len(failures) - _FAILURES_UNFOLDED} more")
+def print_markdown(report: GateReport, engine_test: Sequence[EngineTestRow]) -> None:
+    """Print what a reviewer must see in at most 25 lines, and fold the rest."""
+    headline, *lines = _totals(report, engine_test)
+    print(f"## {inline(report.headline)}\n\n**{inline(headline)}**\n")
+    if lines:
+        print(f"{inline(' '.join(lines))}\n")
+    failures = report.result.failures
+    for check in failures[:_UNFOLDED_FAILURES]:
+        message = shortened(check.message, _UNFOLDED_MESSAGE_CHARACTERS)
+        print(f"- **{inline(check.title)}**: {inline(message)}")
+    if len(failures) > _UNFOLDED_FAILURES:
+        print(f"- and {len(failures) - _UNFOLDED_FAILURES} more")
+
     print("\n<details><summary>Every check, and the details</summary>\n")
     print("| Check | Result | Figure | Limit |\n|---|---|---|---|")
-    for check in report.verdict.checks:
+    for check in report.result.checks:
+        title, figure, limit = map(table_cell, (check.title, check.figure, check.limit))
         status = "**fail**" if check.status == "fail" else check.status
-        print(f"| {_escaped(check.title)} | {status} | {_escaped(check.figure)} | {check.limit} |")
-    for title, lines in report.sections():
-        print(f"\n### {_escaped(title)}\n")
+        print(f"| {title} | {status} | {figure} | {limit} |")
+    for title, lines in _sections(report):
+        print(f"\n### {inline(title)}\n")
         for line in lines:
-            print(f"- {_escaped(line)}")
+            print(f"- {inline(line)}")
     print("\n</details>")
 
 
-def _escaped(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", printable(text))
+def _totals(report: GateReport, engine_test: Sequence[EngineTestRow]) -> list[str]:
+    """Give a headline, and the sentences that follow it."""
+    scores, outcome = report.result.scores, report.outcome
+    lines = [f"Totals: {scores.totals} (matcher {scores.scorer.matcher.id})."]
+    if outcome:
+        # The outcome starts with a line for each new failure, and the report gives those itself.
+        lines = [outcome.headline, *outcome.lines()[len(outcome.new_failures) :]]
+    return [*lines, *engine_test_lines(engine_test)]
 
 
-def _capped(lines: list[str]) -> list[str]:
-    rest = len(lines) - _LINES_SHOWN
-    return lines if rest <= 0 else [*lines[:_LINES_SHOWN], f"and {rest} more; --json has them all"]
+def _sections(report: GateReport) -> Iterator[tuple[str, list[str]]]:
+    """Give the titles that follow the table of checks, each with its lines."""
+    for check in report.result.failures:
+        yield f"{check.title}: {check.message}", _capped(check.brief_findings)
+    if report.result.new_prompts:
+        lines = [
+            f'{bucket}: "{turn}" fires {counted(count, "way")}'
+            for bucket, turn, count in report.result.new_prompts
+        ]
+        yield "New panel prompts, which are not counted as a rise", _capped(lines)
+    for change in report.way_changes:
+        yield f"{change.way} ({change.status}, net {signed(change.shift.net)})", _way_lines(change)
+    if report.rival_flips:
+        yield "By competition", _capped([f"{flip.way}: {flip}" for flip in report.rival_flips])
+    if report.outcome:
+        unmoved = f"It stays at {report.result.scores.bar:.3f}."
+        yield "The bar", [str(report.outcome.bar_move or unmoved)]
+    if report.notes:
+        yield "Notes", report.notes
 
 
-def _way_lines(change: WayChange) -> Iterator[str]:
+def _way_lines(change: WayChange) -> list[str]:
+    lines = []
     for word in change.words:
-        line = f'{"added" if word.added else "removed"} "{word.word}"'
-        yield f"{line}: {word.remark}" if word.remark else line
-    yield from _capped(list(map(str, change.flips)))
+        line = f'{"added" if word.is_added else "removed"} "{word.word}"'
+        lines.append(f"{line}: {word.remark}" if word.remark else line)
+    if change.shift:
+        lines.append(str(change.shift))
+    return [*lines, *_capped(change.flips)]
 
 
-def _check_json(check: Check) -> dict[str, object]:
-    return {
-        "check": check.name,
-        "bucket": check.subject,
-        "status": check.status,
-        "message": check.message,
-        "figure": check.figure,
-        "limit": check.limit,
-        "findings": [
-            {"message": str(f), "way": f.way, "prompt": f.prompt and f.prompt.text}
-            for f in check.findings
-        ],
-    }
-
-
-def _way_json(change: WayChange) -> dict[str, object]:
-    return {
-        "id": change.way,
-        "status": change.status,
-        "added": [
-            {
-                "field": word.field,
-                "word": word.word,
-                "verdict": word.effect and word.effect.verdict,
-                "from_pattern": word.from_pattern,
-                "alias_bloat": word.is_bloat,
-            }
-            for word in change.words
-            if word.added
-        ],
-        "removed": [{"field": w.field, "word": w.word} for w in change.words if not w.added],
-        "gained": prompts_of(change.flips, fires=True),
-        "lost": prompts_of(change.flips, fires=False),
-        "warnings": [f'"{w.word}" is {w.remark}' for w in change.words if w.is_bloat],
-    }
+def _capped(items: Sequence[object]) -> list[str]:
+    lines = [str(item) for item in items[:_LINES_IN_A_SECTION]]
+    if len(items) > len(lines):
+        lines.append(f"and {len(items) - len(lines):,} more, which the JSON lists")
+    return lines

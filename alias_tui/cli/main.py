@@ -1,4 +1,4 @@
-"""The entry point: picks the command, and turns every failure into a message and an exit code."""
+"""The entry point runs one command, and turns every failure into a message and an exit code."""
 
 import importlib
 import io
@@ -18,22 +18,19 @@ KEPT_FROM_ITS_JOB = 2
 def main(argv: Sequence[str] | None = None) -> int:
     # Our matrices are small. OpenBLAS's threads would only spin, and take the encoder's cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        if getattr(sys, name) is None:  # Never opened, as after `>&-`.
-            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    _prepare_streams()
     try:
         return _run(sys.argv[1:] if argv is None else argv)
     except BrokenPipeError:
-        _fall_silent()
+        _discard_output()
     except (UserError, OSError) as error:
-        _complain(printable(str(error)))
+        _report_failure(printable(str(error)))
     except KeyboardInterrupt:
-        _complain("interrupted")
+        _report_failure("The command was interrupted.")
     except MemoryError:
-        _complain("out of memory")
-    except Exception:  # A bug of ours. Python's own exit code, 1, would read as a failed gate.
+        _report_failure("The command ran out of memory.")
+    except Exception:
+        # This is a bug of ours, and Python's own exit code, 1, would read as a failed gate.
         traceback.print_exc()
     return KEPT_FROM_ITS_JOB
 
@@ -41,26 +38,31 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(argv: Sequence[str]) -> int:
     try:
         arguments = parse_arguments(argv)
-        # Imported only now, so that a command pays for nothing that it does not use.
-        code: int = importlib.import_module(f"alias_tui.cli.{arguments.module}").run(arguments)
-    except SystemExit as exit:
-        # rich answers a closed pipe with the exit code of a failed gate.
-        if isinstance(exit.__context__, BrokenPipeError):
-            raise exit.__context__ from None
-        raise
+        # The module is imported only now, so that a command pays for no other command's code.
+        module = importlib.import_module(f"alias_tui.cli.{arguments.module}")
+        exit_code: int = module.run(arguments)
     finally:
         sys.stdout.flush()
-    return code
+    return exit_code
 
 
-def _fall_silent() -> None:
-    """The reader has gone. Python would complain again when it flushes at exit."""
+def _prepare_streams() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        # Python has no stream for a descriptor that the shell closed, as `>&-` does.
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def _discard_output() -> None:
+    """Stop writing to a pipe whose reader has gone, or Python would fail again at exit."""
     for stream in (sys.stdout, sys.stderr):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-def _complain(message: str) -> None:
+def _report_failure(message: str) -> None:
     try:
         print(f"alias-tui: {message}", file=sys.stderr)
     except BrokenPipeError:
-        _fall_silent()
+        _discard_output()

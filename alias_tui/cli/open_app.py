@@ -1,30 +1,27 @@
-"""alias-tui [ROOT]"""
+"""`alias-tui open` starts the app, as does `alias-tui` with no command."""
 
 import gc
 import sys
 from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
 
-from alias_tui.cli.loading import read_workspace
-from alias_tui.cli.scoring import curves_of
+from alias_tui.cli.opening import options_of
 from alias_tui.errors import UserError
-from alias_tui.matching.registry import asked_for
-from alias_tui.evaluation.curve import Curves
 
 
 def run(arguments: Namespace) -> int:
     if arguments.folder and not arguments.folder.is_dir():
-        raise UserError(f"{arguments.folder} is neither a command nor a folder; see --help.")
-    workspace = read_workspace(arguments, may_create_files=True, may_be_empty=True)
-    curves, matcher = curves_of(arguments), asked_for(arguments.matcher)
+        raise UserError(f"{arguments.folder} is neither a command nor a folder. See --help.")
+    return start_app(arguments, arguments.transcripts)
+
+
+def start_app(arguments: Namespace, transcripts: Sequence[Path] | None) -> int:
     if arguments.json or not sys.stdin.isatty():
-        raise UserError("The app needs a terminal. Scripts use the commands; see --help.")
-    gc.disable()  # Until the first screen, which it would delay by a tenth.
-    from alias_tui.tui.app import run_app  # Only now: a refusal should not wait for Textual.
+        raise UserError("The app needs a terminal. Scripts use the commands, which --help lists.")
+    # The collector would delay the first screen by a tenth. The app turns it on again.
+    gc.disable()
+    # The import waits until now, so that a refusal does not wait for Textual.
+    from alias_tui.tui.app import run_app
 
-    def curves_for(lane: str) -> Curves:
-        if lane == curves.model.lane:
-            return curves
-        # A given model or curve belongs to the lane that it was given for.
-        return curves_of(Namespace(**vars(arguments) | {"model": None, "calibration": None}), lane)
-
-    return run_app(workspace, curves, curves_for, matcher)
+    return run_app(options_of(arguments), transcripts)

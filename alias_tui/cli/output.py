@@ -1,9 +1,11 @@
-"""Printing. Data goes to stdout and all else to stderr, and users' text stays text."""
+"""Printing. Data goes to stdout and all else to stderr, and users' text stays plain text."""
 
 import json
 import sys
+import time
+from argparse import Namespace
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import Any
 
 from rich.console import Console
 from rich.table import Column, Table
@@ -11,63 +13,69 @@ from rich.text import Text
 
 from alias_tui.text import printable
 
-if TYPE_CHECKING:  # It needs NumPy, and `list` does not.
-    from alias_tui.evaluation.outcome import Outcome
+Json = dict[str, Any]
+Cell = str | int | tuple[str, str]  # A pair is a text and its style.
 
-Cell = str | int | tuple[str, str]  # The pair is a text and its style.
+_UNWRAPPED_WIDTH = 100_000
+_BRIEF_DECIMALS = 3
+_SECONDS_BETWEEN_LOGGED_COUNTS = 5
+_CLEAR_LINE = "\r\x1b[K"
 
-VERDICT_STYLES = {"better": "bold green", "worse": "bold red", "trade-off": "bold yellow"}
-_UNWRAPPED = 100_000
-_DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
+
+def print_json(arguments: Namespace, document: object) -> None:
+    print(
+        brief_json(document) if arguments.brief else json.dumps(document, indent=2, allow_nan=False)
+    )
 
 
-def print_json(value: object) -> None:
-    print(json.dumps(value, indent=2, allow_nan=False))
+def brief_json(document: object) -> str:
+    """Write JSON on one line, with its figures rounded."""
+    return json.dumps(_rounded(document), separators=(",", ":"), allow_nan=False)
 
 
 def say(text: str = "", style: str = "") -> None:
-    _console().print(Text(printable(text), style), soft_wrap=True)
+    """Print one line of data."""
+    _print_rich(Text(printable(text), style), soft_wrap=True)
 
 
 def note(text: str) -> None:
-    print(printable(text), file=sys.stderr)
+    """Print one line that is not data, such as a warning."""
+    print(f"{_CLEAR_LINE if sys.stderr.isatty() else ''}{printable(text)}", file=sys.stderr)
 
 
 def show_status(status: str) -> None:
-    """One line that rewrites itself on a terminal. A log gets only the downloads."""
+    """Show a line that rewrites itself on a terminal. A log is told only of downloads."""
     if sys.stderr.isatty():
-        print(f"\r\x1b[K{printable(status)}", end="", file=sys.stderr, flush=True)
-    elif status.startswith("downloading"):
+        print(f"{_CLEAR_LINE}{printable(status)}", end="", file=sys.stderr, flush=True)
+    elif status.lower().startswith("downloading"):
         note(status)
 
 
-def print_table(headers: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
-    """A header that starts with ">" is of a column of figures, which are set to the right."""
-    columns = [
-        Column(header[1:], justify="right", no_wrap=True)
-        if header.startswith(">")
-        else Column(header, overflow="fold")
-        for header in headers
-    ]
-    table = Table(*columns, box=None, pad_edge=False, show_header=any(headers))
-    for row in rows:
-        table.add_row(*map(_cell, row))
-    console = _console()
-    with console.capture() as captured:
-        console.print(table)
-    for line in captured.get().splitlines():
-        print(line.rstrip())
+class ProgressLine:
+    """Counts a long job on stderr: in place on a terminal, and every few seconds in a log.
 
+    Use it in a `with` block, and call it with how much is done and how much there is.
+    """
 
-def print_diff(diff: str) -> None:
-    for line in diff.split("\n")[:-1]:
-        say(line.removesuffix("\r"), _DIFF_STYLES.get(line[:1], ""))
+    def __init__(self, verb: str, noun: str) -> None:
+        self._verb, self._noun = verb, noun
+        self._last_logged = time.monotonic()
+        self.done = self.total = 0
 
+    def __call__(self, done: int, total: int) -> None:
+        self.done, self.total = done, total
+        line = f"{self._verb} {done:,} of {total:,} {self._noun}"
+        if sys.stderr.isatty():
+            show_status(line)
+        elif time.monotonic() - self._last_logged >= _SECONDS_BETWEEN_LOGGED_COUNTS:
+            self._last_logged = time.monotonic()
+            note(f"{line}.")
 
-def print_outcome(outcome: "Outcome") -> None:
-    say(outcome.headline, VERDICT_STYLES.get(outcome.verdict, "bold"))
-    for line in outcome.lines():
-        say(line)
+    def __enter__(self) -> "ProgressLine":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        show_status("")
 
 
 def print_heading(title: str) -> None:
@@ -75,15 +83,58 @@ def print_heading(title: str) -> None:
     say(title, "bold")
 
 
-def figure(value: float | None, places: int = 3) -> str:
-    return "n/a" if value is None else f"{value:.{places}f}"
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
+    """Print a table. A header that starts with ">" is of a column that is set to the right."""
+    columns = [
+        Column(Text(printable(header[1:])), justify="right", no_wrap=True)
+        if header.startswith(">")
+        else Column(Text(printable(header)), overflow="fold")
+        for header in headers
+    ]
+    table = Table(*columns, box=None, pad_edge=False, show_header=any(headers))
+    for row in rows:
+        table.add_row(*map(_cell_text, row))
+    _print_rich(table)
 
 
-def _cell(cell: Cell) -> Text:
+def print_remainder(total: int, shown: int, advice: str = "Raise --limit to see them.") -> None:
+    """Say how many rows a list has left out, if it has left out any."""
+    if total > shown:
+        say(
+            f"{total - shown:,} more {'is' if total - shown == 1 else 'are'} not shown. {advice}",
+            "dim",
+        )
+
+
+def figure(value: float | None, decimals: int = 3) -> str:
+    return "n/a" if value is None else f"{value:.{decimals}f}"
+
+
+def out_of(part: int, whole: int) -> str:
+    """Write a count beside its whole, as in "2 of 6"."""
+    return f"{part:,} of {whole:,}" if whole else "n/a"
+
+
+def _cell_text(cell: Cell) -> Text:
     text, style = cell if isinstance(cell, tuple) else (str(cell), "")
     return Text(printable(text), style)
 
 
-def _console() -> Console:
+def _print_rich(renderable: Text | Table, *, soft_wrap: bool = False) -> None:
     # In a pipe nothing is wrapped, so that a row stays one line for grep.
-    return Console(width=None if sys.stdout.isatty() else _UNWRAPPED)
+    console = Console(width=None if sys.stdout.isatty() else _UNWRAPPED_WIDTH)
+    # rich itself would answer a closed pipe with exit code 1, which means a failed gate.
+    with console.capture() as captured:
+        console.print(renderable, soft_wrap=soft_wrap)
+    for line in captured.get().split("\n")[:-1]:
+        print(line if soft_wrap else line.rstrip())
+
+
+def _rounded(value: object) -> object:
+    if isinstance(value, float):
+        return round(value, _BRIEF_DECIMALS)
+    if isinstance(value, dict):
+        return {key: _rounded(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_rounded, value))
+    return value

@@ -1,0 +1,57 @@
+"""The JSON of the values that several commands print."""
+
+from collections.abc import Iterable
+
+from alias_tui.cli.output import Json
+from alias_tui.evaluation.flips import Flip
+from alias_tui.evaluation.outcome import Outcome
+from alias_tui.evaluation.roles import Role
+from alias_tui.matching.patterns import PatternHit
+from alias_tui.model.curve import Curve
+from alias_tui.model.problem import Problem
+
+
+def curve_json(curve: Curve) -> Json:
+    return {"a": curve.a, "b": curve.b, "bar": curve.bar, "source": curve.source}
+
+
+def problem_json(problem: Problem) -> Json:
+    return {
+        "path": str(problem.path),
+        "line": problem.line,
+        "message": problem.message,
+        "kind": problem.kind,
+        "id": problem.way,
+    }
+
+
+def hit_json(hit: PatternHit | None) -> Json | None:
+    """Give which regex of a way matched, and the text that it matched."""
+    return {"key": hit.key, "text": hit.words} if hit else None
+
+
+def bar_move_json(outcome: Outcome) -> Json | None:
+    return vars(outcome.bar_move) if outcome.bar_move else None
+
+
+def probe_flips(flips: Iterable[Flip]) -> list[Flip]:
+    """Keep the flips of probes and panel prompts as they are written, none of which is private."""
+    return [f for f in flips if not f.role.is_reviewed and f.role is not Role.INTENT_AFTER_REPLY]
+
+
+def probe_flips_json(flips: Iterable[Flip]) -> list[Json]:
+    return [flip.as_json() for flip in probe_flips(flips)]
+
+
+def gained_and_lost(flips: Iterable[Flip]) -> Json:
+    """Give the probes and panel prompts that start and stop firing."""
+    listed = probe_flips(flips)
+    return {
+        "gained": [flip.turn.text for flip in listed if flip.starts],
+        "lost": [flip.turn.text for flip in listed if not flip.starts],
+    }
+
+
+def without_empty(document: Json) -> Json:
+    """Leave out the keys that say nothing, as a brief form does."""
+    return {key: value for key, value in document.items() if value not in (None, "", [], {})}
