@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 # Some of the library's patterns are slow on a long line, so a line is read in overlapping parts.
 _PART_CHARACTERS = 1000
 _OVERLAP_CHARACTERS = 300
+# A longer text could take a minute to scan, and nobody would read it through before sharing it.
+MOST_SCANNED_CHARACTERS = 20_000
 
 _SENSITIVE_NAME = (
     r"(?:pass(?:word|wd|phrase)|[_-](?:pass|pwd)|secret|token|credentials?"
@@ -54,7 +56,12 @@ _COMMIT_HASH = re.compile(r"[0-9a-f]{7,12}|[0-9a-f]{40}")
 
 
 def secret_kinds(text: str) -> list[str]:
-    """Name the kinds of secret that a text seems to hold, in alphabetical order."""
+    """Name the kinds of secret that a text seems to hold, in alphabetical order.
+
+    A text that is too long to scan is never passed as clean.
+    """
+    if len(text) > MOST_SCANNED_CHARACTERS:
+        return [f"Unscanned text of over {MOST_SCANNED_CHARACTERS:,} characters"]
     parts = set(_line_parts(text))
     return sorted({plugin.secret_type for plugin in _plugins() if _flags(plugin, parts)})
 

@@ -183,7 +183,7 @@ class LabellingUseCases(ProjectState):
         elif in_fit:
             notes.append(f"In the fit already, and staying there: {counted(len(in_fit), 'label')}.")
         for pair in in_fit:
-            labels[pair] = replace(labels[pair], is_fitted=True)
+            labels[pair] = replace(labels[pair], turn=saved.labels[pair].turn, is_fitted=True)
 
         name = f"label {counted(len(labels), 'prompt')}"
         if len(labels) == 1:

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from alias_tui.authoring.secrets import secret_kinds
+from alias_tui.authoring.secrets import MOST_SCANNED_CHARACTERS, secret_kinds
 from tests.files import rows_of
 
 FILLER = "a1B2" * 9
@@ -108,3 +108,9 @@ def test_few_real_reviews_are_withheld(conversations):
 def test_importing_the_module_does_not_load_the_scanner():
     code = "import sys, alias_tui.authoring.secrets; sys.exit('detect_secrets' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_text_that_is_too_long_to_scan_is_never_passed_as_clean():
+    longest = "word " * (MOST_SCANNED_CHARACTERS // 5)
+    assert secret_kinds(longest) == []
+    assert secret_kinds(f"{longest}s") == ["Unscanned text of over 20,000 characters"]
