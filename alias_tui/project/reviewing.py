@@ -1,23 +1,34 @@
 """Use cases for real traffic: replaying conversations, and reviewing what fired in them."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from alias_tui.authoring.secrets import secret_kinds
 from alias_tui.errors import UserError
+from alias_tui.evaluation.flips import Shift
+from alias_tui.evaluation.outcome import StartingPoint
 from alias_tui.evaluation.scores import Scores
+from alias_tui.evaluation.traffic.comparison import ReplayComparison
 from alias_tui.evaluation.traffic.estimates import TrafficEstimate, estimate_traffic
 from alias_tui.evaluation.traffic.groups import FireGroup, group_fires
 from alias_tui.evaluation.traffic.replay import Progress, Replay, TrafficIndex
-from alias_tui.evaluation.traffic.review_queue import ReviewCard, cards_for, next_cards
+from alias_tui.evaluation.traffic.review_queue import (
+    ReviewCard,
+    blank_review,
+    cards_for,
+    next_cards,
+    with_wrong_fires_noted,
+)
 from alias_tui.model import limits
 from alias_tui.model.edits import SetReviews
 from alias_tui.model.review import LoggedTurn, Review, Traffic
+from alias_tui.model.turn import Turn
 from alias_tui.project.change import Change
+from alias_tui.project.gating import GatingUseCases
 from alias_tui.project.inputs import read_input
-from alias_tui.project.state import ProjectState
+from alias_tui.storage.files.json_text import Row, json_line
 from alias_tui.storage.formats.replayed import TranscriptSource, read_replayed, write_replayed
 from alias_tui.storage.formats.reviews import parse_reviews, review_row
 from alias_tui.storage.places import forget_private_data, private_data
@@ -33,8 +44,10 @@ __all__ = [
     "ReviewingUseCases",
     "SharingProposal",
     "TranscriptSource",
+    "WordDrop",
     "forget_private_data",
     "private_data",
+    "queue_row",
     "review_id",
     "review_row",
     "traffic_notes",
@@ -50,7 +63,15 @@ class SharingProposal:
     withheld: list[tuple[Review, list[str]]]  # Each comes with the kinds of secret found in it.
 
 
-class ReviewingUseCases(ProjectState):
+@dataclass(frozen=True)
+class WordDrop:
+    """What dropping one word would do to the replayed turns, and to the reviews and probes."""
+
+    traffic: ReplayComparison
+    shift: Shift
+
+
+class ReviewingUseCases(GatingUseCases):
     @property
     def has_transcripts(self) -> bool:
         """Whether the project seems to have transcripts. None is opened to find that out."""
@@ -94,9 +115,56 @@ class ReviewingUseCases(ProjectState):
         scores = scores or self.scores_without_evidence
         return Replay.of(scores, traffic, progress, keep_matches=keep_matches)
 
+    def latest_replay(self, progress: Progress | None = None) -> Replay | None:
+        """Replay the transcripts that were last replayed in this workspace, if any were."""
+        source = self.last_replayed()
+        return source and self.replay(self.read_traffic(source), progress, scores=self.scores)
+
+    def replay_against(
+        self, traffic: TrafficIndex, revision: str, progress: Progress | None = None
+    ) -> tuple[Replay, Replay, list[str]]:
+        """Replay turns on a git revision and on the draft, and give any warnings about the former.
+
+        A way that has moved since the revision has today's id in both replays.
+        """
+        outcome, warnings = self.outcome_against(revision)
+        after = Replay.of(outcome.after, traffic, progress)
+        return Replay.of(outcome.before, traffic, progress), after, warnings
+
+    def replay_saved(
+        self,
+        traffic: TrafficIndex,
+        progress: Progress | None = None,
+        show_partial: Callable[[Replay], None] | None = None,
+    ) -> Replay:
+        """Replay turns on the saved files, in a form that `replay_draft` can quickly follow."""
+        scores = self.saved.scores
+        return Replay.of(scores, traffic, progress, keep_matches=True, show_partial=show_partial)
+
+    def replay_draft(
+        self, earlier: Replay | ReplayComparison, progress: Progress | None = None
+    ) -> ReplayComparison:
+        """Replay the same turns on the saved files and on the draft, reusing what still holds."""
+        if isinstance(earlier, Replay):
+            earlier = ReplayComparison(earlier, earlier)
+        saved = earlier.before.following(self.saved.scores, progress)
+        nearest = earlier.after if self.draft.operations else saved
+        return ReplayComparison(
+            saved, nearest.following(self.scores, progress), self.staged.renamed
+        )
+
     def follow_replay(self, replay: Replay, progress: Progress | None = None) -> Replay:
         """Bring a replay up to this project's draft."""
         return replay.following(self.scores, progress)
+
+    def word_drop(self, replay: Replay, way: str, word_index: int) -> WordDrop:
+        """Say what switching a word off in both fields would do, the refit included."""
+        now = self.follow_replay(replay)
+        without = self.scores.with_aliases(
+            {way: self.edit_of(way).toggled_everywhere(word_index).alias}
+        )
+        shift = StartingPoint(self.scores).outcome(without).changes.total
+        return WordDrop(ReplayComparison(now, now.following(without)), shift)
 
     def fire_groups(self, replay: Replay, way: str) -> list[FireGroup]:
         """Group a way's fires in a replay by similarity, with a regex's fires apart."""
@@ -105,27 +173,23 @@ class ReviewingUseCases(ProjectState):
     def traffic_estimate(self) -> TrafficEstimate:
         return estimate_traffic(self.scores)
 
-    def next_reviews(self, replay: Replay | None, count: int) -> list[ReviewCard]:
+    def next_reviews(
+        self, replay: Replay | None, count: int, passed_over: Collection[Turn] = ()
+    ) -> list[ReviewCard]:
         """Give the turns that are most worth a review, with a random share among them."""
-        return next_cards(self.scores, replay, count)
+        return next_cards(self.scores, replay and self.follow_replay(replay), count, passed_over)
 
     def review_cards(self, turns: Sequence[LoggedTurn]) -> list[ReviewCard]:
         """Give a card for each of these turns, with what its review says so far, if it has one."""
-        reviews = [
-            self.workspace.review_of.get(row.turn)
-            or Review(
-                row.turn, wrong=(), conversation=row.conversation, uuid=row.uuid, is_random=False
-            )
-            for row in turns
-        ]
-        return cards_for(self.scores, reviews, ["teaches"] * len(reviews))
+        reviews = [self.workspace.review_of.get(row.turn) or blank_review(row) for row in turns]
+        return cards_for(self.scores, reviews, ["chosen"] * len(reviews))
 
     def store_reviews(self, reviews: Sequence[Review]) -> Change:
         """Store reviews in place of their turns' earlier ones, privately unless shared before."""
         saved = self.saved.workspace
-        shared_turns = {review.turn for review in saved.reviews if review.is_shared}
+        shared = {review.turn: review for review in saved.reviews if review.is_shared}
         stored = [
-            replace(self._with_saved_ids(review), is_shared=review.turn in shared_turns)
+            replace(self._with_saved_ids(review), is_shared=_stays_shared(review, shared))
             for review in reviews
         ]
         unknown = sorted(
@@ -140,13 +204,18 @@ class ReviewingUseCases(ProjectState):
         return self._direct_change(name, [SetReviews(tuple(stored))], notes)
 
     def import_reviews(self, path: Path) -> tuple[Change, list[Review]]:
-        """Store the reviews in a file. If any row cannot be read, none is stored."""
+        """Store the reviews in a file. If any row cannot be read, none is stored.
+
+        A row with no `wrong` rejects every way that fires today and that it does not name. Those
+        ways are noted, so that one which starts to fire later can be offered as not yet judged.
+        """
         text, name = read_input(path)
-        reviews, problems = parse_reviews(text, name)
+        reviews, problems = parse_reviews(_as_json_lines(text), name)
         if problems:
             raise UserError(f"Nothing was stored. {listed(problems, 5, '; ')}.")
         if not reviews:
             raise UserError(f'{name} holds no review. Each line is {{"text": "…", "wanted": […]}}.')
+        reviews = with_wrong_fires_noted(self.scores_without_evidence, reviews)
         return self.store_reviews(reviews), reviews
 
     def review_named(self, id_start: str) -> Review:
@@ -196,6 +265,18 @@ def review_id(review: Review) -> str:
     return review.turn.digest[:_ID_LENGTH]
 
 
+def queue_row(card: ReviewCard) -> Row:
+    """Give a card as a row to answer. A fire stays wrong unless the answer names it otherwise."""
+    return {
+        "id": review_id(card.review),
+        "why": card.reason,
+        **review_row(card.review.with_the_rest_wrong()),
+        "fires": [ruling.way for ruling in card.fires],
+        "unjudged": list(card.review.undecided),
+        "candidates": [reading.way for reading in card.candidates],
+    }
+
+
 def traffic_notes(traffic: Traffic) -> list[str]:
     """Say what was left out of some transcripts, and why. Damage is named file by file."""
     notes = []
@@ -216,6 +297,25 @@ def traffic_notes(traffic: Traffic) -> list[str]:
         counts = "; ".join(f"{reason} ({count:,})" for reason, count in never_scored.items())
         notes.append(f"Left out: {counts}.")
     return notes
+
+
+def _as_json_lines(text: str) -> str:
+    """Take the rows out of a JSON document such as a printed queue, and leave any other text."""
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError):
+        return text
+    is_one_row = isinstance(document, dict) and "text" in document
+    rows = document.get("turns") if isinstance(document, dict) else document
+    if is_one_row:
+        rows = [document]
+    return "\n".join(map(json_line, rows)) if isinstance(rows, list) else text
+
+
+def _stays_shared(review: Review, shared: Mapping[Turn, Review]) -> bool:
+    """Say whether a review replaces a shared one, and brings no secret to the repository."""
+    earlier = shared.get(review.turn)
+    return earlier is not None and (review.extra == earlier.extra or not _secret_kinds_in(review))
 
 
 def _secret_kinds_in(review: Review) -> list[str]:

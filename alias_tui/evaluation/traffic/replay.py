@@ -1,7 +1,8 @@
 """A replay says what the engine would fire in an author's real conversations."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -9,15 +10,18 @@ from numpy.typing import NDArray
 
 from alias_tui.caching import cached_property
 from alias_tui.evaluation.scores import Scores
-from alias_tui.matching.grid import Grid, Indices
-from alias_tui.matching.matches import Matches
+from alias_tui.matching.grid import Bools, Grid
+from alias_tui.matching.matches import Matches, changed_aliases
 from alias_tui.matching.prepared import PreparedTurns
 from alias_tui.model.review import LoggedTurn, Traffic
 from alias_tui.model.turn import Turn
 
-# Turns are matched a block at a time, which bounds the memory. A block is a multiple of 64 turns,
-# so that the blocks' grids can be joined as they are.
+# Turns are matched a block at a time, which bounds the memory. The first blocks are small, so that
+# a cold replay soon has something to show. Each is a multiple of 64 turns, as `Grid.joined` needs.
+_FIRST_BLOCK_TURNS = 128
 _BLOCK_TURNS = 2048
+# A turn's matches take about 8 kB. Past this many turns, each edit reads the vectors again.
+_MOST_KEPT_TURNS = 30_000
 # This is given the number of distinct turns that are done, and of all. It may raise to stop.
 Progress = Callable[[int, int], None]
 
@@ -29,8 +33,10 @@ class TrafficIndex:
         self.traffic = traffic
         conversations = traffic.conversations
         self.logged = [turn for conversation in conversations for turn in conversation.turns]
-        newest_first = sorted(conversations, key=lambda conversation: -conversation.modified)
-        turns = (row.turn for conversation in newest_first for row in reversed(conversation.turns))
+        self._newest_first = sorted(conversations, key=lambda conversation: -conversation.modified)
+        turns = (
+            row.turn for conversation in self._newest_first for row in reversed(conversation.turns)
+        )
         self.distinct = list(dict.fromkeys(turns))
         column_of = {turn: column for column, turn in enumerate(self.distinct)}
         # These three arrays have an entry for each logged turn.
@@ -38,6 +44,21 @@ class TrafficIndex:
         self.is_command = np.array([row.turn.is_command for row in self.logged], bool)
         lengths = [len(conversation.turns) for conversation in conversations]
         self.conversation_of = np.repeat(np.arange(len(conversations)), lengths)
+
+    def newest(self, distinct_count: int) -> "TrafficIndex":
+        """Give the newest traffic, back to where it would take more distinct turns than this."""
+        if distinct_count >= len(self.distinct):
+            return self
+        is_covered = set(self.distinct[:distinct_count]).__contains__
+        kept = {}
+        for conversation in self._newest_first:
+            rows = list(takewhile(lambda row: is_covered(row.turn), reversed(conversation.turns)))
+            if rows:
+                kept[conversation.id] = replace(conversation, turns=tuple(reversed(rows)))
+            if len(rows) < len(conversation.turns):
+                break
+        in_order = tuple(kept[whole.id] for whole in self.traffic.conversations if whole.id in kept)
+        return TrafficIndex(replace(self.traffic, conversations=in_order))
 
 
 class FireGrids(NamedTuple):
@@ -80,7 +101,7 @@ class Replay:
     """The grids have a row for each of `ways`, and a column for each logged turn."""
 
     index: TrafficIndex
-    ways: tuple[str, ...]
+    scores: Scores  # The turns were matched with the ways and the curve of these scores.
     grids: FireGrids
     blocks: tuple[Matches, ...] = ()  # These are kept only if edits are to be followed.
 
@@ -92,29 +113,53 @@ class Replay:
         progress: Progress | None = None,
         *,
         keep_matches: bool = False,
+        show_partial: Callable[["Replay"], None] | None = None,
     ) -> Self:
-        """Match all the turns, the newest first. Vectors are cached as they are made."""
-        blocks, grids = [], []
-        for matches in _match_blocks(
-            scores, index.distinct, progress or (lambda done, total: None)
-        ):
+        """Match all the turns, the newest first. Vectors are cached as they are made.
+
+        While the encoder is at work, `show_partial` is given replays of ever more turns.
+        """
+        keep_matches = keep_matches and len(index.distinct) <= _MOST_KEPT_TURNS
+        blocks: list[Matches] = []
+        grids: list[FireGrids] = []
+
+        def replay_of(covered: TrafficIndex) -> Self:
+            as_logged = _as_logged(grids, len(scores.corpus.ways), covered)
+            return cls(covered, scores, as_logged, tuple(blocks))
+
+        done, encoded_count = 0, scores.embedder.encoded_count
+        for matches in _match_blocks(scores, index.distinct, progress or _no_progress):
             grids.append(_grids_of(matches))
             if keep_matches:
                 blocks.append(matches)
-        ways = scores.corpus.ways
-        return cls(index, ways, _as_logged(grids, len(ways), index), tuple(blocks))
+            done += len(matches.turns)
+            is_cold = scores.embedder.encoded_count > encoded_count
+            if show_partial and is_cold and done < len(index.distinct):
+                show_partial(replay_of(index.newest(done)))
+                encoded_count = scores.embedder.encoded_count
+        return replay_of(index)
+
+    @property
+    def ways(self) -> tuple[str, ...]:
+        return self.scores.corpus.ways
+
+    def is_true_of(self, scores: Scores) -> bool:
+        """Say whether other scores have the same ways and curve, and so fire just the same."""
+        own = self.scores
+        is_same_engine = own.corpus is scores.corpus and own.curve == scores.curve
+        return is_same_engine and not changed_aliases(own.aliases, scores.aliases)
 
     def following(self, scores: Scores, progress: Progress | None = None) -> Self:
         """Replay the same turns under other scores. This is quick if only aliases were edited."""
-        if not self.blocks or self.blocks[0].corpus is not scores.corpus:
+        if self.is_true_of(scores):
+            return self
+        if not self.blocks or self.scores.corpus is not scores.corpus:
             return self.of(scores, self.index, progress, keep_matches=bool(self.blocks))
         blocks = tuple(
             block.with_aliases(scores.aliases).with_curve(scores.curve) for block in self.blocks
         )
-        if blocks == self.blocks:
-            return self
         grids = _as_logged(list(map(_grids_of, blocks)), len(self.ways), self.index)
-        return replace(self, grids=grids, blocks=blocks)
+        return replace(self, scores=scores, grids=grids, blocks=blocks)
 
     @cached_property
     def by_way(self) -> dict[str, WayTraffic]:
@@ -165,12 +210,10 @@ class Replay:
         if way not in self.ways:
             return [], []
         semantic, keyword = (grid.of_way(self.ways.index(way)) for grid in self.grids[:2])
-        return self._turns(np.flatnonzero(semantic)), self._turns(
-            np.flatnonzero(keyword & ~semantic)
-        )
+        return self._turns(semantic), self._turns(keyword & ~semantic)
 
     def flips_since(
-        self, before: "Replay", renamed: dict[str, str] | None = None
+        self, before: "Replay", renamed: Mapping[str, str] | None = None
     ) -> list[TrafficFlip]:
         """List the fires that differ from an earlier replay of the same turns, in file order.
 
@@ -202,13 +245,18 @@ class Replay:
         fires[way_indices, self.index.conversation_of[logged_indices]] = True
         return fires
 
-    def _turns(self, logged_indices: Indices) -> list[Turn]:
-        return [self.index.logged[logged_index].turn for logged_index in logged_indices.tolist()]
+    def _turns(self, is_chosen: Bools) -> list[Turn]:
+        return [self.index.logged[index].turn for index in np.flatnonzero(is_chosen).tolist()]
+
+
+def _no_progress(done: int, total: int) -> None:
+    """Ignore the progress of a replay that nobody watches."""
 
 
 def _match_blocks(scores: Scores, turns: Sequence[Turn], progress: Progress) -> Iterator[Matches]:
-    for start in range(0, len(turns), _BLOCK_TURNS):
-        block = turns[start : start + _BLOCK_TURNS]
+    start = 0
+    while start < len(turns):
+        block = turns[start : start + min(max(start, _FIRST_BLOCK_TURNS), _BLOCK_TURNS)]
         progress(start, len(turns))
         prepared = PreparedTurns(scores.corpus, block, with_every_score=False)
 
@@ -217,6 +265,7 @@ def _match_blocks(scores: Scores, turns: Sequence[Turn], progress: Progress) -> 
 
         vectors = scores.embedder.embed_without_keeping(prepared.texts, embedded)
         yield Matches.of(prepared, scores.curve, vectors).with_aliases(scores.aliases)
+        start += len(block)
 
 
 def _grids_of(matches: Matches) -> FireGrids:

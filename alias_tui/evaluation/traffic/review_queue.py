@@ -1,8 +1,9 @@
 """Choosing the real turns that are most worth an author's review."""
 
 import itertools
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import zlib
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -15,17 +16,18 @@ from alias_tui.evaluation.traffic.replay import Replay
 from alias_tui.matching.grid import Bools, Grid
 from alias_tui.matching.reading import Reading, Ruling
 from alias_tui.matching.rules import injected_rulings
-from alias_tui.model.review import Review
+from alias_tui.model.review import LoggedTurn, Review
 from alias_tui.model.turn import Turn
+from alias_tui.storage.formats.reviews import reviewed_turn_fault
 
-CardReason = Literal["teaches", "random", "unjudged"]
+CardReason = Literal["teaches", "random", "unjudged", "chosen"]
 RANDOM_EVERY = 3  # One turn in this many is drawn at random, and estimates are made from those.
 _CANDIDATES = 5
 _FIRES_AT_A_GLANCE = 5
 _COMPARED_CHARACTERS = 300
 _COMPARED_REVIEWS = 2000
-# Each turn that is passed over costs an encode, so a queue gives up after this many for each card.
-_TRIES_A_CARD = 25
+# Each near-repeat that is passed over costs an encode, so a queue gives up after this many.
+_MOST_NEAR_REPEATS = 5000
 
 
 @dataclass(frozen=True)
@@ -38,32 +40,32 @@ class ReviewCard:
     candidates: tuple[Reading, ...]  # These are the highest ways that do not fire.
 
 
-def next_cards(scores: Scores, replay: Replay | None, count: int) -> list[ReviewCard]:
+def next_cards(
+    scores: Scores, replay: Replay | None, count: int, passed_over: Collection[Turn] = ()
+) -> list[ReviewCard]:
     """Give the next turns to review. The same reviews and traffic always give the same queue.
 
-    Reviews on which a way has started to fire come first, but take at most half of the queue.
+    Reviews on which a way has started to fire come first, but take at most half of the queue while
+    there are fresh turns. Turns in `passed_over` were skipped or are in hand, and are left out.
     """
-    unjudged = reviews_with_unjudged_fires(scores)
-    has_traffic = replay is not None and bool(replay.index.logged)
-    reviews = unjudged[: -(-count // 2) if has_traffic else count]
-    reasons: list[CardReason] = ["unjudged"] * len(reviews)
-    if replay and has_traffic:
-        for reason, logged_index in itertools.islice(
-            _fresh_turns(scores, replay, count), count - len(reviews)
-        ):
-            row = replay.index.logged[logged_index]
-            is_random = reason == "random"
-            reviews.append(
-                Review(
-                    row.turn,
-                    wrong=(),
-                    conversation=row.conversation,
-                    uuid=row.uuid,
-                    is_random=is_random,
-                )
-            )
-            reasons.append(reason)
-    return cards_for(scores, reviews, reasons)
+    unjudged = [
+        review for review in reviews_with_unjudged_fires(scores) if review.turn not in passed_over
+    ]
+    fresh: list[tuple[CardReason, Review]] = []
+    if replay:
+        room = count - len(unjudged[: -(-count // 2)])
+        for reason, row in itertools.islice(_fresh_turns(scores, replay, passed_over), room):
+            fresh.append((reason, blank_review(row, is_random=reason == "random")))
+    unjudged = unjudged[: count - len(fresh)]
+    reasons: list[CardReason] = ["unjudged"] * len(unjudged)
+    reasons += [reason for reason, _ in fresh]
+    return cards_for(scores, [*unjudged, *(review for _, review in fresh)], reasons)
+
+
+def blank_review(row: LoggedTurn, *, is_random: bool = False) -> Review:
+    return Review(
+        row.turn, wrong=(), conversation=row.conversation, uuid=row.uuid, is_random=is_random
+    )
 
 
 def cards_for(
@@ -86,6 +88,23 @@ def cards_for(
     return cards
 
 
+def with_wrong_fires_noted(scores: Scores, reviews: Sequence[Review]) -> list[Review]:
+    """Give each review a true list of wrong ways. One with no list rejects today's other fires."""
+    unlisted = list(dict.fromkeys(review.turn for review in reviews if review.wrong is None))
+    fired: dict[Turn, list[str]] = {turn: [] for turn in unlisted}
+    if unlisted:
+        way_indices, turn_indices = scores.match(unlisted, with_every_score=False).injected.cells()
+        for way_index, turn_index in zip(way_indices.tolist(), turn_indices.tolist(), strict=True):
+            fired[unlisted[turn_index]].append(scores.corpus.ways[way_index])
+    noted = []
+    for review in reviews:
+        seen = fired[review.turn] if review.wrong is None else review.wrong
+        wrong = tuple(way for way in seen if review.judgement_of(way) == "wrong")
+        undecided = tuple(way for way in review.undecided if way not in review.named_ways)
+        noted.append(replace(review, wrong=wrong, undecided=undecided))
+    return noted
+
+
 def reviews_with_unjudged_fires(scores: Scores) -> list[Review]:
     """List the reviews on whose turn a way fires that the author has not seen fire there."""
     matches, reviews = scores.reviews.matches, scores.workspace.reviews
@@ -98,28 +117,37 @@ def reviews_with_unjudged_fires(scores: Scores) -> list[Review]:
     return [reviews[turn_index] for turn_index in sorted(unjudged)]
 
 
-def _fresh_turns(scores: Scores, replay: Replay, count: int) -> Iterator[tuple[CardReason, int]]:
-    """Give unreviewed turns by their logged index, never one that nearly repeats an earlier one."""
-    logged, reviewed = replay.index.logged, scores.workspace.review_of
-    is_open = np.array([row.turn not in reviewed for row in logged], bool)
-    seen = _SeenTurns(scores, list(reviewed)[-_COMPARED_REVIEWS:])
+def _fresh_turns(
+    scores: Scores, replay: Replay, passed_over: Collection[Turn]
+) -> Iterator[tuple[CardReason, LoggedTurn]]:
+    """Give unreviewed turns, never one that nearly repeats an earlier one."""
+    logged = replay.index.logged
+    earlier = dict.fromkeys((*scores.workspace.review_of, *passed_over))
+    is_open = np.array([row.turn not in earlier for row in logged], bool)
+    seen = _SeenTurns(scores, list(earlier)[-_COMPARED_REVIEWS:])
     teacher = _Teacher(scores, replay, is_open)
-    # Sorting by a digest is a shuffle that stays the same from one run to the next.
-    shuffled = iter(sorted(np.flatnonzero(is_open).tolist(), key=lambda i: logged[i].turn.digest))
+    shuffled = iter(sorted(np.flatnonzero(is_open).tolist(), key=lambda i: _lot(logged[i], i)))
 
-    offered = 0
-    for _ in range(_TRIES_A_CARD * count):
+    # The count goes on from earlier queues, so that even queues of one turn have a random share.
+    offered = len(earlier)
+    while seen.near_repeats < _MOST_NEAR_REPEATS:
         reason: CardReason = "teaches"
         logged_index = None if offered % RANDOM_EVERY == RANDOM_EVERY - 1 else teacher.best()
         if logged_index is None:
             reason, logged_index = "random", next(shuffled, None)
         if logged_index is None:
             return
+        row = logged[logged_index]
         teacher.close(logged_index)
-        if seen.add(logged[logged_index].turn):
+        if not reviewed_turn_fault(row.turn) and seen.add(row.turn):
             teacher.note_offered(logged_index)
             offered += 1
-            yield reason, logged_index
+            yield reason, row
+
+
+def _lot(row: LoggedTurn, logged_index: int) -> int:
+    """Give a turn its place in a shuffle that stays the same from one run to the next."""
+    return zlib.crc32(f"{row.uuid or logged_index} {row.turn.digest}".encode(errors="replace"))
 
 
 class _Teacher:
@@ -171,7 +199,8 @@ class _SeenTurns:
     def __init__(self, scores: Scores, turns: Sequence[Turn]) -> None:
         self._embedder = scores.embedder
         self._texts = set(map(_compared_text, turns))
-        self._vectors = list(self._embedder.embed(sorted(self._texts)))
+        self._vectors = self._embedder.embed(sorted(self._texts))
+        self.near_repeats = 0
 
     def add(self, turn: Turn) -> bool:
         """Add a turn unless it nearly repeats one that was seen, and say whether it was added."""
@@ -179,10 +208,14 @@ class _SeenTurns:
         if text in self._texts:
             return False
         self._texts.add(text)
-        vector = self._embedder.embed([text])[0]
-        if self._vectors and (np.array(self._vectors) @ vector > NEAR_DUPLICATE).any():
+        vector = self._embedder.embed([text])
+        if not len(self._vectors):
+            self._vectors = vector
+        elif (self._vectors @ vector[0] > NEAR_DUPLICATE).any():
+            self.near_repeats += 1
             return False
-        self._vectors.append(vector)
+        else:
+            self._vectors = np.vstack((self._vectors, vector))
         return True
 
 
