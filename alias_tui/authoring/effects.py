@@ -22,6 +22,11 @@ _LEAST_BLAME = 0.005
 _BLAMED_TURNS = 60  # Words are blamed on a sample of this many turns from a larger group.
 _PULLS_TRIED = 6
 _PULLS_KEPT = 4
+# Dropping one of these only breaks a sentence, so they are never named as the word to blame.
+_FUNCTION_WORDS = {
+    *("a", "an", "and", "as", "at", "by", "for", "from", "in", "into", "is", "of", "on", "or"),
+    *("that", "the", "to", "when", "with"),
+}
 
 
 @dataclass(frozen=True)
@@ -137,7 +142,11 @@ def blame_words(scores: Scores, way: str, edit: AliasEdit, turn: Turn) -> list[B
 
 
 def most_to_blame(blames: Sequence[Blame], count: int = 3) -> list[Blame]:
-    raising = (blame for blame in blames if blame.raises_by > _LEAST_BLAME)
+    raising = (
+        blame
+        for blame in blames
+        if blame.raises_by > _LEAST_BLAME and bare(blame.word.text) not in _FUNCTION_WORDS
+    )
     return sorted(raising, key=lambda blame: -blame.raises_by)[:count]
 
 
@@ -146,7 +155,11 @@ def blame_groups(
 ) -> list[list[GroupBlame]]:
     """For each group of turns, give the words that raise the way's figure most."""
     samples = [turns[:: -(-len(turns) // _BLAMED_TURNS)] for turns in groups]
-    last_index = {bare(word.text): index for index, word in enumerate(edit.words) if word.is_on}
+    last_index = {
+        bare(word.text): index
+        for index, word in enumerate(edit.words)
+        if word.is_on and bare(word.text) not in _FUNCTION_WORDS
+    }
     without = {word: variant(edit, index, everywhere=True) for word, index in last_index.items()}
     embed_variants(scores, list(without.values()))
     matches = scores.match([turn for turns in samples for turn in turns], with_every_score=False)
