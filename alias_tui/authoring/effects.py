@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from alias_tui.authoring.alias_edit import AliasEdit, Word, bare
+from alias_tui.authoring.held_back import is_held_back
 from alias_tui.embedding.model import MAX_TOKENS
 from alias_tui.evaluation.changes import Changes
 from alias_tui.evaluation.flips import Shift
@@ -119,11 +120,20 @@ def embed_variants(scores: Scores, aliases: Sequence[Alias]) -> None:
 
 
 def word_effect(
-    scores: Scores, way: str, edit: AliasEdit, word_index: int, *, everywhere: bool = False
+    scores: Scores,
+    way: str,
+    edit: AliasEdit,
+    word_index: int,
+    *,
+    everywhere: bool = False,
+    hold_back: bool = False,
 ) -> WordEffect:
+    """Score one toggle. With `hold_back`, the turns that a brief holds back count for nothing."""
     now = scores.with_aliases({way: edit.alias}, refit=False)
     toggled = now.with_aliases({way: variant(edit, word_index, everywhere=everywhere)}, refit=False)
-    changes = Changes(list(zip(now.evidence, toggled.evidence, strict=True)), scores.weights)
+    sides = list(zip(now.evidence, toggled.evidence, strict=True))
+    is_void = (lambda turn, *_: is_held_back(turn)) if hold_back else None
+    changes = Changes(sides, scores.weights, is_void=is_void)
     needed_net = scores.weights.wanted * changes.total.needed_fires
     is_on = edit.words[word_index].is_on
     return WordEffect(is_on, changes.total, needed_net, changes.is_within_chance)

@@ -25,9 +25,9 @@ from alias_tui.model.edits import (
 from alias_tui.model.problem import Problem
 from alias_tui.model.turn import Turn
 from alias_tui.model.way import Alias, PatternKey, Way
+from alias_tui.project.calibrating import CalibratingUseCases
 from alias_tui.project.change import Change
 from alias_tui.project.inputs import read_input
-from alias_tui.project.state import ProjectState
 from alias_tui.storage.formats.candidates import parse_candidates
 from alias_tui.text import counted
 
@@ -65,7 +65,7 @@ class CandidateOutcome:
         return self.shown_net > 0 > self.held_back.net
 
 
-class EditingUseCases(ProjectState):
+class EditingUseCases(CalibratingUseCases):
     def save(self) -> Change:
         """Give the whole draft as one change."""
         if self.staged.refused or self.clashes:
@@ -154,13 +154,15 @@ class EditingUseCases(ProjectState):
         text, name = read_input(path)
         return parse_candidates(text, name, self.edit_of(way).alias)
 
-    def compare(self, way: str, candidates: Mapping[int, Alias]) -> Iterator[CandidateOutcome]:
+    def compare(
+        self, way: str, candidates: Mapping[int, Alias], *, hold_bar: bool = False
+    ) -> Iterator[CandidateOutcome]:
         """Score candidate aliases one at a time. Sorting by `outcome.rank` puts the best first."""
         self.scorer.embedder.prepare([alias.text for alias in candidates.values()], shareable=True)
         base = self.edit_of(way).base
         for line, alias in candidates.items():
-            draft = self.draft.with_edits({way: AliasEdit.of(base, alias)})
-            outcome = self.with_draft(draft).outcome
+            drafted = self.with_draft(self.draft.with_edits({way: AliasEdit.of(base, alias)}))
+            outcome = drafted.hold_bar().change.outcome if hold_bar else drafted.outcome
             yield CandidateOutcome(line, alias, outcome, outcome.changes.shift_on(is_held_back))
 
     def take_candidate(self, way: str, alias: Alias) -> Change:

@@ -163,12 +163,15 @@ class LookingUseCases(ProjectState):
     def word_effect(self, way: str, word_index: int, *, everywhere: bool = False) -> WordEffect:
         return word_effect(self.scores, way, self.edit_of(way), word_index, everywhere=everywhere)
 
-    def word_effects(self, way: str, *, everywhere: bool = False) -> list[tuple[Word, WordEffect]]:
+    def word_effects(
+        self, way: str, *, everywhere: bool = False, hold_back: bool = False
+    ) -> list[tuple[Word, WordEffect]]:
         """Give the effect of every word of a way's alias, in the alias's order."""
         edit = self.edit_of(way)
         indices = range(len(edit.words))
         embed_variants(self.scores, [variant(edit, i, everywhere=everywhere) for i in indices])
-        return [(edit.words[i], self.word_effect(way, i, everywhere=everywhere)) for i in indices]
+        options = {"everywhere": everywhere, "hold_back": hold_back}
+        return [(edit.words[i], word_effect(self.scores, way, edit, i, **options)) for i in indices]
 
     def rivals(self, way: str) -> list[Rival]:
         return rivals_of(self.scores, way)

@@ -36,7 +36,7 @@ class Trial:
         return [
             ruling
             for rank, ruling in enumerate(self.rulings)
-            if count is None or rank < count or (ruling.is_injected and not ruling.fires)
+            if count is None or rank < count or ruling.keyword == "fires" or ruling.boosted_by
         ]
 
 

@@ -115,6 +115,17 @@ def test_each_words_effect_is_the_outcome_of_toggling_it_at_the_same_bar(sample)
     assert {word.text: e.verdict for word, e in effects}["logging"] == "causing bleed"
 
 
+def test_the_word_effects_of_a_brief_give_away_nothing_about_the_turns_held_back(sample):
+    project, way = real_project(sample), "docs/readme"
+    curve = project.scores.curve
+    fixed = real_project(sample, calibration=(curve.a, curve.b))
+    shifts = [effect.shift for _, effect in project.word_effects(way, hold_back=True)]
+    assert shifts != [effect.shift for _, effect in project.word_effects(way)]
+    for word_index, shift in enumerate(shifts):
+        changes = fixed.toggle_word(way, word_index).outcome.changes
+        assert shift == changes.shift_on(lambda turn: not is_held_back(turn))
+
+
 def test_blame_finds_the_word_of_the_reference_example(real, single):
     blames = real_project(real).blame(IMPLEMENT, Turn(ADR))
     worst = max(blames, key=lambda blame: blame.raises_by)
