@@ -1,7 +1,7 @@
 """Grouping a way's fires by similarity, so that 200 `git status` turns are one line."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from alias_tui.embedding.encoder import Floats
 from alias_tui.evaluation.scores import Scores
+from alias_tui.evaluation.traffic.replay import match_in_blocks
 from alias_tui.matching.patterns import PatternHit, PatternSearch
 from alias_tui.matching.shell import operative_texts
 from alias_tui.model.turn import Turn
@@ -20,8 +21,11 @@ _COMMAND_DISTANCE = 0.6
 _PROMPT_DISTANCE = 0.65
 # Clustering takes square time, so past this many points the rest join their nearest.
 _MOST_POINTS = 1000
+_MOST_FEATURES = 300
+_UNLIKE_ANY = -1  # This labels a point that is near none of those that were clustered.
 _MOST_GROUPS_OF_A_KIND = 12
 _EXAMPLES_IN_A_TITLE = 3
+_LEAST_SHARE_IN_A_TITLE = 0.2  # A title names a command that this share of the group's turns run.
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +34,7 @@ class FireGroup:
     title: str
     counts: Counter[Turn]  # This says how often each distinct turn fired the way.
     hit: PatternHit | None = None  # A group of a regex's fires has the text that matched.
+    is_remainder: bool = False  # The group holds the turns that are like too few others.
 
     @property
     def fires(self) -> int:
@@ -44,16 +49,17 @@ class FireGroup:
 def group_fires(
     scores: Scores, way: str, semantic: Sequence[Turn], by_regex: Sequence[Turn] = ()
 ) -> list[FireGroup]:
-    """Group the turns that fire a way, with the largest group first. A turn may be repeated."""
+    """Group the turns that fire a way, with the largest group first and the remainders last.
+
+    A turn may be repeated.
+    """
     counts = Counter(semantic)
-    commands = [turn for turn in counts if turn.is_command]
-    prompts = [turn for turn in counts if not turn.is_command]
     groups = [
-        *_clustered("commands", commands, _command_points(commands), counts),
-        *_clustered("prompts", prompts, _prompt_points(scores, way, prompts), counts),
+        *_command_groups([turn for turn in counts if turn.is_command], counts),
+        *_prompt_groups(scores, way, [turn for turn in counts if not turn.is_command], counts),
         *_by_matched_text(scores, way, Counter(by_regex)),
     ]
-    return sorted(groups, key=lambda group: -group.fires)
+    return sorted(groups, key=lambda group: (group.is_remainder, -group.fires))
 
 
 def command_names(command: str) -> list[str]:
@@ -61,85 +67,116 @@ def command_names(command: str) -> list[str]:
     names = []
     for part in operative_texts(command) or (command,):
         program, *arguments = part.split()[:2] or [""]
-        if "=" not in program:
+        if "=" not in program and any(map(str.isalnum, program)):
             has_subcommand = bool(arguments) and arguments[0].isalpha() and arguments[0].islower()
             names.append(f"{program} {arguments[0]}" if has_subcommand else program)
     return list(dict.fromkeys(names)) or [shortened(command, 20)]
 
 
-def _command_points(commands: Sequence[Turn]) -> Floats:
-    """Describe commands by what they run, as their arguments and the prose before them vary."""
+def _command_groups(commands: Sequence[Turn], counts: Counter[Turn]) -> list[FireGroup]:
+    """Group commands by what they run, as their arguments and the prose before them vary."""
     if not commands:
-        return np.zeros((0, 0), np.float32)
+        return []
     # scikit-learn takes a second to import, so it stays off the launch path.
     from sklearn.feature_extraction.text import TfidfVectorizer
 
+    names_of = {turn: command_names(turn.text) for turn in commands}
+
     def features(turn: Turn) -> list[str]:
-        names = command_names(turn.text)
-        return [*names, *{name.partition(" ")[0] for name in names}]
+        return [*names_of[turn], *{name.partition(" ")[0] for name in names_of[turn]}]
 
-    vectoriser = TfidfVectorizer(analyzer=features, max_features=_MOST_POINTS, dtype=np.float32)
-    return np.asarray(vectoriser.fit_transform(commands).toarray())
+    def title(cluster: Counter[Turn]) -> str:
+        names = Counter[str]()
+        for turn, count in cluster.items():
+            names.update(dict.fromkeys(names_of[turn], count))
+        least = min(_LEAST_SHARE_IN_A_TITLE * cluster.total(), max(names.values()))
+        leading = names.most_common(_EXAMPLES_IN_A_TITLE)
+        shown = [shortened(name, 40) for name, count in leading if count >= least]
+        return f"$ {', '.join(shown)}{' …' if len(names) > len(shown) else ''}"
+
+    vectoriser = TfidfVectorizer(analyzer=features, max_features=_MOST_FEATURES, dtype=np.float32)
+    points = vectoriser.fit_transform(commands).toarray()
+    return _clustered(
+        "commands", commands, _cluster_labels(points, _COMMAND_DISTANCE), counts, title
+    )
 
 
-def _prompt_points(scores: Scores, way: str, prompts: Sequence[Turn]) -> Floats:
-    """Describe each prompt by the sentence that fired the way, which may be the reply's."""
-    matches = scores.match(prompts, with_every_score=False)
-    texts = [
-        matches.reading(way, turn_index).chunk or matches.prepared.scored_texts[turn_index]
-        for turn_index in range(len(prompts))
-    ]
-    return scores.embedder.embed(texts)
+def _prompt_groups(
+    scores: Scores, way: str, prompts: Sequence[Turn], counts: Counter[Turn]
+) -> list[FireGroup]:
+    """Group prompts by the sentence that fired the way, which may be one of the reply's."""
+    if not prompts:
+        return []
+    sentences = _firing_sentences(scores, way, prompts)
+    points = scores.embedder.embed_without_keeping(sentences)
+    index_of = {turn: index for index, turn in enumerate(prompts)}
+
+    def title(cluster: Counter[Turn]) -> str:
+        indices = [index_of[turn] for turn in cluster]
+        typical = indices[int((points[indices] @ points[indices].mean(axis=0)).argmax())]
+        sentence = sentences[typical]
+        is_own = (
+            _letters(sentence) in _letters(prompts[typical].text) or not prompts[typical].context
+        )
+        return f"{'>' if is_own else '> reply:'} {shortened(sentence, 100)}"
+
+    return _clustered("prompts", prompts, _cluster_labels(points, _PROMPT_DISTANCE), counts, title)
+
+
+def _firing_sentences(scores: Scores, way: str, prompts: Sequence[Turn]) -> list[str]:
+    """Give the part of each prompt or its reply on which a way scores highest."""
+    sentences = []
+    for matches in match_in_blocks(scores, prompts):
+        for turn_index, whole in enumerate(matches.prepared.scored_texts):
+            sentences.append(matches.reading(way, turn_index).chunk or whole)
+    return sentences
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))
 
 
 def _clustered(
-    kind: GroupKind, turns: Sequence[Turn], points: Floats, counts: Counter[Turn]
+    kind: GroupKind,
+    turns: Sequence[Turn],
+    labels: Sequence[int],
+    counts: Counter[Turn],
+    title: Callable[[Counter[Turn]], str],
 ) -> list[FireGroup]:
-    if not turns:
-        return []
     members: dict[int, Counter[Turn]] = {}
-    distance = _COMMAND_DISTANCE if kind == "commands" else _PROMPT_DISTANCE
-    for turn, label in zip(turns, _cluster_labels(points, distance), strict=True):
+    for turn, label in zip(turns, labels, strict=True):
         members.setdefault(label, Counter())[turn] = counts[turn]
+    unlike = [members.pop(_UNLIKE_ANY)] if _UNLIKE_ANY in members else []
     clusters = sorted(members.values(), key=lambda cluster: -cluster.total())
     kept = [cluster for cluster in clusters[:_MOST_GROUPS_OF_A_KIND] if cluster.total() > 1]
-    rest = clusters[len(kept) :]
-    if len(rest) < 3:
-        kept, rest = clusters, []
-    groups = [FireGroup(kind, _title(kind, cluster), cluster) for cluster in kept]
+    if len(clusters) - len(kept) < 3:
+        kept = clusters
+    groups = [FireGroup(kind, title(cluster), cluster) for cluster in kept]
+    rest = [*clusters[len(kept) :], *unlike]
     if rest:
         others = Counter({turn: count for cluster in rest for turn, count in cluster.items()})
-        groups.append(FireGroup(kind, f"{'other' if kept else 'various'} {kind}", others))
+        name = f"{'other' if kept else 'various'} {kind}"
+        groups.append(FireGroup(kind, name, others, is_remainder=True))
     return groups
 
 
 def _cluster_labels(points: Floats, distance: float) -> list[int]:
     from sklearn.cluster import AgglomerativeClustering
 
-    sample = np.unique(points[:: -(-len(points) // _MOST_POINTS)], axis=0)
-    if len(sample) < 2:
-        return [0] * len(points)
-    clustering = AgglomerativeClustering(
-        None, metric="precomputed", linkage="average", distance_threshold=distance
-    )
-    labels = clustering.fit_predict(np.maximum(1 - sample @ sample.T, 0))
-    nearest = [
-        (points[start : start + _MOST_POINTS] @ sample.T).argmax(axis=1)
-        for start in range(0, len(points), _MOST_POINTS)
-    ]
-    return list(map(int, labels[np.concatenate(nearest)]))
-
-
-def _title(kind: GroupKind, cluster: Counter[Turn]) -> str:
-    if kind == "prompts":
-        # Of the prompts that say something, the shortest is the quickest to take in.
-        example = min(cluster, key=lambda turn: (len(turn.text) < 20, len(turn.text)))
-        return f"> {shortened(example.text, 100)}"
-    names = Counter[str]()
-    for turn, count in cluster.items():
-        names.update(dict.fromkeys(command_names(turn.text), count))
-    leading = [shortened(name, 40) for name, _ in names.most_common(_EXAMPLES_IN_A_TITLE)]
-    return f"$ {', '.join(leading)}{' …' if len(names) > len(leading) else ''}"
+    sample = np.unique(points, axis=0)
+    sample = sample[:: -(-len(sample) // _MOST_POINTS)]
+    labels = np.zeros(1, int)
+    if len(sample) > 1:
+        clustering = AgglomerativeClustering(
+            None, metric="precomputed", linkage="average", distance_threshold=distance
+        )
+        labels = clustering.fit_predict(np.maximum(1 - sample @ sample.T, 0))
+    point_labels: list[int] = []
+    for start in range(0, len(points), _MOST_POINTS):
+        cosines = points[start : start + _MOST_POINTS] @ sample.T
+        is_near = 1 - cosines.max(axis=1) < distance
+        point_labels += np.where(is_near, labels[cosines.argmax(axis=1)], _UNLIKE_ANY).tolist()
+    return point_labels
 
 
 def _by_matched_text(scores: Scores, way: str, counts: Counter[Turn]) -> list[FireGroup]:

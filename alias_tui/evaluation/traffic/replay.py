@@ -128,7 +128,7 @@ class Replay:
             return cls(covered, scores, as_logged, tuple(blocks))
 
         done, encoded_count = 0, scores.embedder.encoded_count
-        for matches in _match_blocks(scores, index.distinct, progress or _no_progress):
+        for matches in match_in_blocks(scores, index.distinct, progress):
             grids.append(_grids_of(matches))
             if keep_matches:
                 blocks.append(matches)
@@ -249,11 +249,11 @@ class Replay:
         return [self.index.logged[index].turn for index in np.flatnonzero(is_chosen).tolist()]
 
 
-def _no_progress(done: int, total: int) -> None:
-    """Ignore the progress of a replay that nobody watches."""
-
-
-def _match_blocks(scores: Scores, turns: Sequence[Turn], progress: Progress) -> Iterator[Matches]:
+def match_in_blocks(
+    scores: Scores, turns: Sequence[Turn], progress: Progress | None = None
+) -> Iterator[Matches]:
+    """Match very many private turns, without keeping their vectors in the embedder's memory."""
+    progress = progress or (lambda done, total: None)
     start = 0
     while start < len(turns):
         block = turns[start : start + min(max(start, _FIRST_BLOCK_TURNS), _BLOCK_TURNS)]

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from alias_tui.evaluation.mining import NEAR_DUPLICATE
 from alias_tui.evaluation.roles import Role
 from alias_tui.evaluation.scores import Scores
-from alias_tui.evaluation.traffic.replay import Replay
+from alias_tui.evaluation.traffic.replay import Replay, match_in_blocks
 from alias_tui.matching.grid import Bools, Grid
 from alias_tui.matching.reading import Reading, Ruling
 from alias_tui.matching.rules import injected_rulings
@@ -92,10 +92,10 @@ def with_wrong_fires_noted(scores: Scores, reviews: Sequence[Review]) -> list[Re
     """Give each review a true list of wrong ways. One with no list rejects today's other fires."""
     unlisted = list(dict.fromkeys(review.turn for review in reviews if review.wrong is None))
     fired: dict[Turn, list[str]] = {turn: [] for turn in unlisted}
-    if unlisted:
-        way_indices, turn_indices = scores.match(unlisted, with_every_score=False).injected.cells()
+    for matches in match_in_blocks(scores, unlisted):
+        way_indices, turn_indices = matches.injected.cells()
         for way_index, turn_index in zip(way_indices.tolist(), turn_indices.tolist(), strict=True):
-            fired[unlisted[turn_index]].append(scores.corpus.ways[way_index])
+            fired[matches.turns[turn_index]].append(scores.corpus.ways[way_index])
     noted = []
     for review in reviews:
         seen = fired[review.turn] if review.wrong is None else review.wrong

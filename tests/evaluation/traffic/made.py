@@ -1,20 +1,26 @@
 """A small workspace and made transcripts, for tests of replay on the bag-of-words encoder."""
 
+import functools
 import os
 
 from alias_tui.project.reviewing import TranscriptSource
+from tests.encoders import FakeEncoder
 from tests.files import write_rows, write_way
 from tests.storage.transcripts.rows import bash, user
 
 BRANCHING = "git/branching"
 DEPLOY = "ops/deploy"
 TESTING = "code/testing"
+WAYS = {
+    BRANCHING: ("branch naming", "git branch checkout", ""),
+    DEPLOY: ("deploy release", "production rollout", "commands: ^kubectl\n"),
+    TESTING: ("unit tests", "pytest coverage", "pattern: flaky\n"),
+}
 
 
 def write_ways(root):
-    write_way(root, BRANCHING, "branch naming", "git branch checkout")
-    write_way(root, DEPLOY, "deploy release", "production rollout", "commands: ^kubectl\n")
-    write_way(root, TESTING, "unit tests", "pytest coverage", "pattern: flaky\n")
+    for way, fields in WAYS.items():
+        write_way(root, way, *fields)
     return root
 
 
@@ -42,7 +48,20 @@ def replay_of(project, folder, texts):
 
 def unlike_texts(count, shared_words=""):
     """Make texts that are no near-repeats of each other, whatever few words they share."""
-    return [f"{shared_words} a{number} b{number} c{number}".strip() for number in range(count)]
+    words = _words_of_no_way()
+    return [" ".join([*shared_words.split(), *words[3 * n : 3 * n + 3]]) for n in range(count)]
+
+
+@functools.cache
+def _words_of_no_way():
+    """The fake encoder hashes words, so it would take a few of these for the ways' own."""
+    words = [f"w{number}" for number in range(1000)]
+    vectors = FakeEncoder().encode([" ".join(" ".join(way[:2]) for way in WAYS.values()), *words])[
+        0
+    ]
+    return [
+        word for word, cosine in zip(words, vectors[1:] @ vectors[0], strict=True) if cosine < 0.1
+    ]
 
 
 def without_word(project, way, word):
