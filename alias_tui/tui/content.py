@@ -1,7 +1,7 @@
 """Building `Content` from users' text, which is never markup and never steers the terminal."""
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 from textual.content import Content
@@ -10,17 +10,28 @@ from textual.widget import Widget
 
 from alias_tui.text import printable
 
-BAD, GOOD, WARN, KEY, DIM = "$text-error", "$text-success", "$text-warning", "$text-primary", "dim"
+BAD = "$text-error"
+GOOD = "$text-success"
+WARN = "$text-warning"
+KEY = "$text-primary"
+DIM = "dim"
+LABEL = "italic dim"
 
 Part = str | tuple[str, str] | Content  # The pair is a text and its style.
 
 
 def line(*parts: Part) -> Content:
+    """Join parts on one line. A line break or an escape byte in a text is shown as a symbol."""
     return Content.assemble(*map(_made_printable, parts))
 
 
 def lines(parts: Iterable[Part]) -> Content:
-    return Content("\n").join(part if isinstance(part, Content) else line(part) for part in parts)
+    return joined("\n", parts)
+
+
+def joined(separator: str, parts: Iterable[Part]) -> Content:
+    contents = [part if isinstance(part, Content) else line(part) for part in parts]
+    return Content(separator).join(contents)
 
 
 def bold(style: str) -> str:
@@ -31,17 +42,18 @@ def clickable(content: Content, action: str) -> Content:
     return content.stylize(Style.from_meta({"@click": action}))
 
 
-def key_hints(keys: dict[str, str], action: str) -> Content:
-    """A click on one runs `action` with its key."""
-    return Content("  ").join(
-        clickable(line((key.replace("escape", "esc"), bold(KEY)), f" {what}"), f"{action}({key!r})")
-        for key, what in keys.items()
-    )
+def key_hints(keys: Mapping[str, str]) -> Content:
+    """List keys with what each one does. A click on a hint presses its key."""
+    hints = []
+    for key, meaning in keys.items():
+        hint = line((key.replace("escape", "esc"), bold(KEY)), f" {meaning}")
+        hints.append(clickable(hint, f"app.simulate_key({key!r})"))
+    return joined("  ", hints)
 
 
 @functools.lru_cache(maxsize=4096)
 def fitted(text: str, width: int) -> str:
-    """Exactly `width` cells: padded, or cut with an ellipsis."""
+    """Pad a text, or cut it with an ellipsis, so that it takes exactly `width` cells."""
     text = printable(text[: 4 * max(0, width)])
     if cell_len(text) > width > 0:
         return set_cell_size(text, width - 1) + "…"
@@ -49,7 +61,7 @@ def fitted(text: str, width: int) -> str:
 
 
 def fitted_id(way: str, width: int) -> str:
-    """Cut from the left, at a / if it can be: an id's end tells more than its start."""
+    """Fit an id by cutting its start, at a slash if possible, because its end tells more."""
     way = printable(way)
     if cell_len(way) > width > 0:
         end = set_cell_size(way[::-1], width - 1)[::-1]
@@ -58,30 +70,40 @@ def fitted_id(way: str, width: int) -> str:
 
 
 @functools.lru_cache(maxsize=4096)
-def wrapped(text: str, width: int, most: int) -> tuple[str, ...]:
-    """For a row of a list, which must know its height: at most `most` lines, and at least one."""
-    width, found = max(2, width), [""]
-    for word in printable(text[: 4 * width * most]).split():
+def wrapped(text: str, width: int, most_lines: int) -> tuple[str, ...]:
+    """Wrap a text for a row of a list, which must know its height. There is always one line."""
+    width, rows = max(2, width), [""]
+    for word in printable(text[: 4 * width * most_lines]).split():
         for part in chop_cells(word, width):
-            if found[-1] and cell_len(f"{found[-1]} {part}") > width:
-                found.append("")
-            found[-1] = f"{found[-1]} {part}".lstrip()
-    if len(found) > most:
-        found[most - 1 :] = [fitted(" ".join(found[most - 1 : most + 1]), width)]
-    return tuple(found)
+            if rows[-1] and cell_len(f"{rows[-1]} {part}") > width:
+                rows.append("")
+            rows[-1] = f"{rows[-1]} {part}".lstrip()
+    if len(rows) > most_lines:
+        rows[most_lines - 1 :] = [fitted(" ".join(rows[most_lines - 1 : most_lines + 1]), width)]
+    return tuple(rows)
+
+
+def hanging(
+    lead: Content, text: str, width: int, most_lines: int, style: str = ""
+) -> list[Content]:
+    """Wrap a text to the right of `lead`, with the later lines indented to match."""
+    first, *rest = wrapped(text, width - lead.cell_length, most_lines)
+    indent = " " * lead.cell_length
+    return [line(lead, (first, style)), *(line(indent, (row, style)) for row in rest)]
 
 
 def apart(left: Content, right: Content, width: int) -> Content:
-    """`right` is left out if there is no room for it."""
+    """Put two texts at the ends of a line, leaving `right` out if there is no room for it."""
     gap = width - left.cell_length - right.cell_length
     return line(left, " " * gap, right) if gap > 1 else left
 
 
 def set_titles(pane: Widget, title: Part, subtitle: Part = "") -> None:
-    """Only if they differ, as a new title repaints all that is inside the border."""
-    for name, content in (("border_title", line(title)), ("border_subtitle", line(subtitle))):
-        if (getattr(pane, name) or "") != content.markup:
-            setattr(pane, name, content)
+    """Set a border's titles only if they differ, because a new title repaints the whole pane."""
+    if (pane.border_title or "") != line(title).markup:
+        pane.border_title = line(title)
+    if (pane.border_subtitle or "") != line(subtitle).markup:
+        pane.border_subtitle = line(subtitle)
 
 
 def _made_printable(part: Part) -> Part:

@@ -1,42 +1,58 @@
-"""What tabs and flows ask of the app."""
+"""What tabs, flows and workers ask of the app."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from textual.message import Message
 
-from alias_tui.storage.prompts import Prompt
+from alias_tui.evaluation.mining import LabelCandidate
+from alias_tui.model.turn import Turn
 
 
 @dataclass
 class Tell(Message):
-    """Shown over the footer until the next key."""
+    """Show a sentence over the footer until the next key."""
 
     text: str
     style: str = ""
 
 
 @dataclass
-class OpenWay(Message):
-    way: str
-    prompt: Prompt | None = None
+class WorkRefused(Message):
+    """Report an error that the user can mend, which has ended a worker."""
+
+    error: Exception
 
 
 @dataclass
-class TryPrompt(Message):
-    prompt: Prompt
+class OpenWay(Message):
+    """Show a way in Ways, with any turn pinned.
+
+    The cursor lands on `word`, or else on the word that is most to blame for the turn.
+    """
+
+    way: str
+    turn: Turn | None = None
+    word: str | None = None
+
+
+@dataclass
+class TryTurn(Message):
+    """Show in Try what a turn fires."""
+
+    turn: Turn
+
+
+@dataclass
+class AskForLabels(Message):
+    """Open Label with these candidates at the head of the queue."""
+
+    candidates: Sequence[LabelCandidate]
 
 
 @dataclass
 class RunAction(Message):
-    """An action of a tab, which is opened first, or else of the app."""
+    """Run an action of the app, or open a tab and run one of that tab's actions."""
 
     tab: str | None
     action: str
-
-
-@dataclass
-class Delivery(Message):
-    """A call for the screen's thread to make, from a job."""
-
-    call: Callable[[], object]

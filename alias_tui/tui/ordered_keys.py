@@ -1,12 +1,13 @@
 """An app that finishes with each key or paste before it looks at the next.
 
-Textual queues a key at the widget in focus when it arrives. Keys typed quickly after one that
-opens a text box would so go to the widget before it, and act there as commands.
+Textual queues a key at the widget that has the focus when the key arrives. Keys typed quickly
+after one that opens a text box would therefore go to the earlier widget, and act as commands.
 """
 
 import asyncio
 import contextlib
 from collections.abc import Sequence
+from typing import Any
 
 from textual import events
 from textual.app import App
@@ -14,19 +15,22 @@ from textual.message_pump import MessagePump
 
 _MOST_ROUNDS = 6
 _CLOSING_SECONDS = 0.05
+_LONGEST_HOLD_SECONDS = 1.0
 
 
 class OrderedKeysApp(App[None]):
     def __init__(self, *, ansi_color: bool | None = None) -> None:
         super().__init__(ansi_color=ansi_color)
-        self._typed: asyncio.Queue[events.Event] = asyncio.Queue()
         self.keys_waiting = 0
+        self._typed: asyncio.Queue[events.Event] = asyncio.Queue()
+        self._holds: set[asyncio.Future[Any]] = set()
 
-    async def before_input(self) -> None:
-        """Called before each key or paste is handed to Textual."""
+    def before_input(self) -> None:
+        """A subclass may act here before each key or paste is handled."""
 
-    async def flush_messages(self) -> None:
-        await self._settle([])
+    def hold_keys_for(self, result: asyncio.Future[Any]) -> None:
+        """Have keys wait up to a second for a result, so that they act on what it will show."""
+        self._holds.add(result)
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
@@ -36,32 +40,44 @@ class OrderedKeysApp(App[None]):
             await super().on_event(event)
 
     async def handle_keys(self) -> None:
-        """Runs as a task of its own, so that the app's own queue keeps moving."""
-        await self.flush_messages()
-        while event := await self._typed.get():
-            await self.before_input()
-            passing = list((self.focused or self.screen).ancestors_with_self)
-            with self.batch_update():  # One paint for all that the key changes.
+        """Hand over keys for ever. This runs as a worker, so the app's own queue keeps moving."""
+        await self._settle([])
+        while True:
+            event = await self._typed.get()
+            await self._wait_for_holds()
+            self.before_input()
+            receivers = list((self.focused or self.screen).ancestors_with_self)
+            with self.batch_update():  # All that the key changes is painted at once.
                 await super().on_event(event)
-                await self._settle(passing)
+                await self._settle(receivers)
             self.screen.check_idle()
             self.keys_waiting -= 1
 
+    async def _wait_for_holds(self) -> None:
+        self._holds = {hold for hold in self._holds if not hold.done()}
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_LONGEST_HOLD_SECONDS):
+                while self._holds:
+                    await asyncio.wait([self._holds.pop()])
+                    await self._settle([])  # The result may start more work that holds keys.
+        self._holds.clear()
+
     async def _settle(self, nodes: Sequence[MessagePump]) -> None:
-        """Waits until `nodes`, and those that the focus is in, have nothing left to do."""
-        quiet = 0
+        """Wait until `nodes`, and those that the focus is in, have nothing left to do."""
+        quiet_rounds = 0
         for _ in range(_MOST_ROUNDS):
             focus = (self.focused or self.screen).ancestors_with_self
             nodes = [*(node for node in nodes if node not in focus), *focus]
             for node in nodes:
-                await _flushed(node)
-            is_moved = focus != (self.focused or self.screen).ancestors_with_self
-            quiet = 0 if is_moved else quiet + 1
-            if quiet == 2:  # One round carries the key, and the next what its action posted.
+                await _flush(node)
+            has_focus_moved = focus != (self.focused or self.screen).ancestors_with_self
+            quiet_rounds = 0 if has_focus_moved else quiet_rounds + 1
+            # One round carries the key, and the next carries what its action posted.
+            if quiet_rounds == 2:
                 break
 
 
-async def _flushed(node: MessagePump) -> None:
+async def _flush(node: MessagePump) -> None:
     reached = asyncio.Event()
     is_queued = node.call_later(reached.set)
     while is_queued and not reached.is_set():

@@ -1,6 +1,6 @@
 """What every dialog has: a border with a title, its keys at the foot, and escape."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import ClassVar, TypeVar
 
 from textual.app import ComposeResult
@@ -18,7 +18,8 @@ T = TypeVar("T")
 class Dialog(ModalScreen[T | None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", show=False)]
 
-    def __init__(self, title: str, keys: dict[str, str]) -> None:
+    def __init__(self, title: str, keys: Mapping[str, str]) -> None:
+        """`keys` gives the hint that is shown for each key."""
         super().__init__()
         self.title = title
         self._hints = TextView("dialog-keys", grows=True)
@@ -32,6 +33,6 @@ class Dialog(ModalScreen[T | None]):
         set_titles(box, self.title or "")
         yield box
 
-    def offer(self, keys: dict[str, str]) -> None:
-        self.keys = keys | {"escape": keys.get("escape", "cancel")}
-        self._hints.show(key_hints(self.keys, "app.simulate_key"))
+    def offer(self, keys: Mapping[str, str]) -> None:
+        self.keys = {**keys, "escape": keys.get("escape", "cancel")}
+        self._hints.show(key_hints(self.keys))

@@ -1,26 +1,29 @@
-"""Lines of text to fill in."""
+"""A dialog with lines of text to fill in."""
 
+import asyncio
 from collections.abc import Callable, Iterable, Mapping
 from typing import ClassVar, TypeVar
 
+from textual import on
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.content import Content
 from textual.widget import Widget
-from textual.widgets import Label
+from textual.widgets import Input, Label
 
 from alias_tui.errors import UserError
 from alias_tui.tui.content import BAD, DIM, line
 from alias_tui.tui.dialogs.dialog import Dialog
 from alias_tui.tui.widgets.entry import Entry
 from alias_tui.tui.widgets.text_view import TextView
+from alias_tui.tui.workers import in_thread, work
 
 T = TypeVar("T")
 
+_TYPING_PAUSE_SECONDS = 0.15
+
 
 class FormDialog(Dialog[T]):
-    """`read` makes the answer of the texts. If it refuses, the form stays open with the cause."""
-
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "next", show=False, priority=True)]
 
     def __init__(
@@ -30,12 +33,18 @@ class FormDialog(Dialog[T]):
         fields: Mapping[str, str],
         read: Callable[..., T],
         *,
+        preview: Callable[[T], Content] | None = None,
         below: Widget | None = None,
     ) -> None:
-        several = {"enter": "next, and from the last, ok", "tab": "move"}
-        super().__init__(title, several if len(fields) > 1 or below else {"enter": "ok"})
-        self.typed: Callable[[], object] = lambda: None
-        self._hint, self._read, self._below = hint, read, below
+        """`fields` gives each field's name and first value, and `read` makes the answer of them.
+
+        If `read` raises UserError, the form stays open and shows the cause. `preview` describes
+        the answer while it is being typed. Both are called in a thread.
+        """
+        has_several = len(fields) > 1 or below is not None
+        keys = {"enter": "next field, or ok from the last", "tab": "move"}
+        super().__init__(title, keys if has_several else {"enter": "ok"})
+        self._hint, self._read, self._preview, self._below = hint, read, preview, below
         self._entries = {name: Entry(value=value) for name, value in fields.items()}
         self._remark = TextView("dialog-remark", grows=True)
 
@@ -44,28 +53,38 @@ class FormDialog(Dialog[T]):
         for name, entry in self._entries.items():
             entry.select_on_focus = len(self._entries) == 1
             yield Horizontal(Label(name), entry, classes="field") if name else entry
-        yield from filter(None, (self._below, self._remark))
-
-    def answer(self) -> T:
-        return self._read(*(entry.value.strip() for entry in self._entries.values()))
-
-    def remark(self, text: Content) -> None:
-        self._remark.show(text)
-
-    def on_input_changed(self) -> None:
-        self.typed()
-
-    def on_check_list_changed(self) -> None:
-        self.typed()
+        if self._below is not None:
+            yield self._below
+        yield self._remark
 
     def action_next(self) -> None:
-        if self.focused is not (self._below or list(self._entries.values())[-1]):
+        if self.focused is (self._below or list(self._entries.values())[-1]):
+            self._submit()
+        else:
             self.focus_next()
-            return
+
+    @on(Input.Changed)
+    def follow_typing(self) -> None:
+        if self._preview:
+            self._show_preview(self._preview)
+
+    @work(group="answer", exclusive=True)
+    async def _submit(self) -> None:
         try:
-            self.dismiss(self.answer())
+            self.dismiss(await in_thread(self._answer, holds_keys=True))
         except UserError as error:
-            self.remark(line((str(error), BAD)))
+            self._remark.show(line((str(error), BAD)))
+
+    @work(group="answer", exclusive=True)
+    async def _show_preview(self, preview: Callable[[T], Content]) -> None:
+        await asyncio.sleep(_TYPING_PAUSE_SECONDS)
+        try:
+            self._remark.show(await in_thread(lambda: preview(self._answer())))
+        except UserError as error:
+            self._remark.show(line((str(error), DIM)))
+
+    def _answer(self) -> T:
+        return self._read(*(entry.value.strip() for entry in self._entries.values()))
 
 
 def required(text: str) -> str:

@@ -1,4 +1,4 @@
-"""A list to pick from."""
+"""A dialog with a list to pick from."""
 
 from collections.abc import Iterable, Sequence
 from typing import ClassVar, TypeVar
@@ -13,7 +13,7 @@ from alias_tui.tui.widgets.virtual_list import Draw, Heading, VirtualList
 
 T = TypeVar("T")
 
-_ROOM_TO_WRAP = 2
+_ROWS_FOR_WRAPPING = 2
 
 
 class PickDialog(Dialog[T]):
@@ -29,16 +29,19 @@ class PickDialog(Dialog[T]):
         empty: str = "",
         lead: Content | None = None,
     ) -> None:
-        super().__init__(title, {"enter": verb, "escape": "close"})
+        """`verb` says what enter does, and `lead` is a text above the list."""
+        super().__init__(
+            title, {"enter": verb, "escape": "close"} if items else {"escape": "close"}
+        )
         self._lead = TextView("dialog-lead", grows=True)
         self._lead.show(lead or Content())
-        self._list = VirtualList(draw, key=id)
-        self._list.fill(items, empty)
-        self._list.styles.height = len(items) + _ROOM_TO_WRAP
-        self._list.set_class(lead is not None, "-under-text")
+        self.list = VirtualList(draw, key=id)
+        self.list.fill(items, empty)
+        self.list.styles.height = len(items) + _ROWS_FOR_WRAPPING
+        self.list.set_class(lead is not None, "-under-text")
 
     def body(self) -> Iterable[Widget]:
-        return [self._lead, self._list]
+        return [self._lead, self.list]
 
     def action_pick(self) -> None:
-        self.dismiss(self._list.current)
+        self.dismiss(self.list.current)

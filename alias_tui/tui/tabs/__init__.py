@@ -1,1 +1,1 @@
-"""One module for each screen of the app."""
+"""Each tab shows the session's state, and turns keys into calls on its project."""

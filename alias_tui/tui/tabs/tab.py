@@ -1,33 +1,53 @@
-"""What every tab has in common."""
+"""What every tab has in common, and the list of tabs."""
 
+import importlib
 from pathlib import Path
 
 from textual.binding import Binding
 from textual.widget import Widget
 
 from alias_tui.errors import UserError
-from alias_tui.storage.prompts import Prompt
-from alias_tui.tui.flows.context import Context
-from alias_tui.tui.snapshot import Snapshot
+from alias_tui.tui.session import Session
+from alias_tui.tui.state import State
+
+# Each tab has the keys that open it, and the module that holds its class, such as `WaysTab`.
+TABS = {
+    "Ways": ("W,f1", "tabs.ways_tab"),
+    "Replay": ("Y,f7", "replay.replay_tab"),
+    "Try": ("T,f2", "tabs.try_tab"),
+    "Bleed": ("B,f3", "tabs.bleed_tab"),
+    "Label": ("L,f4", "tabs.label_tab"),
+    "Calibration": ("C,f5", "tabs.calibration_tab"),
+    "Gate": ("G,f6", "tabs.gate_tab"),
+}
 
 
 def action(keys: str, name: str, hint: str | None, explanation: str) -> Binding:
-    """A binding that feeds the footer (if it has a hint), the help and the command palette."""
+    """Make a binding that feeds the help, the command palette and, with a hint, the footer."""
     return Binding(keys, name, hint or "", show=hint is not None, tooltip=explanation, id=name)
 
 
 class BaseTab(Widget):
-    def __init__(self, context: Context, id: str) -> None:
-        super().__init__(id=id)
-        self.context = context
-        self.session = context.session
+    """An action or a worker may refuse by raising UserError, which the app shows as a message."""
+
+    HELP = ""  # The help shows this paragraph, as it does that of any widget in focus.
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(id=type(self).__name__.removesuffix("Tab"))
+        self.session = session
 
     @property
-    def state(self) -> Snapshot:
+    def state(self) -> State:
         return self.session.state
 
+    def on_mount(self) -> None:
+        self.session.changed.subscribe(self, self._show_if_open)
+
     def show(self) -> None:
-        """Bring the widgets up to the session's state. It must not wait for anything."""
+        """Bring the widgets up to `state` without waiting for anything.
+
+        This is called when the tab is opened, and with each new state while it stays open.
+        """
         raise NotImplementedError
 
     def enter(self) -> None:
@@ -40,20 +60,31 @@ class BaseTab(Widget):
     def finish_typing(self) -> None:
         """Stage any text of an alias that is being typed."""
 
-    def go_to(self, way: str | None, prompt: Prompt | None) -> None:
-        """Show what another tab has sent the author here for."""
-
     def current_way(self) -> str | None:
+        """Give the way that the app's own keys act on, such as `v` and `E`."""
         return None
 
-    def needs_way(self) -> str:
-        if (way := self.current_way()) is None:
+    def required_way(self) -> str:
+        way = self.current_way()
+        if way is None:
             raise UserError("No way is selected.")
         return way
 
-    def current_file(self) -> Path | None:
-        former = self.state.saved_id(self.current_way() or "")
-        return self.state.on_disk.ways[former].path if former else None
+    def current_file(self) -> Path:
+        """Give the file that `E` opens in the editor."""
+        project, way = self.state.project, self.required_way()
+        saved_id = project.saved_id(way)
+        if saved_id is None:
+            raise UserError(f"{way} is only in the draft. Save it first.")
+        return project.saved.workspace.every_way[saved_id].path
 
-    def on_virtual_list_moved(self) -> None:
-        self.show()
+    def _show_if_open(self, _: State) -> None:
+        if self.display:
+            self.show()
+
+
+def tab_class(name: str) -> type[BaseTab]:
+    """Import a tab when it is first opened, so that a launch pays for only one."""
+    module = importlib.import_module(f"alias_tui.tui.{TABS[name][1]}")
+    tab: type[BaseTab] = getattr(module, f"{name}Tab")
+    return tab

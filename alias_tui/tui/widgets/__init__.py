@@ -1,1 +1,1 @@
-"""Widgets take values and post messages. None reaches for the app or the session."""
+"""A widget takes values and posts messages."""

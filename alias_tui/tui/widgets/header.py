@@ -1,104 +1,166 @@
-"""The lines around every tab: the verdict and totals, warnings, and the panel's breadth."""
-
-from collections.abc import Iterator
+"""The lines around every tab: the verdict and the totals, warnings, and the panel's breadth."""
 
 from textual.content import Content
 
+from alias_tui.evaluation.flips import Shift, signed
 from alias_tui.evaluation.health import NEAR_FLOOR
+from alias_tui.evaluation.scores import Breadth
+from alias_tui.evaluation.tally import Tally
 from alias_tui.text import counted, listed, moved
-from alias_tui.tui.content import BAD, DIM, KEY, WARN, Part, apart, bold, clickable, line, lines
-from alias_tui.tui.figures import UNKNOWN, trend, verdict
-from alias_tui.tui.snapshot import Snapshot
+from alias_tui.tui.content import (
+    BAD,
+    DIM,
+    KEY,
+    LABEL,
+    WARN,
+    Part,
+    apart,
+    bold,
+    clickable,
+    joined,
+    key_hints,
+    line,
+    lines,
+)
+from alias_tui.tui.figures import UNKNOWN, faults, gain_style, successes, verdict_badge
+from alias_tui.tui.state import State
 
-_DOT = Content(" · ")
-
-
-def engine_line(state: Snapshot) -> Content:
-    """How many ways there are, and which engine scores them."""
-    lane = state.scorer.curves.model.lane
-    names = [state.scorer.matcher.id, *([] if lane == "en" else [lane])]
-    matcher = clickable(line((" ".join(names), KEY)), "app.matcher")
-    return _DOT.join([line(counted(len(state.workspace.ways), "way")), matcher])
-
-
-def totals_line(state: Snapshot, width: int) -> Content:
-    """The answer to whether the draft is better. It opens the account."""
-    unsaved = [line((f"{len(state.draft)} unsaved", bold(WARN)))] if state.draft else []
-    if (outcome := state.outcome) is None:
-        waiting = line((state.status, WARN) if state.status else (f"totals {UNKNOWN}", DIM))
-        return _DOT.join([waiting, *unsaved])
-    old, new = outcome.before.total(), outcome.after.total()
-    firing = f"{moved(old.firing, new.firing)} of {new.intents}" if new.intents else "n/a"
-    parts = [
-        line("firing ", (firing, bold(trend(new.firing, old.firing)))),
-        line("bleed ", (moved(old.bleed, new.bleed), bold(trend(old.bleed, new.bleed)))),
-        *unsaved,
-    ]
-    lead = line(verdict(outcome), " ") if state.draft else line()
-    totals = clickable(line(lead, _DOT.join(parts)), "app.account")
-    rest = list(_curve_parts(state))
-    while rest and totals.cell_length + _DOT.join(rest).cell_length + 2 > width:
-        rest.pop()
-    return apart(totals, _DOT.join(rest), width)
+_DOT = " · "
 
 
-def _curve_parts(state: Snapshot) -> Iterator[Content]:
-    if state.status:
-        yield line((state.status, WARN))
-    if state.draft and state.outcome and state.outcome.is_too_small:
-        yield line(("too small to trust", DIM))
-    if state.draft:
-        yield clickable(line(("A", bold(KEY)), " why"), "app.account")
-    if not (state.saved and (scores := state.scores)):
-        return
-    source = "" if scores.curve.source == "fitted" else f" ({scores.curve.source})"
-    bar = moved(state.saved.bar, scores.bar, ".3f")
-    yield line((f"bar {bar}{source}", WARN if "→" in bar else DIM))
-    if (auc := scores.fit.auc) is not None:
-        yield line(
-            (f"AUC {auc:.3f}", DIM if auc >= NEAR_FLOOR else BAD if scores.fit.refusal else WARN)
-        )
+def engine_line(state: State, status: str, width: int) -> Content:
+    """Say how much is unsaved and what the encoder is doing, or else what is being scored."""
+    project = state.project
+    parts = [line((f"{len(project.draft)} unsaved", bold(WARN)))] if project.draft else []
+    if status and state.is_scored:
+        parts.append(line((status, WARN)).truncate(width, ellipsis=True))
+    lane = project.scorer.embedder.model.lane
+    engine = project.scorer.matcher.id + ("" if lane == "en" else f" {lane}")
+    parts.append(clickable(line((engine, KEY)), "app.matcher"))
+    parts.append(line(counted(len(state.workspace.ways), "way")))
+    return _as_many_as_fit(parts, width)
 
 
-def banner_text(state: Snapshot) -> Content:
-    """What the author must know before trusting anything else on screen."""
-    found: list[Part] = []
+def totals_line(state: State, status: str, width: int) -> Content:
+    """Answer whether the draft is better. A click opens the account."""
+    scores, outcome = state.scores, state.outcome
+    if scores is None:
+        return line((status, WARN) if status else (f"totals {UNKNOWN}", DIM))
+    before, after = outcome.totals if outcome else (scores.totals, scores.totals)
+    lead = line(verdict_badge(outcome), " ") if outcome else line()
+    totals = line(lead, joined(_DOT, _totals(before, after, with_wholes=True)))
+    if totals.cell_length > width:
+        totals = line(lead, joined("  ", _totals(before, after, with_wholes=False)))
+    details = _as_many_as_fit(_details(state), width - totals.cell_length - 2)
+    return apart(clickable(totals, "app.account"), details, width)
+
+
+def cause_lines(state: State, width: int) -> Content:
+    """Show apart what the aliases did and what the refit does, if the draft moves the bar."""
+    outcome = state.outcome
+    if outcome is None:
+        return line()
+    rows = []
+    if outcome.has_bar_moved:
+        offer = key_hints({"H": "holds the bar"}) if outcome.should_hold_bar else line()
+        rows.append(_cause("aliases, at the old bar", outcome.at_old_bar, line(), width))
+        rows.append(_cause(f"refit, {outcome.bar_text}", outcome.by_refit, offer, width))
+    if outcome.new_failures:
+        titles = listed([check.title for check in outcome.new_failures], 3)
+        rows.append(line((f"✗ The draft newly fails the gate: {titles}. Press G to see why.", BAD)))
+    return lines(rows)
+
+
+def banner_text(state: State) -> Content:
+    """Say what the author must know before trusting anything else on the screen."""
+    project = state.project
+    warnings: list[Part] = []
     if state.failure:
-        found.append((f"No new scores (R tries again). {state.failure}", BAD))
-    clashes = [clash.way for clash in state.draft.clashes(state.workspace)]
-    if stale := [*clashes, *map(str, state.staged.refused)]:
-        found.append(
-            (
-                f"Press ! to settle: changed on disk under a staged edit: {listed(stale, 2)}",
-                bold(BAD),
-            )
-        )
-    lost = [problem for problem in state.on_disk.problems if problem.kind in ("unreadable", "lost")]
+        warnings.append((f"There are no new scores. Press R to try again. {state.failure}", BAD))
+    stale = [*(clash.way for clash in project.clashes), *project.staged.refused]
+    if stale:
+        text = f"Changed on disk under a staged edit: {listed(stale, 2)}. Press ! to settle it."
+        warnings.append((text, bold(BAD)))
+    problems = project.saved.workspace.problems
+    lost = [problem for problem in problems if problem.kind in ("unreadable", "lost")]
     if lost:
-        more = f" F shows all {len(lost)}." if len(lost) > 1 else ""
-        found.append((f"Not used: {state.on_disk.layout.describe(lost[0])}.{more}", BAD))
-    if (scores := state.scores or state.saved) and (notes := scores.notes()):
-        found.append((" ".join(notes), WARN))
-    return lines(found)
+        more = f" Press F to see all {len(lost)}." if len(lost) > 1 else ""
+        warnings.append((f"Not used: {project.layout.describe(lost[0])}.{more}", BAD))
+    scores = state.scores or state.saved_scores
+    if scores and scores.notes():
+        warnings.append((" ".join(scores.notes()), WARN))
+    return lines(warnings)
 
 
-def breadth_line(state: Snapshot, width: int) -> Content:
+def breadth_line(state: State, width: int) -> Content:
+    """Show how many ways the prompts of each bucket fire. A click opens the bucket."""
     panel = state.workspace.panel
     if not panel.buckets:
-        return clickable(line(("No panel yet: P offers a starter one.", DIM)), "app.panel")
-    before, after = (side.breadths() if side else {} for side in (state.saved, state.scores))
-    pieces = []
-    for number, name in enumerate(panel.buckets):
+        return clickable(line(("There is no panel yet. Press P for a starter.", DIM)), "app.panel")
+    before, after = (side.breadths() if side else {} for side in (state.saved_scores, state.scores))
+    buckets = []
+    for index, name in enumerate(panel.buckets):
         figure = (UNKNOWN if panel.buckets[name] else "n/a", DIM)
         if name in after and after[name].counts:
-            old, new, rule = before[name], after[name], panel.expectations.rule(name)
-            arrow = "▼" if new.mean < old.mean else "▲" if new.mean > old.mean else ""
-            fails, is_wide = (
-                most is not None and new.max > most for most in (rule.max, rule.usual)
-            )
-            mark, style = (" ✗", bold(BAD)) if fails else (" !", WARN) if is_wide else ("", "")
-            means = moved(f"{round(old.mean, 1):g}", f"{round(new.mean, 1):g}")
-            figure = (means + arrow + mark, style or trend(old.mean, new.mean))
-        pieces.append(clickable(line((f"{name} ", DIM), figure), f"app.panel({number})"))
-    roomy = Content("   ").join([line(("mean breadth", f"italic {DIM}")), *pieces])
-    return roomy if roomy.cell_length <= width else Content("  ").join(pieces)
+            rule = panel.expectations.rule(name)
+            figure = _breadth(before[name], after[name], rule.usual, rule.max)
+        buckets.append(clickable(line((f"{name} ", DIM), figure), f"app.panel({index})"))
+    roomy = joined("   ", [("mean breadth", LABEL), *buckets])
+    return roomy if roomy.cell_length <= width else joined("  ", buckets)
+
+
+def _totals(before: Tally, after: Tally, *, with_wholes: bool) -> list[Content]:
+    def figure(name: str, counts: tuple[str, str], whole: int | None = None) -> Content:
+        if whole == 0:
+            return line(f"{name} n/a")
+        out_of = f" of {whole}" if whole and with_wholes else ""
+        return line(f"{name} ", (counts[0], bold(counts[1])), out_of)
+
+    parts = []
+    if before.has_reviews or after.has_reviews:
+        wanted = successes(before.wanted_firing, after.wanted_firing)
+        parts.append(figure("misfires", faults(before.all_misfires, after.all_misfires)))
+        parts.append(figure("wanted", wanted, after.wanted))
+    parts.append(figure("firing", successes(before.firing, after.firing), after.intents))
+    return [*parts, figure("bleed", faults(before.bleed, after.bleed))]
+
+
+def _details(state: State) -> list[Content]:
+    scores, outcome = state.project.scores, state.outcome
+    parts = []
+    if outcome:
+        parts.append(line("net ", (signed(outcome.net), bold(gain_style(outcome.net)))))
+        parts.append(key_hints({"A": "why"}))
+        if outcome.changes.is_within_chance:
+            parts.append(line(("too small to trust", DIM)))
+    source = "" if scores.curve.source == "fitted" else f" ({scores.curve.source})"
+    parts.append(line((f"bar {scores.bar:.3f}{source}", DIM)))
+    if scores.fit.auc is not None:
+        style = DIM if scores.fit.auc >= NEAR_FLOOR else BAD if scores.fit.refusal else WARN
+        parts.append(line((f"AUC {scores.fit.auc:.3f}", style)))
+    return parts
+
+
+def _cause(name: str, shift: Shift, offer: Content, width: int) -> Content:
+    net = f"net {signed(shift.net)}", bold(gain_style(shift.net))
+    text = line((f"{name + ':':25}", LABEL), net, (f"  {shift}", DIM))
+    room = width - offer.cell_length - 2 if offer else width
+    return apart(text.truncate(room, ellipsis=True), offer, width)
+
+
+def _breadth(
+    before: Breadth, after: Breadth, usual: int | None, most: int | None
+) -> tuple[str, str]:
+    means = moved(f"{round(before.mean, 1):g}", f"{round(after.mean, 1):g}")
+    means += "▼" if after.mean < before.mean else "▲" if after.mean > before.mean else ""
+    if most is not None and after.max > most:
+        return f"{means} ✗", bold(BAD)
+    if usual is not None and after.max > usual:
+        return f"{means} !", WARN
+    return means, gain_style(before.mean - after.mean)
+
+
+def _as_many_as_fit(parts: list[Content], width: int) -> Content:
+    while joined(_DOT, parts).cell_length > max(0, width):
+        parts = parts[:-1]
+    return joined(_DOT, parts)

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
-from textual import events
+from textual import events, on
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.message import Message
@@ -13,7 +13,8 @@ from textual.widget import Widget
 from alias_tui.tui.content import DIM, KEY, fitted, line, lines, wrapped
 
 T = TypeVar("T")
-Draw = Callable[[T, int, bool], Sequence[Content]]  # An item, the width, and whether it may wrap.
+# This is given an item, the width and whether there is room to wrap, and gives the item's lines.
+Draw = Callable[[T, int, bool], Sequence[Content]]
 
 _WHEEL_ROWS = 2
 _HEIGHT_TO_WRAP_ALL = 20
@@ -27,7 +28,10 @@ class Heading:
 
 
 class VirtualList(Widget, Generic[T], can_focus=True):
-    """`OptionList` and `DataTable` measure every row, and a toggle changes thousands."""
+    """`OptionList` and `DataTable` measure every row, and one toggle can change thousands.
+
+    A double click presses enter, so the list's owner needs only a binding for that key.
+    """
 
     ALLOW_SELECT = False
     COMPONENT_CLASSES: ClassVar[set[str]] = {"virtual-list--cursor"}
@@ -40,23 +44,35 @@ class VirtualList(Widget, Generic[T], can_focus=True):
         Binding("end", "end(1)", show=False),
     ]
 
+    @dataclass
     class Moved(Message):
-        pass
+        """The user has moved the cursor."""
+
+        virtual_list: "VirtualList[Any]"
+
+        @property
+        def control(self) -> "VirtualList[Any]":
+            return self.virtual_list
 
     def __init__(
-        self, draw: Draw[T], id: str | None = None, *, key: Callable[[T], Hashable] = lambda it: it
+        self,
+        draw: Draw[T],
+        id: str | None = None,
+        *,
+        key: Callable[[T], Hashable] = lambda item: item,
     ) -> None:
+        """The `key` of an item tells whether it is still there after the list is filled again."""
         super().__init__(id=id)
         self.auto_links = False
         self.items: Sequence[T | Heading] = ()
         self.cursor = 0
         self.has_been_moved = False
-        self._empty = ""
+        self._empty_text = ""
         self._draw = draw
         self._key = key
         self._top = 0
-        self._in_view: list[int] = []  # The item on each line.
-        self._wanted: Hashable = None  # The cursor's item, kept while the list is without it.
+        self._index_by_line: list[int] = []
+        self._cursor_key: Hashable = None  # This outlasts a time when the list lacks the item.
 
     @property
     def current(self) -> T | None:
@@ -64,110 +80,119 @@ class VirtualList(Widget, Generic[T], can_focus=True):
         return None if isinstance(item, Heading) else item
 
     def fill(self, items: Sequence[T | Heading], empty: str = "", *, reset: bool = False) -> None:
-        """The cursor stays on its item if that is still there, and otherwise at its place."""
+        """Show new items. The cursor stays on its item if it can, and otherwise on its row."""
         if reset:
-            self.cursor, self._top, self._wanted = 0, 0, None
-        self.items, self._empty = items, empty
+            self.cursor, self._top, self._cursor_key = 0, 0, None
+        self.items, self._empty_text = items, empty
         if items:
-            self._place(self._index_of(self._wanted), 1)
+            self._put_cursor(self._index_of(self._cursor_key), 1)
         self.refresh()
 
     def select(self, key: Hashable) -> None:
-        self._wanted, self.has_been_moved = key, True
-        self.fill(self.items, self._empty)
+        self._cursor_key, self.has_been_moved = key, True
+        self.fill(self.items, self._empty_text)
 
     def render(self) -> Content:
         width, height = self.size
         if not self.items:
-            return lines((f" {text}", DIM) for text in wrapped(self._empty, width - 2, height or 1))
+            rows = wrapped(self._empty_text, width - 2, height or 1)
+            return lines((f" {row}", DIM) for row in rows)
         drawn = self._window(width - 2, height)
-        self._in_view = [at for at, _ in drawn]
-        shown, count = len(set(self._in_view)), len(self.items)
-        size = max(1, height * shown // count) if shown < count else 0
-        thumb = (height - size) * self._top // max(1, count - shown)
+        self._index_by_line = [index for index, _ in drawn]
+        shown, count = len(set(self._index_by_line)), len(self.items)
+        thumb_height = max(1, height * shown // count) if shown < count else 0
+        thumb_top = (height - thumb_height) * self._top // max(1, count - shown)
         return lines(
-            self._framed(row, width, at == self.cursor, thumb <= y < thumb + size)
-            for y, (at, row) in enumerate(drawn)
+            self._framed(row, width, index == self.cursor, 0 <= y - thumb_top < thumb_height)
+            for y, (index, row) in enumerate(drawn)
         )
 
     def action_move(self, step: int) -> None:
         if self.items:
             self.has_been_moved = True
-            self._place(self.cursor + step, 1 if step > 0 else -1)
+            self._put_cursor(self.cursor + step, 1 if step > 0 else -1)
             self.refresh()
-            self.post_message(self.Moved())
+            self.post_message(self.Moved(self))
 
     def action_page(self, direction: int) -> None:
-        self.action_move(direction * max(1, len(set(self._in_view)) - 1))
+        self.action_move(direction * max(1, len(set(self._index_by_line)) - 1))
 
     def action_end(self, direction: int) -> None:
         self.action_move(direction * len(self.items))
 
-    def on_click(self, event: events.Click) -> None:
-        if (at := event.get_content_offset(self)) and at.y < len(self._in_view):
-            if event.chain == 2:
-                self.app.simulate_key("enter")
-            else:
-                self.action_move(self._in_view[at.y] - self.cursor)
+    @on(events.Click)
+    def _move_to_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        if offset is None or offset.y >= len(self._index_by_line):
+            return
+        if event.chain == 2:
+            self.app.simulate_key("enter")
+        else:
+            self.action_move(self._index_by_line[offset.y] - self.cursor)
 
-    def on_mouse_scroll_down(self) -> None:
-        self.action_move(_WHEEL_ROWS)
-
-    def on_mouse_scroll_up(self) -> None:
-        self.action_move(-_WHEEL_ROWS)
+    @on(events.MouseScrollDown)
+    @on(events.MouseScrollUp)
+    def _move_by_wheel(self, event: events.MouseEvent) -> None:
+        is_down = isinstance(event, events.MouseScrollDown)
+        self.action_move(_WHEEL_ROWS if is_down else -_WHEEL_ROWS)
 
     def _window(self, width: int, height: int) -> list[tuple[int, Content]]:
-        """Scrolls as little as it takes to show the cursor's item, and the one before it."""
-        rows: dict[int, Sequence[Content]] = {}
+        """Draw the lines in view, scrolling just enough to show the cursor and the item above."""
+        drawn_items: dict[int, list[tuple[int, Content]]] = {}
         has_room = height >= min(_HEIGHT_TO_WRAP_ALL, 2 * len(self.items))
 
-        def row(at: int) -> Sequence[Content]:
-            if at not in rows:
-                may_wrap = has_room or (at == self.cursor and self.has_focus)
-                if isinstance(item := self.items[at], Heading):
-                    rows[at] = [line((fitted(item.text, width), f"bold {DIM}"))]
-                else:
-                    rows[at] = self._draw(item, width, may_wrap)
-            return rows[at]
+        def lines_of(index: int) -> list[tuple[int, Content]]:
+            if index not in drawn_items:
+                may_wrap = has_room or (index == self.cursor and self.has_focus)
+                rows = self._draw_item(self.items[index], width, may_wrap)
+                drawn_items[index] = [(index, row) for row in rows]
+            return drawn_items[index]
 
-        top, used = self.cursor, len(row(self.cursor))
-        highest = max(0, min(self._top, self.cursor - 1))
-        while top > highest and (used := used + len(row(top - 1))) <= height:
+        top, drawn = self.cursor, list(lines_of(self.cursor))
+        wanted_top = max(0, min(self._top, self.cursor - 1))
+        while top > wanted_top and len(drawn) + len(lines_of(top - 1)) <= height:
             top -= 1
-        drawn: list[tuple[int, Content]] = []
-        for at in range(top, len(self.items)):
+            drawn[:0] = lines_of(top)
+        for index in range(self.cursor + 1, len(self.items)):
             if len(drawn) >= height:
                 break
-            drawn += [(at, its) for its in row(at)]
-        while top and len(drawn) + len(row(top - 1)) <= height:  # The list has shrunk.
+            drawn += lines_of(index)
+        # If the list has shrunk, earlier items fill the room that is left.
+        while top and len(drawn) < height and len(drawn) + len(lines_of(top - 1)) <= height:
             top -= 1
-            drawn[:0] = [(top, its) for its in row(top)]
+            drawn[:0] = lines_of(top)
         self._top = top
         return drawn[:height]
 
+    def _draw_item(self, item: T | Heading, width: int, may_wrap: bool) -> Sequence[Content]:
+        if isinstance(item, Heading):
+            return [line((fitted(item.text, width), f"bold {DIM}"))]
+        return self._draw(item, width, may_wrap)
+
     def _framed(self, row: Content, width: int, is_cursor: bool, is_thumb: bool) -> Content:
         mark = ("▌" if self.has_focus else "▏", KEY) if is_cursor else " "
-        framed = line(
-            mark, row.truncate(max(0, width - 2), pad=True), ("▐", DIM) if is_thumb else " "
-        )
+        thumb = ("▐", DIM) if is_thumb else " "
+        framed = line(mark, row.truncate(max(0, width - 2), pad=True), thumb)
         if not is_cursor:
             return framed
         return framed.stylize_before(self.get_visual_style("virtual-list--cursor", partial=True))
 
     def _index_of(self, key: Hashable) -> int:
-        for at in (self.cursor, *range(len(self.items))) if key is not None else ():
-            item = self.items[min(at, len(self.items) - 1)]
+        if key is None:
+            return self.cursor
+        for index in (min(self.cursor, len(self.items) - 1), *range(len(self.items))):
+            item = self.items[index]
             if not isinstance(item, Heading) and self._key(item) == key:
-                return at
+                return index
         return self.cursor
 
-    def _place(self, index: int, direction: int) -> None:
-        count = len(self.items)
-        index = max(0, min(index, count - 1))
-        onwards, back = range(index, count), range(index, -1, -1)
-        for places in (onwards, back) if direction > 0 else (back, onwards):
-            for at in places:
-                if not isinstance(item := self.items[at], Heading):
-                    self.cursor, self._wanted = at, self._key(item)
+    def _put_cursor(self, index: int, direction: int) -> None:
+        """Put the cursor on the nearest item that is no heading, looking in `direction` first."""
+        self.cursor = max(0, min(index, len(self.items) - 1))
+        onwards, back = range(self.cursor, len(self.items)), range(self.cursor, -1, -1)
+        for indices in (onwards, back) if direction > 0 else (back, onwards):
+            for nearest in indices:
+                item = self.items[nearest]
+                if not isinstance(item, Heading):
+                    self.cursor, self._cursor_key = nearest, self._key(item)
                     return
-        self.cursor = index

@@ -1,0 +1,314 @@
+"""The session holds the open project and its history, and publishes each new state."""
+
+import asyncio
+import contextlib
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from textual import on
+from textual.message import Message
+from textual.reactive import var
+from textual.screen import ModalScreen
+from textual.signal import Signal
+from textual.widget import Widget
+
+from alias_tui.authoring.draft import Draft
+from alias_tui.embedding.encoder import EncoderError, Report
+from alias_tui.errors import UserError
+from alias_tui.evaluation.scores import Scores
+from alias_tui.project import Change, Project, ProjectOptions
+from alias_tui.project.state import EncoderHost
+from alias_tui.tui.content import WARN
+from alias_tui.tui.draft_keeper import DraftKeeper
+from alias_tui.tui.messages import Tell
+from alias_tui.tui.state import State
+from alias_tui.tui.watcher import Watcher
+from alias_tui.tui.workers import AFTER_THE_PAINT, in_thread, stop_if_cancelled, work
+
+T = TypeVar("T")
+
+# The old state stays on screen for this many seconds while the new one is scored, so that an edit
+# and its scores usually come in one paint. After that the new state is shown without scores.
+_PATIENCE_WITH_EDITS = 0.25
+_PATIENCE_WITH_FILES = 2.0
+_BEFORE_PREPARING = 0.3
+
+
+@dataclass(eq=False)
+class _Step:
+    """One thing that can be undone: a change of the draft, a write, or a save, which is both."""
+
+    name: str
+    drafts: tuple[Draft, Draft] | None = None  # These are the drafts before and after.
+    written: Change | None = None
+    applied: Any = None  # `Project.apply` gave this, and `Project.undo` takes it.
+
+
+class Session(Widget):
+    """This node is never displayed. It is a widget so that it can own workers and timers.
+
+    Tabs draw `state`. Actions build their changes from `project`, which may be a moment newer.
+    """
+
+    DEFAULT_CSS = "Session { display: none; }"
+
+    status = var("")  # This is the encoder's line of progress.
+
+    class FilesChanged(Message, bubble=False):
+        pass
+
+    @dataclass
+    class StatusReported(Message, bubble=False):
+        status: str
+
+    def __init__(
+        self,
+        options: ProjectOptions,
+        transcripts: Sequence[Path] | None,
+        host_encoder: Callable[[Report], EncoderHost],
+    ) -> None:
+        """Open the project, and score it if the cache holds all of its vectors."""
+        super().__init__()
+        host = host_encoder(self._report_status)
+        self.project = Project.open(options, host, may_create_files=True, may_be_empty=True)
+        self.transcripts = transcripts  # None means that no transcripts were asked for.
+        self.state = State(self.project, self.project.score_from_cache())
+        self.changed: Signal[State] = Signal(self, "changed")
+        self.launch_scores = self.state.scores
+        self.keeper = DraftKeeper(self.project)
+        self._staged_draft = self.project.draft  # It lacks any text that is still being typed.
+        self._done: list[_Step] = []
+        self._undone: list[_Step] = []
+        self._disk_lock = asyncio.Lock()  # Writes and reloads take turns, in the order asked.
+        self._scoring_lock = threading.Lock()
+        self._watcher = Watcher(
+            lambda: self.project.saved.workspace,
+            lambda: self.post_message(self.FilesChanged()),
+            lambda reason: self.tell(reason, WARN),
+        )
+
+    def start(self) -> None:
+        """Load the model, score whatever the cache did not hold, and watch the files."""
+        self._adopt(self.project, _PATIENCE_WITH_EDITS)
+        self._warm_up_encoder()
+        self._watcher.start()
+
+    def retry(self) -> None:
+        """Read the files again, and give a failed encoder another chance."""
+        self.state = replace(self.state, failure=None)
+        self._adopt(self.project, _PATIENCE_WITH_EDITS)
+        self._warm_up_encoder()
+        self.reload()
+
+    async def close(self, *, keep_draft: bool) -> None:
+        """Finish any writes, and store or drop the draft. A failure leaves the session open."""
+        for worker in [worker for worker in self.workers if worker.group == "write"]:
+            await asyncio.shield(worker.wait())
+        await in_thread(lambda: self.keeper.close(self.project.draft if keep_draft else Draft()))
+
+    def on_unmount(self) -> None:
+        self._watcher.stop()
+        with contextlib.suppress(UserError):  # There is no screen left to show an error on.
+            self.keeper.close(self.project.draft)
+        self.project.close()
+
+    def tell(self, text: str, style: str = "") -> None:
+        """Show a sentence over the footer until the next key."""
+        self.post_message(Tell(text, style))
+
+    async def ask(self, dialog: ModalScreen[T]) -> T:
+        """Show a dialog from a worker, and wait for its answer."""
+        return await self.app.push_screen_wait(dialog)
+
+    def scored_project(self) -> Project:
+        """Give the project to an action that needs scores, or refuse if they are not ready."""
+        if not self.state.is_scored or self.state.project is not self.project:
+            raise UserError("That needs scores, which are not ready.")
+        return self.project
+
+    def stage(self, change: Change) -> None:
+        """Take a change to ways into the draft, as one step that `u` undoes."""
+        assert change.draft is not None
+        self._record(_Step(change.name, (self._staged_draft, change.draft)))
+        self._take_draft(change.draft)
+
+    def preview(self, draft: Draft | None) -> None:
+        """Score text that is being typed, as if it were staged. None goes back to what is."""
+        project = self.project.with_draft(self._staged_draft if draft is None else draft)
+        self._adopt(project, _PATIENCE_WITH_EDITS, holds_keys=draft is None)
+
+    def apply(self, change: Change) -> "asyncio.Future[bool | None]":
+        """Write a change at once, as one step that `u` undoes. A failure is shown as a message.
+
+        The result may be awaited. It is true once the change is written and read back.
+        """
+        return asyncio.shield(self._write(change).wait())
+
+    @work(group="write")
+    async def undo(self) -> None:
+        async with self._disk_lock:
+            if not self._done:
+                raise UserError("There is nothing to undo.")
+            step = self._done[-1]
+            if step.written:
+                await in_thread(lambda: self.project.undo(step.applied), holds_keys=True)
+            self._done.remove(step)
+            self._undone.append(step)
+            await self._follow(step, step.drafts[0] if step.drafts else None)
+            self.tell(f"Undid: {step.name}")
+
+    @work(group="write")
+    async def redo(self) -> None:
+        async with self._disk_lock:
+            if not self._undone:
+                raise UserError("There is nothing to redo.")
+            step = self._undone.pop()
+            change = step.written
+            if change:
+                step.applied = await in_thread(lambda: self.project.apply(change), holds_keys=True)
+            self._done.append(step)
+            await self._follow(step, step.drafts[1] if step.drafts else None)
+            self.tell(f"Redid: {step.name}")
+
+    @on(FilesChanged)
+    def _follow_files(self) -> None:
+        self.reload()
+
+    @work(group="reload", exclusive=True)
+    async def reload(self) -> None:
+        async with self._disk_lock:
+            await self._replace_project(Project.reloaded, holds_keys=False)
+
+    @work(group="switch")
+    async def switch(self, switched: Callable[[Project], Project]) -> None:
+        """Go on with another matcher or language lane. The draft stays."""
+        earlier = self.project
+        async with self._disk_lock:
+            await self._replace_project(switched, patience=_PATIENCE_WITH_EDITS)
+        if earlier.scorer.embedder is not self.project.scorer.embedder:
+            earlier.close()
+            self.status, self.state = "", replace(self.state, failure=None)
+            self._warm_up_encoder()
+        self.launch_scores = None
+
+    def fail(self, error: EncoderError) -> None:
+        """Note that the encoder cannot be used. Whatever is cached is still shown."""
+        self.status = ""
+        self._publish(replace(self.state, failure=str(error)))
+
+    @on(StatusReported)
+    def _show_status(self, message: StatusReported) -> None:
+        self.status = message.status
+
+    def _report_status(self, status: str) -> None:
+        self.post_message(self.StatusReported(status))
+
+    def _record(self, step: _Step) -> None:
+        self._done.append(step)
+        self._undone.clear()
+
+    def _take_draft(self, draft: Draft) -> None:
+        self._staged_draft = draft
+        self._adopt(self.project.with_draft(draft), _PATIENCE_WITH_EDITS)
+
+    @work(group="write")
+    async def _write(self, change: Change) -> bool:
+        async with self._disk_lock:
+            step = _Step(change.name, written=change)
+            step.applied = await in_thread(lambda: self.project.apply(change), holds_keys=True)
+            self._record(step)
+            if change.draft is None:
+                await self._follow(step, None)
+            else:
+                before = self._staged_draft
+                await self._follow(step, _left_unsaved(before, change.draft))
+                step.drafts = before, self._staged_draft
+        return True
+
+    async def _follow(self, step: _Step, draft: Draft | None) -> None:
+        """Bring the project up to a step that was just done or undone, with any new draft."""
+        if draft is None:
+            await self._replace_project(Project.reloaded)
+        elif step.written:
+            await self._replace_project(
+                lambda project: project.with_draft(Draft()).reloaded().with_draft(draft)
+            )
+            self._staged_draft = draft
+        else:
+            self._take_draft(draft)
+
+    async def _replace_project(
+        self,
+        replaced: Callable[[Project], Project],
+        *,
+        holds_keys: bool = True,
+        patience: float = _PATIENCE_WITH_FILES,
+    ) -> None:
+        earlier, project = None, self.project
+        while earlier is not self.project:  # An edit that comes meanwhile means starting again.
+            earlier = self.project
+            project = await in_thread(lambda: replaced(self.project), holds_keys=holds_keys)
+        if project is not earlier:
+            if self.project.draft is self._staged_draft:
+                self._staged_draft = project.draft
+            self._adopt(project, patience, holds_keys=holds_keys)
+
+    def _adopt(self, project: Project, patience: float, *, holds_keys: bool = True) -> None:
+        self.project = project
+        self._rescore(project, patience, holds_keys)
+        if self.keeper.draft is not project.draft:
+            self.keeper.draft = project.draft
+            self._keep_draft()
+
+    @work(group="rescore", exclusive=True)
+    async def _rescore(self, project: Project, patience: float, holds_keys: bool) -> None:
+        def publish(is_scored: bool) -> None:
+            self._publish(State(project, is_scored, self.state.failure))
+
+        lag = asyncio.get_running_loop().call_later(patience, publish, False)
+        try:
+            holds_keys = holds_keys and self.state.is_scored
+            await in_thread(lambda: self._score(project), holds_keys=holds_keys)
+        except UserError:
+            publish(False)
+            raise
+        finally:
+            lag.cancel()
+        self.launch_scores = self.launch_scores or project.saved.scores
+        publish(True)
+        # Whatever the first edit of these files would have to wait for is worked out now.
+        if not project.draft and not self.state.failure:
+            await asyncio.sleep(_BEFORE_PREPARING)
+            await in_thread(project.prepare)
+
+    def _score(self, project: Project) -> Scores:
+        """Work out all that the screen's thread will read of a project."""
+        with self._scoring_lock:
+            stop_if_cancelled()
+            if project.draft:
+                outcome = project.prepare().outcome
+                _ = outcome.verdict, outcome.totals
+            _ = project.scores.totals
+            return project.scores
+
+    def _publish(self, state: State) -> None:
+        self.state = state
+        self.changed.publish(state)
+
+    @work(group="warm up", exclusive=True)
+    async def _warm_up_encoder(self) -> None:
+        await in_thread(self.project.warm_up_encoder)
+
+    @work(group="keep draft", exclusive=True)
+    async def _keep_draft(self) -> None:
+        await asyncio.sleep(AFTER_THE_PAINT)
+        await in_thread(self.keeper.write)
+
+
+def _left_unsaved(draft: Draft, saved: Draft) -> Draft:
+    """Give whatever was staged while a save was waiting for its lock."""
+    later_edits = {way: edit for way, edit in draft.words.items() if edit != saved.words.get(way)}
+    return Draft(draft.without_operations(*saved.operations).operations, later_edits)
