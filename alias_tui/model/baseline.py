@@ -64,15 +64,15 @@ class Baseline:
     def with_ids(self, renamed: Callable[[str], str]) -> Self:
         """Give the baseline with each way's id passed through `renamed`."""
 
-        def each(ways: tuple[str, ...]) -> tuple[str, ...]:
+        def renamed_all(ways: tuple[str, ...]) -> tuple[str, ...]:
             return tuple(sorted(map(renamed, ways)))
 
         turns = tuple(
             replace(
                 row,
                 labels={renamed(way): label for way, label in row.labels.items()},
-                fires=each(row.fires),
-                fires_after_reply=row.fires_after_reply and each(row.fires_after_reply),
+                fires=renamed_all(row.fires),
+                fires_after_reply=row.fires_after_reply and renamed_all(row.fires_after_reply),
             )
             for row in self.turns
         )

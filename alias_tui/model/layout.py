@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from alias_tui.errors import FileError
+from alias_tui.model.probe import is_table
 from alias_tui.model.problem import Problem
 
 
@@ -43,7 +44,7 @@ class Layout:
     @property
     def evidence_target(self) -> Path:
         """The file that takes the labels which are kept out of the fit."""
-        writable = (path for path in self.chosen_evidence if path.suffix.lower() != ".tsv")
+        writable = (path for path in self.chosen_evidence if not is_table(path))
         return next(writable, self.probes_folder / "evidence.jsonl")
 
     def baseline(self, language_lane: str) -> Path:
@@ -56,7 +57,7 @@ class Layout:
             return "is a built corpus, which cannot be edited; open the ways themselves"
         if path.parent == self.generated_probes:
             return "is generated from the golden files, so it is never written"
-        if path.suffix.lower() == ".tsv":
+        if is_table(path):
             return "is a table of probes, which is read but never written"
         # Real paths are compared, because a link among the project's own ways may lead there.
         if any(path.resolve().is_relative_to(root.resolve()) for root in self.installed):

@@ -8,6 +8,11 @@ from alias_tui.model.turn import Turn
 GOLDEN_SUFFIX = ".golden.jsonl"
 
 
+def is_table(path: Path) -> bool:
+    """Say whether a file of probes is a table, as against JSON Lines."""
+    return path.suffix.lower() == ".tsv"
+
+
 @dataclass(frozen=True, slots=True)
 class Probe:
     turn: Turn
@@ -23,7 +28,7 @@ class Probe:
     @property
     def is_golden(self) -> bool:
         """Whether the row is part of the engine's own test, in a golden file or a table of them."""
-        return self.path.name.endswith(GOLDEN_SUFFIX) or self.path.suffix.lower() == ".tsv"
+        return self.path.name.endswith(GOLDEN_SUFFIX) or is_table(self.path)
 
 
 @dataclass(frozen=True)

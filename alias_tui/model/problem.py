@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Literal, Self
 
 from alias_tui.errors import FileError
-from alias_tui.text import counted
 
 ProblemKind = Literal[
     "broken",  # Neither the engine nor alias-tui can read the way.
@@ -42,7 +41,7 @@ def without_repeats(problems: Iterable[Problem]) -> list[Problem]:
     merged = []
     for first, *others in groups.values():
         if others:
-            tally = f"{len(others) + 1:,} in all: the same in {counted(len(others), 'more place')}"
+            tally = f"{len(others) + 1:,} times in all, of which this is the first"
             first = replace(first, message=f"{first.message} ({tally})")
         merged.append(first)
     return merged

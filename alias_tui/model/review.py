@@ -89,6 +89,12 @@ class Review:
             review = review.with_judgement(way, "wrong")
         return review
 
+    def with_unmarked_wrong(self, shown: Iterable[str]) -> Self:
+        """Record that the author saw these ways fire, so each that has no other mark is wrong."""
+        marked = {*self.named_ways, *self.undecided}
+        seen = dict.fromkeys((*(self.wrong or ()), *shown))
+        return replace(self, wrong=tuple(way for way in seen if way not in marked))
+
     def with_judgement(self, way: str, judgement: Judgement) -> Self:
         def listed(ways: tuple[str, ...], kind: str) -> tuple[str, ...]:
             others = tuple(other for other in ways if other != way)
@@ -105,13 +111,13 @@ class Review:
     def with_ids(self, renamed: Callable[[str], str]) -> Self:
         """Give the review with each way's id passed through `renamed`."""
 
-        def each(ways: tuple[str, ...]) -> tuple[str, ...]:
+        def renamed_all(ways: tuple[str, ...]) -> tuple[str, ...]:
             return tuple(dict.fromkeys(map(renamed, ways)))
 
         return replace(
             self,
-            wanted=each(self.wanted),
-            acceptable=each(self.acceptable),
-            wrong=None if self.wrong is None else each(self.wrong),
-            undecided=each(self.undecided),
+            wanted=renamed_all(self.wanted),
+            acceptable=renamed_all(self.acceptable),
+            wrong=None if self.wrong is None else renamed_all(self.wrong),
+            undecided=renamed_all(self.undecided),
         )

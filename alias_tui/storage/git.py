@@ -10,7 +10,9 @@ from pathlib import Path
 
 from alias_tui.errors import UserError
 from alias_tui.model.layout import Layout
+from alias_tui.model.way import is_within
 from alias_tui.model.workspace import Workspace
+from alias_tui.storage.engine.eligibility import ineligible_ways
 from alias_tui.storage.loading import load_workspace
 
 # A hook sets these for its own repository and index, relative to its own folder.
@@ -47,7 +49,11 @@ def load_revision(layout: Layout, revision: str) -> Workspace:
                     f"The submodule {name} cannot be read as it was at {revision}. Run "
                     "`git submodule update --init --recursive`, and `git fetch` inside it."
                 )
-        return load_workspace(old_layout)
+        workspace = load_workspace(old_layout)
+        # A way whose `when:` needs a file that has since been deleted could still fire then.
+        ways = workspace.every_way.values()
+        ineligible = ineligible_ways(ways, workspace.settings, layout.project, copy.has_or_had)
+        return replace(workspace, ineligible=ineligible)
 
 
 def _repository_of(layout: Layout) -> Path:
@@ -88,6 +94,11 @@ class _RevisionCopy:
             if ".." not in rest.parts and ancestor.resolve().is_relative_to(self._top):
                 return self.root / ancestor.resolve().relative_to(self._top) / rest
         return path
+
+    def has_or_had(self, path: Path) -> bool:
+        """Say whether a path is in the revision, or exists now, as an untracked file may."""
+        name = Path(os.path.relpath(os.path.realpath(path), self._top)).as_posix()
+        return os.path.exists(path) or any(is_within(entry, name) for entry in self._entries)  # noqa: PTH110
 
     def missing_submodules(self) -> list[str]:
         return self._names_with(_SUBMODULE_MODE)

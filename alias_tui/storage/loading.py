@@ -9,7 +9,7 @@ from alias_tui.errors import FileError
 from alias_tui.model.decision import Decision
 from alias_tui.model.layout import Layout
 from alias_tui.model.panel import Panel
-from alias_tui.model.probe import GOLDEN_SUFFIX, Probe
+from alias_tui.model.probe import GOLDEN_SUFFIX, Probe, is_table
 from alias_tui.model.problem import Problem
 from alias_tui.model.review import Review
 from alias_tui.model.workspace import Workspace, check_size
@@ -25,7 +25,7 @@ from alias_tui.storage.engine.probes import (
     parse_probes,
 )
 from alias_tui.storage.engine.settings import read_settings
-from alias_tui.storage.engine.tables import is_table, parse_probe_table
+from alias_tui.storage.engine.tables import parse_probe_table
 from alias_tui.storage.engine.ways import group_by_id, read_way_files, shared_id_problems
 from alias_tui.storage.files.reading import read_text_if_present
 from alias_tui.storage.formats.decisions import parse_decisions
@@ -35,11 +35,11 @@ from alias_tui.text import counted
 
 
 def load_workspace(layout: Layout) -> Workspace:
-    read = read_corpus(layout.corpus) if layout.corpus else read_way_files(_way_roots(layout))
-    ways, unscored = group_by_id(read.files)
-    problems = read.problems
+    way_files = read_corpus(layout.corpus) if layout.corpus else read_way_files(_way_roots(layout))
+    ways, unscored = group_by_id(way_files.files)
+    problems = way_files.problems
     other_ids = ids_without_score(problems)
-    rows = _read_probes(layout, read.golden_files)
+    rows = _read_probes(layout, way_files.golden_files)
     problems += rows.problems
     panel = Panel()
     with _unreadable_as_problem(problems):
@@ -65,7 +65,7 @@ def load_workspace(layout: Layout) -> Workspace:
         reviews=reviews,
         decisions=decisions,
         problems=(*problems, *settings_problems),
-        folders=tuple(read.folders),
+        folders=tuple(way_files.folders),
     )
     workspace = replace(workspace, problems=(*workspace.problems, *cross_file_problems(workspace)))
     check_size(len(workspace.ways), len(workspace.turns))

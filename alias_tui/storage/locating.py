@@ -48,8 +48,9 @@ def find_layout(
         chosen = _nested_root(start)
     # Beside an installed engine, a folder with no ways is a project that has none of its own yet.
     name, root = chosen or (PROJECT if installed else BARE, start)
-    home = root / ".claude" if name == PROJECT else root
-    usual_probes, usual_panel = home / "probes" / PROBES_NAME, home / "panel" / PANEL_NAME
+    data_folder = root / ".claude" if name == PROJECT else root
+    usual_probes = data_folder / "probes" / PROBES_NAME
+    usual_panel = data_folder / "panel" / PANEL_NAME
     if name == CHECKOUT:
         usual_probes, usual_panel = root / _CHECKOUT_PROBES, root / _CHECKOUT_PANEL
     writable_roots = tuple(ways) or (root / _WAYS_FOLDERS.get(name, ""),)
@@ -63,9 +64,9 @@ def find_layout(
         ways=writable_roots,
         probes=probes or usual_probes,
         panel=panel or usual_panel,
-        probes_folder=home / "probes",
+        probes_folder=data_folder / "probes",
         private_reviews=places.private_dir() / private_name / "reviews.jsonl",
-        shared_reviews=home / "reviews" / "reviews.jsonl",
+        shared_reviews=data_folder / "reviews" / "reviews.jsonl",
         chosen_reviews=reviews,
         chosen_evidence=tuple(evidence),
         corpus=corpus,
@@ -108,11 +109,17 @@ def _roots_above(start: Path) -> Iterator[_Root]:
 
 def _layout_of(folder: Path) -> str | None:
     for name, ways in _WAYS_FOLDERS.items():
-        if os.path.isdir(folder / ways):  # noqa: PTH112 (Path raises if it may not look.)
-            is_mere_way = _has_alias(folder / ways / "ways.md") and not _has_probes_or_panel(folder)
-            if name == PROJECT or not is_mere_way:
-                return name
+        if not os.path.isdir(folder / ways):  # noqa: PTH112 (Path raises if it may not look.)
+            continue
+        if name == PROJECT or _has_probes_or_panel(folder) or not _is_one_way(folder / ways):
+            return name
     return None
+
+
+def _is_one_way(folder: Path) -> bool:
+    """Say whether a folder that is called "ways" is itself a way, and not a root of ways."""
+    has_subfolders = any(folder.glob("*/"))
+    return any(map(_has_alias, folder.glob("ways.md" if has_subfolders else "*.md")))
 
 
 def _nested_root(start: Path) -> _Root | None:

@@ -20,7 +20,7 @@ from tests.files import (
     write_settings,
     write_way,
 )
-from tests.storage.support import save
+from tests.storage.support import load, save
 
 
 @pytest.fixture
@@ -77,6 +77,24 @@ def test_the_revisions_probes_are_read_however_they_are_reached(root, reached_by
     commit_all(root)
     write_probes(real, [("new", "team/w", 1)])
     assert said_at_head(root, **chosen) == ["old", "old"]
+
+
+def test_a_way_whose_needed_file_was_deleted_could_fire_at_the_revision(root):
+    for way in ("tracked", "folder", "untracked", "absent"):
+        write_way(root, way, "a", "b", f"when:\n  file_exists: {way}\n")
+    write(root / "tracked", "")
+    write(root / "folder/file", "")
+    commit_all(root.parent)
+    (root / "tracked").rename(root / "untracked")
+    shutil.rmtree(root / "folder")
+    assert list(load(root).ineligible) == ["absent", "folder", "tracked"]
+    assert list(load_revision(find_layout(root), "HEAD").ineligible) == ["absent"]
+
+
+def test_from_the_top_of_a_repository_the_revision_of_the_workspace_below_is_read(root):
+    commit_all(root.parent)
+    change(root)
+    assert said_at_head(root.parent) == ["old", "old"]
 
 
 def make_submodule(top, name):

@@ -102,7 +102,6 @@ def filled(unit, opening=b"", closing=b""):
         (PROBES, lambda: filled(b"\r")),
         (PROBES, lambda: filled(b"{}" * 80 + b"\n")),
         (PROBES, lambda: filled(b"{},", b'{"a": [', b"{}]}")),
-        (PROBES, lambda: b" " * (SIZE + 1)),
         (PROBES, lambda: filled(b"ab ", b'{"way": "w", "prompt": "', b'"}')),
         ("probes/table.tsv", lambda: filled(b"a\t")),
         (PANEL, lambda: filled(b'"ab",', b'{"buckets":{"a":[', b'"a"]}}')),

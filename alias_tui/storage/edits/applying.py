@@ -5,8 +5,25 @@ from dataclasses import replace
 from typing import assert_never
 
 from alias_tui.errors import UserError
-from alias_tui.model import edits as kinds
-from alias_tui.model.edits import AddToPanel, Edit, SetDecisions, SetFireProbability
+from alias_tui.model.edits import (
+    AddToPanel,
+    Edit,
+    HandOverReviews,
+    MoveLabels,
+    MoveWay,
+    NewWay,
+    Reassign,
+    RecordBaseline,
+    RemoveLabelGroup,
+    RemoveLabels,
+    SetAlias,
+    SetBody,
+    SetDecisions,
+    SetFireProbability,
+    SetLabels,
+    SetPattern,
+    SetReviews,
+)
 from alias_tui.model.turn import Turn
 from alias_tui.model.workspace import Workspace, check_size
 from alias_tui.storage.edits import labels, ways
@@ -28,39 +45,39 @@ def edited(workspace: Workspace, edits: Sequence[Edit]) -> Workspace:
 
 def with_edit(workspace: Workspace, edit: Edit, log: EditLog) -> Workspace:
     match edit:
-        case kinds.SetAlias():
+        case SetAlias():
             return ways.set_alias(workspace, edit)
-        case kinds.SetPattern():
+        case SetPattern():
             return ways.set_pattern(workspace, edit)
-        case kinds.SetBody():
+        case SetBody():
             return ways.set_body(workspace, edit)
-        case kinds.NewWay():
+        case NewWay():
             return ways.new_way(workspace, edit)
-        case kinds.MoveWay():
+        case MoveWay():
             return move_way(workspace, edit, log)
-        case kinds.Reassign():
+        case Reassign():
             return labels.reassign(workspace, edit, log)
-        case kinds.SetLabels():
+        case SetLabels():
             return labels.set_labels(workspace, edit, log)
-        case kinds.MoveLabels():
+        case MoveLabels():
             return labels.move_labels(workspace, edit, log)
-        case kinds.RemoveLabels():
+        case RemoveLabels():
             return labels.remove_labels(workspace, edit, log)
-        case kinds.RemoveLabelGroup():
+        case RemoveLabelGroup():
             return labels.remove_label_group(workspace, edit, log)
-        case kinds.SetReviews():
+        case SetReviews():
             return with_reviews_edited(workspace, edit)
-        case kinds.HandOverReviews():
+        case HandOverReviews():
             if edit.target not in workspace.every_way:
                 raise UserError(f'No way is called "{edit.target}", so it cannot take reviews.')
             return with_reviews_edited(workspace, edit)
-        case kinds.SetFireProbability():
+        case SetFireProbability():
             return _set_fire_probability(workspace, edit)
-        case kinds.SetDecisions():
+        case SetDecisions():
             return _set_decisions(workspace, edit)
-        case kinds.AddToPanel():
+        case AddToPanel():
             return _add_to_panel(workspace, edit)
-        case kinds.RecordBaseline():
+        case RecordBaseline():
             return workspace  # A baseline is no part of a workspace, so only a save acts on this.
         case _:
             assert_never(edit)

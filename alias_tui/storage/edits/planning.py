@@ -6,8 +6,20 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from alias_tui.errors import FileError, UserError
-from alias_tui.model import edits as kinds
-from alias_tui.model.edits import Edit, MoveWay, RecordBaseline, id_after
+from alias_tui.model.edits import (
+    AddToPanel,
+    Edit,
+    MoveLabels,
+    MoveWay,
+    Reassign,
+    RecordBaseline,
+    RemoveLabelGroup,
+    RemoveLabels,
+    SetDecisions,
+    SetFireProbability,
+    SetLabels,
+    id_after,
+)
 from alias_tui.model.layout import Layout
 from alias_tui.model.probe import GOLDEN_SUFFIX, Probe
 from alias_tui.model.workspace import Workspace
@@ -36,11 +48,11 @@ from alias_tui.storage.loading import every_probe, load_workspace
 
 LANGUAGE_LANES = ("en", "multi")
 _PROBE_EDITS = (
-    kinds.SetLabels,
-    kinds.MoveLabels,
-    kinds.RemoveLabels,
-    kinds.RemoveLabelGroup,
-    kinds.Reassign,
+    SetLabels,
+    MoveLabels,
+    RemoveLabels,
+    RemoveLabelGroup,
+    Reassign,
     MoveWay,
 )
 
@@ -115,8 +127,8 @@ def _check_readable(workspace: Workspace, edits: Sequence[Edit]) -> None:
     layout = workspace.layout
     changes_probes = any(isinstance(edit, _PROBE_EDITS) for edit in edits)
     is_needed = {
-        layout.decisions: any(isinstance(edit, kinds.SetDecisions | MoveWay) for edit in edits),
-        layout.panel: any(isinstance(edit, kinds.AddToPanel) for edit in edits),
+        layout.decisions: any(isinstance(edit, SetDecisions | MoveWay) for edit in edits),
+        layout.panel: any(isinstance(edit, AddToPanel) for edit in edits),
         # Reviews are read again when they are edited, and a fault is raised then.
         **dict.fromkeys(review_files(layout), False),
     }
@@ -207,7 +219,7 @@ def _settings_rewrites(
 ) -> Iterator[Rewrite]:
     path, settings = before.layout.settings, after.settings
     # The file is written even if the value is already in force, since that may be the user's.
-    sets_probability = any(isinstance(edit, kinds.SetFireProbability) for edit in edits)
+    sets_probability = any(isinstance(edit, SetFireProbability) for edit in edits)
     if settings.ways == before.settings.ways and not sets_probability:
         return
     text = read_text_if_present(path)

@@ -17,6 +17,7 @@ from alias_tui.storage.files.reading import data_lines, read_text_if_present
 from alias_tui.storage.files.row_files import with_rows
 from alias_tui.storage.formats.reviews import (
     FIRST_LINE,
+    QUEUE_KEYS,
     check_review_count,
     review_files,
     review_row,
@@ -87,12 +88,12 @@ def _file_rewrite(
 def _updated_line(line: str, old: Review, new: Review) -> str:
     """Change only the keys that differ, so that the row keeps its author's order and form."""
     row, old_row, new_row = json.loads(line), review_row(old), review_row(new)
-    for key in old_row.keys() - new_row.keys():
-        del row[key]
-    row |= {
-        key: value for key, value in new_row.items() if key not in old_row or old_row[key] != value
-    }
-    return json_line(row)
+    # The queue's keys would go on naming ways by their old ids, and "wrong" says all they meant.
+    dropped = {*QUEUE_KEYS, *(old_row.keys() - new_row.keys())}
+    changed = {key: value for key, value in new_row.items() if old_row.get(key) != value}
+    if "fires" in row and "wrong" in new_row:
+        changed["wrong"] = new_row["wrong"]
+    return json_line({key: value for key, value in row.items() if key not in dropped} | changed)
 
 
 def _edited_file(

@@ -2,16 +2,21 @@
 
 import functools
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from alias_tui.model.settings import Settings
 from alias_tui.model.way import Way
 
 
-def ineligible_ways(ways: Iterable[Way], settings: Settings, project: Path) -> dict[str, str]:
+def ineligible_ways(
+    ways: Iterable[Way],
+    settings: Settings,
+    project: Path,
+    exists: Callable[[Path], bool] = os.path.exists,
+) -> dict[str, str]:
     """Give the reason for each way, scored or not, that takes no part."""
-    reasons = {way.id: _ineligible_because(way, settings, project) for way in ways}
+    reasons = {way.id: _ineligible_because(way, settings, project, exists) for way in ways}
     return {way: reason for way, reason in reasons.items() if reason}
 
 
@@ -35,7 +40,9 @@ def switched_off_because(way: str, settings: Settings) -> str | None:
     return None
 
 
-def _ineligible_because(way: Way, settings: Settings, project: Path) -> str | None:
+def _ineligible_because(
+    way: Way, settings: Settings, project: Path, exists: Callable[[Path], bool]
+) -> str | None:
     triggers = way.last_file.triggers
     if triggers.left_out_because:
         return f"the engine leaves it out: {triggers.left_out_because}"
@@ -52,7 +59,7 @@ def _ineligible_because(way: Way, settings: Settings, project: Path) -> str | No
         if os.path.realpath(wanted) != os.path.realpath(project):
             return f"its when: needs the project {triggers.when_project}"
     needed_file = triggers.when_file_exists
-    if needed_file and not os.path.exists(project / needed_file):  # noqa: PTH110
+    if needed_file and not exists(project / needed_file):
         return f"its when: needs the file {needed_file}"
     return None
 

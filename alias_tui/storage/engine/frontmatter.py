@@ -79,9 +79,8 @@ def parse_frontmatter(text: str, path: Path) -> Frontmatter | None:
         problems += _value_problems(plain, field, path)
     key, reason = next(_reasons_for_no_alias(plain, alias), ("", None))
     if reason:
-        problems.append(
-            Problem(path, plain.line_of(key), f"{reason}: to the engine it is unscored")
-        )
+        message = f"{reason}, so to the engine it is unscored"
+        problems.append(Problem(path, plain.line_of(key), message))
     return Frontmatter(text, start, end, members, body, alias, tuple(problems), reason)
 
 
@@ -129,7 +128,7 @@ def _reasons_for_no_alias(frontmatter: Frontmatter, alias: Alias) -> Iterator[tu
     """Give each key that keeps the engine from finding the alias, with the reason."""
     for field in FIELDS:
         if not frontmatter.raw_match(field):
-            yield field, f"the key is not written plainly as {field}:"
+            yield field, f'the key is not written plainly as "{field}:"'
     if not alias.description.strip():
         yield "description", "the description is empty"
     if frontmatter.members["vocabulary"].value.is_null:

@@ -56,7 +56,7 @@ class _StoredWeights(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class _StoredExpectations(_StoredRises):
-    version: int | UnsetType = UNSET
+    version: float | UnsetType = UNSET
     recall_drop: _Limit = UNSET
     way_recall_drop: _Limit = UNSET
     bleed_rise: _Limit = UNSET
@@ -105,9 +105,9 @@ def with_prompts(text: str | None, added: Mapping[str, Sequence[str]], path: Pat
 
 
 def _expectations(document: dict[str, Any], text: str, path: Path) -> Expectations:
-    ours = document.get("alias_tui")
-    if isinstance(ours, dict) and ours.get("version", VERSION) != VERSION:
-        check_version(ours["version"], VERSION, path, line_of(text, ["alias_tui"]))
+    section = document.get("alias_tui")
+    if isinstance(section, dict) and "version" in section:
+        check_version(section["version"], VERSION, path, line_of(text, ["alias_tui"]))
     stored = validated(document, _StoredPanel, text, path, "the gate's limits cannot be read")
     given = msgspec.to_builtins(stored.alias_tui)  # This leaves out the keys that are unset.
     given.pop("version", None)

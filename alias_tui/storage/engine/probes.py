@@ -10,12 +10,11 @@ from alias_tui.model import limits
 from alias_tui.model.probe import Probe
 from alias_tui.model.problem import Problem
 from alias_tui.model.turn import LANES, Lane, Turn, turn_fault
-from alias_tui.storage.files.json_text import Row, parse_row
-from alias_tui.storage.files.reading import BOM, data_lines, split_lines
+from alias_tui.storage.files.json_text import Row, parse_row, row_lines
+from alias_tui.storage.files.reading import BOM, split_lines
 
 GOLDEN_KINDS = ("direct", "situational")
 GOLDEN_NONE_NAME = "golden-none.jsonl"
-_WORDED_LABELS = {"0": 0, "0.0": 0, "false": 0, "1": 1, "1.0": 1, "true": 1}
 
 
 @dataclass
@@ -93,9 +92,12 @@ def turn_of_row(row: Row, path: Path, line: int) -> Turn:
 
 def meant_label(written: object) -> int | None:
     """Read 0 or 1 however it is spelt, and give None for anything else."""
-    if isinstance(written, str):
-        return _WORDED_LABELS.get(written.strip().lower())
-    return int(written) if isinstance(written, int | float) and written in (0, 1) else None
+    spelling = str(written).strip().lower()
+    try:
+        label = float({"true": "1", "false": "0"}.get(spelling, spelling))
+    except ValueError:
+        return None
+    return int(label) if label in (0, 1) else None
 
 
 def lost_row(error: FileError) -> Problem:
@@ -125,7 +127,7 @@ def conflicts(probes: Iterable[Probe]) -> Iterator[Problem]:
 
 
 def _counted_lines(text: str, path: Path) -> list[tuple[int, str]]:
-    lines = list(data_lines(text))
+    lines = row_lines(text, path)
     check_row_count(len(lines), path)
     return lines
 

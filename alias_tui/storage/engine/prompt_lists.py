@@ -10,12 +10,11 @@ from alias_tui.errors import FileError, LimitError
 from alias_tui.model import limits
 from alias_tui.model.probe import ListedTurn
 from alias_tui.model.problem import Problem
-from alias_tui.storage.engine.tables import find_header, listed_turn, table_rows
-from alias_tui.storage.files.json_text import Row, parse_json, parse_row, value_spans
+from alias_tui.storage.engine.tables import assumed_header, find_header, listed_turn, table_rows
+from alias_tui.storage.files.json_text import Row, parse_json, parse_row, row_lines, value_spans
 from alias_tui.storage.files.reading import (
     BOM,
     check_value_count,
-    data_lines,
     decoded,
     line_content,
     read_text,
@@ -85,7 +84,7 @@ def _items(text: str, path: Path) -> _NumberedItems:
     if suffix == ".json":
         return _json_array(text, path)
     if suffix in (".csv", ".tsv"):
-        return _table(text, path, "\t,;" if suffix == ".tsv" else ",;\t")
+        return _table(text, path, is_tab_separated=suffix == ".tsv")
     contents = enumerate(map(line_content, split_lines(text)), 1)
     return ((line, content) for line, content in contents if content)
 
@@ -100,7 +99,7 @@ def _suffix_for_stdin(text: str, first_line: str) -> str:
 
 
 def _json_lines(text: str, path: Path) -> _NumberedItems:
-    for line, content in data_lines(text):
+    for line, content in row_lines(text, path):
         parse = parse_json if content.startswith('"') else parse_row
         try:
             yield line, parse(content, path, line)
@@ -119,13 +118,17 @@ def _json_array(text: str, path: Path) -> _NumberedItems:
         yield line, item
 
 
-def _table(text: str, path: Path, delimiters: str) -> _NumberedItems:
+def _table(text: str, path: Path, *, is_tab_separated: bool) -> _NumberedItems:
     lines = split_lines(text)
-    header = find_header(lines, delimiters)
+    header = find_header(lines, "\t,;" if is_tab_separated else ",;\t")
+    if header is None and is_tab_separated:
+        header = assumed_header(lines)
     if header is None:
         raise FileError(path, 'no row at its top names a column "prompt"; add one', 1)
     check_value_count(text, header.delimiter, path, 1)
-    return table_rows(lines, header, path)
+    for line in header.doubtful_lines:
+        yield line, FileError(path, "there is no way beside it, and no header above it", line)
+    yield from table_rows(lines, header, path)
 
 
 def _turn_of_item(item: object, path: Path, line: int) -> ListedTurn | None:

@@ -17,7 +17,8 @@ _USUAL_REFIRE = "refire: 0.15"
 def with_alias(text: str, alias: Alias, path: Path) -> str:
     """Put an alias into a way's frontmatter, adding any field that it lacks."""
     before = after = _frontmatter(text, path)
-    for field in FIELDS:
+    # A field that is there goes first, as it may be of a form that no complete alias can have.
+    for field in sorted(FIELDS, key=lambda field: field not in before.members):
         edited = _with_field(after, field, alias[field], path)
         if edited != after.text:
             after = _read_back(edited, path)

@@ -3,8 +3,9 @@
 import csv
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal
 
 from alias_tui.errors import FileError
 from alias_tui.model.probe import ListedTurn, Probe
@@ -24,17 +25,19 @@ _MOST_COLUMNS = 1000
 _OTHER_COLUMN_NAMES = {"expected": "expected_way", "way_id": "way"}
 _QUOTED_CELL = re.compile(r'"((?:[^"]|"")*+)"')
 
+# The engine's own tables quote nothing. A table of probes is mostly made by a script that quotes
+# nothing, but may have been through a spreadsheet, so only quotes around a whole cell count there.
+Quoting = Literal["none", "whole cells", "csv"]
+
 
 @dataclass(frozen=True)
 class Header:
     line: int  # The table's rows start on the next line.
     delimiter: str
     columns: list[str]
-    is_generated: bool = False  # The engine's own tables never quote a cell.
-
-
-def is_table(path: Path) -> bool:
-    return path.suffix.lower() == ".tsv"
+    quoting: Quoting = "csv"
+    # Above a table with no header, a title cannot be told from a row that lacks its way.
+    doubtful_lines: tuple[int, ...] = ()
 
 
 def find_header(lines: list[str], delimiters: str) -> Header | None:
@@ -43,8 +46,19 @@ def find_header(lines: list[str], delimiters: str) -> Header | None:
         for delimiter in delimiters:
             columns = [_column_name(cell) for cell in line.split(delimiter, _MOST_COLUMNS)]
             if "prompt" in columns:
-                is_generated = "expected_way" in columns and "kind" in columns and '"' not in line
-                return Header(number, delimiter, columns, is_generated)
+                quoting: Quoting = "csv"
+                if delimiter == "\t" and "expected_way" in columns:
+                    quoting = "none" if "kind" in columns and '"' not in line else "whole cells"
+                return Header(number, delimiter, columns, quoting)
+    return None
+
+
+def assumed_header(lines: list[str]) -> Header | None:
+    """Take a table with no header as prompts and expected ways, from its first row of two cells."""
+    for index, line in enumerate(lines):
+        if "\t" in line.strip():
+            above = tuple(number for number, text in enumerate(lines[:index], 1) if text.strip())
+            return Header(index, "\t", ["prompt", "expected_way"], "whole cells", above)
     return None
 
 
@@ -90,15 +104,14 @@ def parse_probe_table(text: str, path: Path) -> ProbeRows:
     rows = ProbeRows()
     if not filled:
         return rows
-    written_header = find_header(lines, "\t")
-    header = written_header or _assumed_header(lines)
+    header = find_header(lines, "\t") or assumed_header(lines)
     if header is None or not {"expected_way", "way"} & set(header.columns):
         cause = "expected the columns prompt and expected_way, with tabs between them"
         raise FileError(path, cause, header.line if header else filled[0])
-    if written_header is None:
-        # With no header, a title cannot be told from a row that lacks its way.
-        message = "names no way, so it is taken as a title"
-        rows.problems += [Problem(path, line, message) for line in filled if line <= header.line]
+    for line in header.doubtful_lines:
+        rows.problems.append(Problem(path, line, "names no way, so it is taken as a title"))
+    if header.quoting == "csv":
+        header = replace(header, quoting="whole cells")
     for line, row in table_rows(lines, header, path):
         try:
             _add_row(rows, row, path, line)
@@ -121,20 +134,11 @@ def _add_row(rows: ProbeRows, row: Row | FileError, path: Path, line: int) -> No
     rows.probes.append(Probe(listed.turn, listed.way, label, path, line, must_not_outrank=rivals))
 
 
-def _assumed_header(lines: list[str]) -> Header | None:
-    """Take the table to start at its first line of several cells."""
-    for index, line in enumerate(lines):
-        if "\t" in line.strip():
-            return Header(index, "\t", ["prompt", "expected_way"])
-    return None
-
-
 def _cells(lines: list[str], header: Header, path: Path) -> Iterator[tuple[int, list[str]]]:
-    if "expected_way" in header.columns and header.delimiter == "\t":
-        # These tables are mostly made by scripts that quote nothing, so a quote opens no cell.
+    if header.quoting != "csv":
         for number, line in enumerate(lines[header.line :], header.line + 1):
             cells = line.split("\t")
-            yield number, cells if header.is_generated else list(map(_unquoted, cells))
+            yield number, cells if header.quoting == "none" else list(map(_unquoted, cells))
         return
     reader = csv.reader(
         lines[header.line :], delimiter=header.delimiter, skipinitialspace=True, strict=True

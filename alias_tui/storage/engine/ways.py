@@ -31,29 +31,30 @@ class WayFiles:
 
 def read_way_files(roots: Sequence[Path]) -> WayFiles:
     """Read the ways below `roots`. An id belongs to the first root that has frontmatter for it."""
-    read = WayFiles()
-    taken: set[str] = set()
+    way_files = WayFiles()
+    claimed_ids: set[str] = set()
     for root in roots:
         tree = walk_ways(root)
-        if len(read.files) + len(tree.files) > limits.WAYS:
+        if len(way_files.files) + len(tree.files) > limits.WAYS:
             raise LimitError(f"{root} holds more way files than the limit of {limits.WAYS:,}.")
-        read.folders += tree.folders
-        read.problems += tree.problems
-        for way_id, path in [(way_id, path) for way_id, path in tree.files if way_id not in taken]:
+        way_files.folders += tree.folders
+        way_files.problems += tree.problems
+        unhidden = [(way_id, path) for way_id, path in tree.files if way_id not in claimed_ids]
+        for way_id, path in unhidden:
             text = ""
             try:
                 text = read_text(path, limits.WAY_BYTES)
                 way, problems = parse_way(way_id, path, text)
             except FileError as error:
                 way, problems = None, (Problem.from_error(error, "broken", way_id),)
-            read.problems += problems
+            way_files.problems += problems
             if way or has_closed_frontmatter(text):
-                taken.add(way_id)
+                claimed_ids.add(way_id)
             if way:
-                read.files.append(way)
+                way_files.files.append(way)
                 if tree.golden_files and golden_file_of(way) in tree.golden_files:
-                    read.golden_files[golden_file_of(way)] = way_id
-    return read
+                    way_files.golden_files[golden_file_of(way)] = way_id
+    return way_files
 
 
 def golden_file_of(way: Way) -> Path:
@@ -133,6 +134,6 @@ def _what_is_missing(frontmatter: Frontmatter) -> str:
     if "keywords" not in frontmatter.members:
         return f"no {missing}"
     return (
-        f"no {missing}, and the engine does not read keywords:; give it an alias with "
+        f"no {missing}, and the engine does not read its keywords; give it an alias with "
         "`alias-tui edit WAY --description … --vocabulary …`"
     )

@@ -96,6 +96,7 @@ def finish(layout: Layout) -> list[str]:
     steps = _recorded_steps(journal, layout)
     for index, step in enumerate(steps):
         if not os.path.lexists(step.source):
+            _remove_empty_folders(step.source.parent, journal.parent)  # The kill may have cut in.
             continue
         if step.target is None and _digest(_content(step.source)) != step.expected_digest:
             notes.append(f"{step.source} was to be removed, but has changed since, so it stays.")
@@ -160,41 +161,41 @@ def _write_copy(step: _Step) -> None:
 
 
 def _run(steps: Sequence[_Step], journal: Path) -> None:
-    home = journal.parent
+    ways_root = journal.parent
     done: list[_Step] = []
     try:
         if len(steps) > 1:
             _record(journal, steps)
         for step in steps:
-            _carry_out(step, home)
+            _carry_out(step, ways_root)
             done.append(step)
             _record_progress(journal, step, steps[len(done) :])
     except FileError:
-        # If the undoing fails too, the journal stays, and the next start finishes the save.
+        # If the undoing fails too, the journal stays, and the next start takes the other steps.
         for step in reversed(done):
-            _undo(step, home)
+            _undo(step, ways_root)
         discard([journal, *(step.source for step in steps if step.is_from_copy)])
         raise
     discard([journal])
 
 
-def _carry_out(step: _Step, home: Path) -> None:
+def _carry_out(step: _Step, ways_root: Path) -> None:
     with writing(step.target or step.source):
         if step.target is None:
             step.source.unlink()
         elif step.expected_digest is None and os.path.lexists(step.target):
             raise FileExistsError(errno.EEXIST, "it exists already")
         else:
-            _rename(step.source, step.target, home)
-    _remove_empty_folders(step.source.parent, home)
+            _rename(step.source, step.target, ways_root)
+    _remove_empty_folders(step.source.parent, ways_root)
 
 
-def _undo(step: _Step, home: Path) -> None:
+def _undo(step: _Step, ways_root: Path) -> None:
     rewrite, path = step.rewrite, step.target or step.source
     with writing(path):
         if rewrite is None or rewrite.before is None:
-            _rename(path, step.source, home)
-            _remove_empty_folders(path.parent, home)
+            _rename(path, step.source, ways_root)
+            _remove_empty_folders(path.parent, ways_root)
         elif rewrite.is_link:
             _make_link(step.source, rewrite.before)
             step.source.replace(path)
@@ -202,12 +203,12 @@ def _undo(step: _Step, home: Path) -> None:
             replace_file(path, _encoded(rewrite.before), is_private=rewrite.is_private)
 
 
-def _rename(source: Path, target: Path, home: Path) -> None:
+def _rename(source: Path, target: Path, ways_root: Path) -> None:
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         source.replace(target)
     except OSError:
-        _remove_empty_folders(target.parent, home)
+        _remove_empty_folders(target.parent, ways_root)
         raise
 
 
@@ -216,10 +217,11 @@ def _make_link(link: Path, destination: str) -> None:
     link.symlink_to(destination)
 
 
-def _remove_empty_folders(folder: Path, home: Path) -> None:
+def _remove_empty_folders(folder: Path, ways_root: Path) -> None:
     with contextlib.suppress(OSError):
-        while home.resolve() in folder.resolve().parents:
-            folder.rmdir()
+        while ways_root.resolve() in folder.resolve().parents:
+            if folder.exists():
+                folder.rmdir()
             folder = folder.parent
 
 

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from alias_tui.errors import FileError
-from alias_tui.storage.files.reading import BOM, check_value_count, line_at
+from alias_tui.storage.files.reading import BOM, check_value_count, data_lines, line_at
 
 T = TypeVar("T")
 Row = dict[str, Any]
@@ -58,6 +58,15 @@ def parse_object(text: str, path: Path, first_line: int = 1) -> Row:
     return parsed
 
 
+def row_lines(text: str, path: Path) -> list[tuple[int, str]]:
+    """List the numbered rows of JSON Lines, refusing a document that is spread over many lines."""
+    lines = list(data_lines(text))
+    if lines and lines[0][1] in ("[", "{"):
+        cause = "one JSON document on many lines, where each line must be one whole object"
+        raise FileError(path, cause, lines[0][0])
+    return lines
+
+
 def parse_row(content: str, path: Path, line: int) -> Row:
     """Parse one line of JSON Lines."""
     if content.startswith("["):
@@ -73,10 +82,12 @@ def parse_versioned(text: str, path: Path, newest: int) -> Row:
 
 
 def check_version(version: object, newest: int, path: Path, line: int = 1) -> None:
-    if version not in range(1, newest + 1):
-        written = json.dumps(version)
-        cause = f"has format version {written}, but this alias-tui reads up to version {newest}"
-        raise FileError(path, cause, line)
+    if version in range(1, newest + 1):
+        return
+    if isinstance(version, int) and version > newest:
+        cause = f"has format version {version}, but this alias-tui reads up to version {newest}"
+        raise FileError(path, f"{cause}; upgrade alias-tui", line)
+    raise FileError(path, f"needs a format version that is a number from 1 to {newest}", line)
 
 
 def validated(document: Row, schema: type[T], text: str, path: Path, lead: str) -> T:
@@ -87,6 +98,14 @@ def validated(document: Row, schema: type[T], text: str, path: Path, lead: str) 
         location = str(error).partition(" - at ")[2].partition("[...]")[0]
         steps = [key or int(index) for key, index in _PATH_STEP.findall(location)]
         raise FileError(path, f"{lead}: {schema_fault(error)}", line_of(text, steps)) from error
+
+
+def validated_row(row: Row, schema: type[T], path: Path, line: int) -> T:
+    """Convert one parsed line of JSON Lines to its schema."""
+    try:
+        return msgspec.convert(row, schema)
+    except msgspec.ValidationError as error:
+        raise FileError(path, schema_fault(error), line) from error
 
 
 def schema_fault(error: msgspec.ValidationError) -> str:

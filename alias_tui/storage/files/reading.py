@@ -12,7 +12,6 @@ from alias_tui.model import limits
 
 BOM = "\ufeff"
 _LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
-_BYTES_SEARCHED_FOR_NUL = 4096
 
 
 def read_bytes(path: Path, limit: int = limits.DATA_FILE_BYTES) -> bytes:
@@ -41,14 +40,18 @@ def decoded(data: bytes, path: Path) -> str:
     """Decode UTF-8 that is within the limits on a file's size."""
     check_size_of_file(data, path)
     # Without a byte-order mark, English in UTF-16 is valid UTF-8 that is half NULs.
-    has_nul = b"\0" in data[:_BYTES_SEARCHED_FOR_NUL]
-    if has_nul or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    has_many_nuls = data.count(b"\0") > len(data) / 4
+    if has_many_nuls or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise FileError(path, "not UTF-8: it looks like UTF-16; save it as UTF-8", 1)
     try:
-        return data.decode()
+        text = data.decode()
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise FileError(path, "not UTF-8; save it as UTF-8", line) from error
+    if "\0" in text:
+        cause = "a NUL character; remove it, or if the file is UTF-16, save it as UTF-8"
+        raise FileError(path, cause, line_at(text, text.index("\0")))
+    return text
 
 
 def check_size_of_file(data: bytes, path: Path, limit: int = limits.DATA_FILE_BYTES) -> None:

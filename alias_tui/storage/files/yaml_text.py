@@ -74,6 +74,10 @@ def parse_map(text: str, start: int, end: int, path: Path) -> Node:
         if "mapping values are not allowed" in cause:
             cause = 'an unquoted ": " in a value; put the value in quotes'
         offset = start + min(error.problem_mark.index, len(source) - 1)
+        if text[offset] == "\t":
+            cause = "not YAML: a tab; indent with spaces"
+        elif "cannot start any token" in cause:
+            cause = f'not YAML: a key or value starts with "{text[offset]}"; put it in quotes'
         raise FileError(path, cause, line_at(text, offset)) from error
     except ReaderError as error:
         offset = start + source.find(chr(error.character))

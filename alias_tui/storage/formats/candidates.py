@@ -1,6 +1,6 @@
 """Reading candidate aliases, which are JSON Lines of a description, a vocabulary or both."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from alias_tui.errors import FileError, LimitError
@@ -8,13 +8,12 @@ from alias_tui.model import limits
 from alias_tui.model.problem import Problem
 from alias_tui.model.turn import turn_fault
 from alias_tui.model.way import FIELDS, Alias
-from alias_tui.storage.files.json_text import parse_row
-from alias_tui.storage.files.reading import data_lines
+from alias_tui.storage.files.json_text import parse_row, row_lines, validated_row
 
 
 def parse_candidates(text: str, path: Path, base: Alias) -> tuple[dict[int, Alias], list[Problem]]:
     """Give each line's alias by its number. A field that a line leaves out is that of `base`."""
-    lines = list(data_lines(text))
+    lines = row_lines(text, path)
     if len(lines) > limits.CANDIDATES:
         raise LimitError(f"{path} holds more candidates than the limit of {limits.CANDIDATES:,}.")
     candidates, problems = {}, []
@@ -28,13 +27,11 @@ def parse_candidates(text: str, path: Path, base: Alias) -> tuple[dict[int, Alia
 
 def _candidate(content: str, path: Path, line: int, base: Alias) -> Alias:
     row = parse_row(content, path, line)
-    given = {field: row[field] for field in FIELDS if field in row}
-    if row and not given:
+    if row and row.keys().isdisjoint(FIELDS):
         raise FileError(path, 'it has neither "description" nor "vocabulary"', line)
-    for field, value in given.items():
-        if not isinstance(value, str):
-            raise FileError(path, f'"{field}" is not text', line)
-    alias = replace(base, **{field: " ".join(value.split()) for field, value in given.items()})
+    typed = validated_row(asdict(base) | row, Alias, path, line)
+    # A field that the line leaves out keeps its spacing, so that it does not count as edited.
+    alias = replace(base, **{key: " ".join(typed[key].split()) for key in FIELDS if key in row})
     if not alias.description.strip():
         raise FileError(path, "the description is empty, so the engine would not score it", line)
     if fault := turn_fault(alias.text):

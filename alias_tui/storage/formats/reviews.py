@@ -16,15 +16,15 @@ from alias_tui.storage.files.json_text import (
     check_version,
     json_line,
     parse_row,
-    schema_fault,
+    row_lines,
+    validated_row,
 )
-from alias_tui.storage.files.reading import data_lines
 
 VERSION = 1
 _VERSION_KEY = "alias_tui_reviews"
 FIRST_LINE = json_line({_VERSION_KEY: VERSION}) + "\n"
 # `review --next` prints these beside each turn, and they come back with the answers.
-_QUEUE_KEYS = ("id", "fires", "candidates", "unjudged", "why")
+QUEUE_KEYS = ("id", "fires", "candidates", "unjudged", "why")
 
 
 class _StoredReview(msgspec.Struct):
@@ -39,9 +39,10 @@ class _StoredReview(msgspec.Struct):
     conversation: str | int | None = None
     uuid: str | int | None = None
     random: bool = True
+    fires: tuple[str, ...] | None = None  # The author was shown these ways as firing.
 
 
-_KNOWN_KEYS = frozenset((*_StoredReview.__struct_fields__, *_QUEUE_KEYS))
+_KNOWN_KEYS = frozenset((*_StoredReview.__struct_fields__, *QUEUE_KEYS))
 
 
 def review_files(layout: Layout) -> list[Path]:
@@ -62,7 +63,7 @@ def reviews_by_line(
 ) -> tuple[dict[int, Review], list[Problem]]:
     reviews: dict[int, Review] = {}
     problems = []
-    for line, content in data_lines(text):
+    for line, content in row_lines(text, path):
         version: object = VERSION
         try:
             row = parse_row(content, path, line)
@@ -114,17 +115,15 @@ def _review(row: Row, is_shared: bool, path: Path, line: int) -> Review:
     # This is checked first because msgspec's message would quote the value.
     if row.get("lane") not in (None, *LANES):
         raise FileError(path, '"lane" is not "prompt" or "command"', line)
-    try:
-        stored = msgspec.convert(row, _StoredReview)
-    except msgspec.ValidationError as error:
-        raise FileError(path, schema_fault(error), line) from error
-    turn = Turn(
-        stored.text, stored.context or "", stored.lane or "prompt", stored.description or ""
+    stored = validated_row(row, _StoredReview, path, line)
+    lane = stored.lane or "prompt"
+    fault = turn_fault(
+        stored.text, stored.context, stored.description, lane, limits.REVIEW_CHARACTERS
     )
-    if fault := reviewed_turn_fault(turn):
+    if fault:
         raise FileError(path, fault, line)
-    return Review(
-        turn=turn,
+    review = Review(
+        turn=Turn(stored.text, stored.context or "", lane, stored.description or ""),
         wanted=stored.wanted,
         acceptable=stored.acceptable or (),
         wrong=stored.wrong,
@@ -135,3 +134,4 @@ def _review(row: Row, is_shared: bool, path: Path, line: int) -> Review:
         is_shared=is_shared,
         extra={key: value for key, value in row.items() if key not in _KNOWN_KEYS},
     )
+    return review if stored.fires is None else review.with_unmarked_wrong(stored.fires)

@@ -14,7 +14,7 @@ from alias_tui.model import limits
 from alias_tui.model.review import SkippedRows
 
 ROW_BYTES = 64 * limits.MIB  # A longer row is skipped, and is never held in memory.
-TURN_CHARACTERS = 200_000  # A longer text is cut.
+TURN_CHARACTERS = limits.REVIEW_CHARACTERS  # A longer text is cut, so that it can be reviewed.
 
 _TYPES_WITH_TURNS = ("user", "assistant", "attachment")
 _OTHER_TYPES = ("summary", "system", "progress", "file-history-snapshot", "queue-operation")

@@ -194,6 +194,8 @@ def test_an_unquoted_hash_cuts_the_value_and_warns():
         (b"---\ndescription: a\nvocabulary: caf\xe9\n---\n", 3, "not UTF-8"),
         (b"---\rdescription: a\rvocabulary: b\r---\r", 1, "bare CR"),
         (b"---\ndescription: a\nvocabulary: \x1b[31m\n---\n", 3, "U+001B"),
+        (b"---\nwhen:\n\tproject: a\n---\n", 3, "a tab; indent with spaces"),
+        (b"---\ndescription: `a` b\n---\n", 2, 'starts with "`"'),
         (b"---\ndescription: a\nvocabulary: {b: c}\n---\n", 3, "nested"),
         (b"---\na: &a [x]\ndescription: a\nvocabulary: *a\n---\n", 4, "nested"),
         (b"---\na: " + b"[" * 5000 + b"\n---\n", 2, "limit of 20"),

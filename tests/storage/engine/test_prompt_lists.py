@@ -81,6 +81,8 @@ def test_json_on_stdin_is_never_taken_for_prompts(text, wanted):
         ("p.json", "\n", 2, "it is empty"),
         ("p.yaml", "- fix it\n", None, "is not read"),
         ("p.txt", "fix it".encode("utf-16"), 1, "not UTF-8"),
+        ("p.txt", "fix it\nship it\0\n", 2, "a NUL character"),
+        ("p.jsonl", '\n[\n"a"\n]', 2, "one JSON document on many lines"),
         ("p.jsonl.gz", "not packed", None, "cannot be unpacked"),
     ],
 )
@@ -135,7 +137,7 @@ def test_the_log_comes_with_its_older_parts(tmp_path):
     ("name", "text"),
     [
         ("p.csv", "Label;Way;Prompt\n0;w;p\nTRUE;;q\n;x;r\n1;w;P\n"),
-        ("stdin", "prompt,way,label\np,w,0\nq,,1.0\nr,x,\nP,w,1\n"),
+        ("stdin", "prompt,way,label\np,w,0\nq,,1.00E+00\nr,x,\nP,w,1\n"),
         (
             "p.jsonl",
             '{"prompt": "p", "way": "w", "label": 0}\n{"prompt": "q", "label": true}\n'
@@ -152,6 +154,12 @@ def test_a_lists_own_labels_and_ways_are_carried_even_if_they_conflict(name, tex
         ("P", "w", 1),
     ]
     assert problems == []
+
+
+def test_two_columns_with_no_header_are_prompts_and_expected_ways():
+    rows, (problem,) = parse_prompt_list('A title\n"a" pie\tw\n', Path("p.tsv"))
+    assert [(row.turn.text, row.way, row.label) for row in rows] == [('"a" pie', "w", 1)]
+    assert (problem.line, problem.kind) == (1, "lost")
 
 
 def test_an_expected_way_is_an_intent_and_none_is_a_negative():

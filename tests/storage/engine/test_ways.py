@@ -47,11 +47,11 @@ def test_the_same_fault_in_many_ways_has_one_wording(tmp_path):
         path = write_way(tmp_path, f"t{number}", "a", "b", f"embed_threshold: 0.{number}\n")
         write(path.with_name(f"twin{number}.md"), WAY.format("a"))
     keywords, threshold, twins = without_repeats(load(tmp_path).problems)
-    assert "no description or vocabulary" in keywords.message and "keywords:" in keywords.message
+    assert "no description or vocabulary" in keywords.message and "its keywords" in keywords.message
     assert "alias-tui edit WAY --description … --vocabulary …" in keywords.message
     assert threshold.line == 4 and "engine ignores embed_threshold" in threshold.message
     assert "shares its id" in twins.message
-    assert all("14 in all" in problem.message for problem in (keywords, threshold, twins))
+    assert all("14 times in all" in problem.message for problem in (keywords, threshold, twins))
 
 
 def test_of_files_that_share_an_id_the_last_by_name_gives_the_body(tmp_path):
