@@ -1,21 +1,25 @@
-"""alias-tui bleed"""
+"""`alias-tui bleed` lists the pairs in which one way's prompts fire another, the worst first."""
 
 from argparse import Namespace
 
-from alias_tui.cli.bleed_decisions import (
-    accept,
-    decide_all,
-    print_decisions,
-    withdraw,
-    withdraw_all,
+from alias_tui.cli import bleed_decisions
+from alias_tui.cli.opening import noted_scores, open_project
+from alias_tui.cli.output import (
+    Json,
+    figure,
+    note,
+    print_heading,
+    print_json,
+    print_remainder,
+    print_table,
 )
-from alias_tui.cli.loading import sound_workspace
-from alias_tui.cli.output import note, print_json, print_table, say
-from alias_tui.cli.scoring import scores_of
-from alias_tui.evaluation.bleed import STANDINGS, Pair, bleed_queue, grouped
 from alias_tui.errors import UserError
+from alias_tui.evaluation.bleed import PAIR_KINDS, BleedPair, grouped
+from alias_tui.project import Project
 
-_PAIRS_SHOWN, _GROUPS_SHOWN = 15, 5
+_PAIRS_SHOWN = 15
+_GROUPS_SHOWN = 5
+_BRIEF_ROWS = 8
 _TITLES = {
     "confirmed": "Confirmed: labelled 0, or in a bucket that expects no fires",
     "suspected": "Suspected: intents of a way that is not kin",
@@ -24,85 +28,106 @@ _TITLES = {
 
 
 def run(arguments: Namespace) -> int:
-    is_bulk = arguments.accept_all or arguments.label_all is not None
-    has_reason = bool((arguments.reason or "").strip())
-    if (arguments.accept or arguments.accept_all) and not has_reason:
+    if (arguments.accept or arguments.accept_all) and not arguments.reason.strip():
         raise UserError("An acceptance needs a --reason, for whoever reads the decision later.")
-    if arguments.undo_all and not has_reason:
+    if arguments.undo_all and not arguments.reason.strip():
         raise UserError("--undo-all needs the --reason that was given to the group.")
-    workspace = sound_workspace(arguments)
+    if arguments.accept_all and arguments.label_all is not None:
+        raise UserError("Choose one of --accept-all and --label-all.")
+    project = open_project(arguments)
     if arguments.accept:
-        print_decisions([accept(arguments, workspace)], arguments.json)
+        bleed_decisions.accept(arguments, project)
     elif arguments.undo:
-        print_decisions([withdraw(arguments, workspace)], arguments.json)
+        bleed_decisions.withdraw(arguments, project)
     elif arguments.undo_all:
-        withdraw_all(arguments, workspace)
+        bleed_decisions.withdraw_all(arguments, project)
     elif arguments.decisions:
-        print_decisions(workspace.decisions, arguments.json)
+        bleed_decisions.print_decisions(arguments, project.workspace.decisions)
+    elif arguments.accept_all:
+        bleed_decisions.accept_all(arguments, project)
+    elif arguments.label_all is not None:
+        bleed_decisions.label_all(arguments, project)
     else:
-        scores = scores_of(arguments, workspace)
-        queue = [pair for pair in bleed_queue(scores) if pair.matches(arguments.filter)]
-        if is_bulk:
-            decide_all(arguments, scores, queue)
-            return 0
-        _print_queue(queue, arguments)
-        if not scores.total().intents:
-            note("There are no intents yet. `alias-tui overlap` needs none.")
+        _list_pairs(arguments, project)
     return 0
 
 
-def _print_queue(queue: list[Pair], arguments: Namespace) -> None:
-    groups = grouped(queue, arguments.group or "target")
+def _list_pairs(arguments: Namespace, project: Project) -> None:
+    scores = noted_scores(project)
+    pairs = project.bleed_pairs(arguments.filter)
     if arguments.json:
-        pairs = [_as_json(pair) for pair in queue if pair.between_ways]
-        others = [_as_json(pair) for pair in queue if not pair.between_ways]
-        sums = [{"name": its.name, "bleed": its.bleed, "pairs": len(its.pairs)} for its in groups]
-        listed = {"pairs": pairs, "other": others, "groups": sums}
-        print_json({key: rows[: arguments.limit] for key, rows in listed.items()})
-        return
-    limit = _PAIRS_SHOWN if arguments.limit is None else arguments.limit
-    if groups:
-        rows = (
-            (its.name, its.bleed, len(its.pairs))
-            for its in groups[: limit if arguments.group else _GROUPS_SHOWN]
+        print_json(arguments, _pairs_json(arguments, pairs))
+    else:
+        limit = _PAIRS_SHOWN if arguments.limit is None else arguments.limit
+        _print_groups(
+            pairs, arguments.group or "target", limit if arguments.group else _GROUPS_SHOWN
         )
-        print_table((f"most bleed, by {arguments.group or 'target'}", ">bleed", ">pairs"), rows)
-        say()
-    if not arguments.group:
-        _print_pairs(queue, limit)
+        if not arguments.group:
+            _print_pairs(pairs, limit)
+    if not scores.totals.intents:
+        note("There are no intents yet. `alias-tui overlap` needs none.")
 
 
-def _print_pairs(queue: list[Pair], limit: int) -> None:
-    for standing in STANDINGS:
-        listed = [pair for pair in queue if pair.standing == standing]
-        say(f"{_TITLES[standing]} ({len(listed)})", "bold")
-        if listed:
+def _pairs_json(arguments: Namespace, pairs: list[BleedPair]) -> Json:
+    limit = _BRIEF_ROWS if arguments.brief and arguments.limit is None else arguments.limit
+    pair_json = _brief_pair_json if arguments.brief else _pair_json
+    groups = grouped(pairs, arguments.group or "target")
+    return {
+        "pairs": [pair_json(pair) for pair in pairs if pair.is_between_ways][:limit],
+        "other": [pair_json(pair) for pair in pairs if not pair.is_between_ways][:limit],
+        "groups": [
+            {"name": group.name, "bleed": group.bleed, "pairs": len(group.pairs)}
+            for group in groups[:limit]
+        ],
+        "total_pairs": len(pairs),
+    }
+
+
+def _pair_json(pair: BleedPair) -> Json:
+    return {
+        "source": pair.source,
+        "target": pair.target,
+        "prompts": [crossing.turn.text for crossing in pair.crossings],
+        "cosines": [crossing.cosine for crossing in pair.crossings],
+        "scores": [crossing.figure for crossing in pair.crossings],
+        "standing": pair.kind,
+        "confirmed": [turn.text for turn in pair.confirmed],
+        "worse_than_accepted": pair.outgrown is not None,
+    }
+
+
+def _brief_pair_json(pair: BleedPair) -> Json:
+    return {
+        "source": pair.source,
+        "target": pair.target,
+        "standing": pair.kind,
+        "count": len(pair.crossings),
+        "score": pair.crossings[0].figure,
+    }
+
+
+def _print_groups(pairs: list[BleedPair], grouping: str, limit: int) -> None:
+    groups = grouped(pairs, grouping)[:limit]
+    rows = ((group.name, group.bleed, len(group.pairs)) for group in groups)
+    print_table((f"most bleed, by {grouping}", ">bleed", ">pairs"), rows)
+
+
+def _print_pairs(pairs: list[BleedPair], limit: int) -> None:
+    for kind in PAIR_KINDS:
+        of_kind = [pair for pair in pairs if pair.kind == kind]
+        print_heading(f"{_TITLES[kind]} ({len(of_kind)})")
+        if of_kind:
             print_table(
                 ("source", "fires", ">prompts", ">score", "highest prompt"),
                 (
                     (
-                        pair.source + (" (worse than accepted)" if pair.worse_than else ""),
+                        pair.source + (" (worse than accepted)" if pair.outgrown else ""),
                         pair.target,
                         len(pair.crossings),
-                        f"{pair.crossings[0].figure:.3f}",
-                        str(pair.crossings[0].prompt),
+                        figure(pair.crossings[0].figure),
+                        str(pair.crossings[0].turn),
                     )
-                    for pair in listed[:limit]
+                    for pair in of_kind[:limit]
                 ),
             )
-        if len(listed) > limit:
-            say(f"and {len(listed) - limit} more: raise --limit to see them", "dim")
-        say()
-
-
-def _as_json(pair: Pair) -> dict[str, object]:
-    return {
-        "source": pair.source,
-        "target": pair.target,
-        "prompts": [crossing.prompt.text for crossing in pair.crossings],
-        "cosines": [crossing.cosine for crossing in pair.crossings],
-        "scores": [crossing.figure for crossing in pair.crossings],
-        "standing": pair.standing,
-        "confirmed": [c.prompt.text for c in pair.crossings if c.role.is_confirmed],
-        "worse_than_accepted": pair.worse_than is not None,
-    }
+        print_remainder(len(of_kind), limit)

@@ -16,6 +16,7 @@ from alias_tui.cli.output import (
     print_table,
     say,
 )
+from alias_tui.cli.wording import TURN_CHARACTERS, short_turn
 from alias_tui.embedding.encoder import EncoderError
 from alias_tui.errors import UserError
 from alias_tui.evaluation.flips import Flip
@@ -29,7 +30,6 @@ VERDICT_STYLES = {"better": "bold green", "worse": "bold red", "trade-off": "bol
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 _FLIPS_SHOWN = 30
 _BRIEF_COSTS = 8
-_TURN_CHARACTERS = 100
 
 
 def finish_change(
@@ -147,7 +147,7 @@ def print_flips(flips: Sequence[Flip]) -> None:
                 (flip.verb, "green" if flip.is_fix else "red" if flip.is_cost else ""),
                 moved(flip.before, flip.after, ".3f"),
                 flip.way,
-                shortened(flip.label, _TURN_CHARACTERS),
+                shortened(flip.label, TURN_CHARACTERS),
             )
             for flip in ranked[:_FLIPS_SHOWN]
         ),
@@ -224,7 +224,7 @@ def _brief_costs(outcome: Outcome) -> Json:
         {
             "kind": flip.role.name.lower(),
             "way": flip.way,
-            "text": shortened(flip.turn.headline, _TURN_CHARACTERS),
+            "text": short_turn(flip.turn),
             "fires": flip.starts,
         }
         for flip in costs[:_BRIEF_COSTS]

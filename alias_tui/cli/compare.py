@@ -1,58 +1,112 @@
-"""alias-tui compare"""
+"""`alias-tui compare` ranks many candidate aliases for one way, and can take one of them."""
 
 from argparse import Namespace
-from pathlib import Path
 
-from alias_tui.cli.list_ways import problem_json
-from alias_tui.cli.loading import note_problems, sound_workspace
-from alias_tui.cli.output import VERDICT_STYLES, Cell, print_json, print_table, say
-from alias_tui.cli.piped import STDIN, read_stdin
-from alias_tui.cli.scoring import note_if_ineligible, scores_of
-from alias_tui.evaluation.outcome import Outcome, totals_text
+from alias_tui.cli.changes import VERDICT_STYLES, finish_change
+from alias_tui.cli.json_forms import problem_json, way_flips_json
+from alias_tui.cli.opening import note_if_ineligible, note_problems, noted_scores, open_project
+from alias_tui.cli.output import Cell, Json, ProgressLine, note, print_json, print_table, say
 from alias_tui.errors import UserError
-from alias_tui.storage.alias import FIELDS, Alias
-from alias_tui.storage.candidates import parse_candidates
-from alias_tui.storage.reading import read_text
+from alias_tui.evaluation.flips import signed
+from alias_tui.model.way import FIELDS, Alias
+from alias_tui.project import Project
+from alias_tui.project.editing import CandidateOutcome
 
 
 def run(arguments: Namespace) -> int:
-    workspace = sound_workspace(arguments)
-    way, is_piped = workspace.way(arguments.way), arguments.file == Path("-")
-    text, path = (read_stdin(), STDIN) if is_piped else (read_text(arguments.file), arguments.file)
-    aliases, problems = parse_candidates(text, path, way.alias)
+    if arguments.write and arguments.take is None:
+        raise UserError("--write goes with --take N, where N is a candidate's line.")
+    project = open_project(arguments)
+    way = project.workspace.way(arguments.way).id
+    aliases, problems = project.read_candidates(way, arguments.file)
     note_problems(problems)
     if not aliases:
         raise UserError(
-            f'{path} has no candidate. Each line is {{"description": "…", "vocabulary": "…"}}.'
+            f"{arguments.file} has no candidate. "
+            'Each line is {"description": "…", "vocabulary": "…"}.'
         )
-    scores = scores_of(arguments, workspace)
-    note_if_ineligible(scores, way.id)
-    scores.embedder.prepare([alias.text for alias in aliases.values()])
-    ranked = []
-    for line, alias in aliases.items():
-        # Only its figures are kept, as a thousand scorings would fill the memory.
-        outcome = Outcome(scores, scores.with_aliases({way.id: alias}))
-        report = outcome.as_json() if arguments.json else {}
-        ranked.append((outcome.rank, line, report, _row(line, alias, way.alias, outcome)))
-    ranked.sort(key=lambda found: found[:2])
+    if arguments.take is not None:
+        return _take(arguments, project, way, aliases)
+    note_if_ineligible(noted_scores(project), way)
+
+    # Only what is printed is kept of each outcome, as a thousand scorings would fill the memory.
+    ranked: list[tuple[tuple[float, ...], Json]] = []
+    with ProgressLine("Scored", "candidates") as progress:
+        for candidate in project.compare(way, aliases, hold_bar=arguments.hold_bar):
+            row = (
+                _candidate_json(arguments, candidate)
+                if arguments.json
+                else _cells(project, way, candidate)
+            )
+            ranked.append(((*candidate.outcome.rank, candidate.line), row))
+            progress(len(ranked), len(aliases))
+    rows = [row for _, row in sorted(ranked)]
     if arguments.json:
-        candidates = [{"line": line, **vars(aliases[line]), **its} for _, line, its, _ in ranked]
-        listed = list(map(problem_json, problems))
-        print_json({"way": way.id, "candidates": candidates, "problems": listed})
+        problem_rows = list(map(problem_json, problems))
+        print_json(arguments, {"way": way, "candidates": rows, "problems": problem_rows})
     else:
-        say(f"Now: {totals_text(scores.total(), scores.total())}", "bold")
-        headers = (">line", "verdict", ">firing", ">bleed", ">at same recall", "alias")
-        print_table(headers, (row for *_, row in ranked))
+        say(f"Now: {project.scores.totals}", "bold")
+        print_table(list(rows[0]), (list(row.values()) for row in rows))
+        note("To preview a candidate as an edit, add --take and the number of its line.")
     return 0
 
 
-def _row(line: int, alias: Alias, base: Alias, outcome: Outcome) -> tuple[Cell, ...]:
-    was, now = outcome.before.total(), outcome.after.total()
-    changes = (
-        now.firing - was.firing,
-        now.bleed - was.bleed,
-        outcome.bleed_at_same_recall - was.bleed,
+def _take(arguments: Namespace, project: Project, way: str, aliases: dict[int, Alias]) -> int:
+    line = arguments.take
+    if line not in aliases:
+        raise UserError(f"Line {line} of {arguments.file} holds no candidate.")
+    (candidate,) = project.compare(way, {line: aliases[line]}, hold_bar=arguments.hold_bar)
+    warning = " It may be fitted to the turns that were shown." if candidate.is_overfitted else ""
+    note(f"On the turns that a brief holds back, net {signed(candidate.held_back.net)}.{warning}")
+    keys = {"way": way, "line": line, **vars(candidate.alias), **_held_back_json(candidate)}
+    change = project.take_candidate(way, candidate.alias)
+    return finish_change(
+        arguments, project, change, keys, lambda outcome: way_flips_json(outcome, way)
     )
-    changed = " | ".join(alias[field] for field in FIELDS if alias[field] != base[field])
-    verdict = outcome.verdict, VERDICT_STYLES.get(outcome.verdict, "")
-    return line, verdict, *(f"{change:+}" for change in changes), changed or "as it is"
+
+
+def _candidate_json(arguments: Namespace, candidate: CandidateOutcome) -> Json:
+    outcome = candidate.outcome
+    if arguments.brief:
+        figures = outcome.as_json(brief=True)
+        keys = ("verdict", "net", "net_at_old_bar", "new_failures")
+        return {
+            "line": candidate.line,
+            **{key: figures[key] for key in keys},
+            **_held_back_json(candidate),
+        }
+    return {
+        "line": candidate.line,
+        **vars(candidate.alias),
+        **outcome.as_json(),
+        **_held_back_json(candidate),
+    }
+
+
+def _held_back_json(candidate: CandidateOutcome) -> Json:
+    return {"net_held_back": candidate.held_back.net, "overfitted": candidate.is_overfitted}
+
+
+def _cells(project: Project, way: str, candidate: CandidateOutcome) -> dict[str, Cell]:
+    """Give a candidate's row of the table, with each cell under its header."""
+    outcome, alias, base = candidate.outcome, candidate.alias, project.scores.aliases[way]
+    before, after = outcome.totals
+    remarks = [f"fails {check.title}" for check in outcome.new_failures[:1]]
+    remarks += ["overfitted"] if candidate.is_overfitted else []
+    cells: dict[str, Cell] = {
+        ">line": candidate.line,
+        "verdict": (
+            ", ".join([outcome.verdict, *remarks]),
+            VERDICT_STYLES.get(outcome.verdict, ""),
+        ),
+        ">net": signed(outcome.net),
+        ">at the old bar": signed(outcome.at_old_bar.net),
+        ">held back": signed(candidate.held_back.net),
+    }
+    if project.workspace.reviews:
+        cells[">misfires"] = signed(after.all_misfires - before.all_misfires)
+        cells[">wanted"] = signed(after.wanted_firing - before.wanted_firing)
+    cells[">firing"] = signed(after.firing - before.firing)
+    cells[">bleed"] = signed(after.bleed - before.bleed)
+    changed = [alias[field] for field in FIELDS if alias[field] != base[field]]
+    return {**cells, "alias": " | ".join(changed) if changed else "as it is"}

@@ -12,6 +12,7 @@ from alias_tui.cli.shared_flags import (
     add_write_and_hold_bar,
     cosine,
     count,
+    count_or_all,
     text,
 )
 
@@ -61,6 +62,7 @@ def _add_traffic_commands(command: AddCommand) -> None:
     add_transcripts(add)
     add("--against", metavar="GIT_REF", help="say which turns start and stop firing since then")
     add("--way", metavar="WAY", help="group this way's fires, with the words to blame")
+    add("--turns", type=count_or_all, metavar="N|all", help="also list the first N turns")
     add("--limit", type=count, metavar="N", help="how many rows of each list to show")
 
     add = command("review", "judge what fired in real turns, and keep the judgements")

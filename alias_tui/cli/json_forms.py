@@ -9,6 +9,8 @@ from alias_tui.evaluation.roles import Role
 from alias_tui.matching.patterns import PatternHit
 from alias_tui.model.curve import Curve
 from alias_tui.model.problem import Problem
+from alias_tui.project.looking import BlamedGroup
+from alias_tui.text import shortened
 
 
 def curve_json(curve: Curve) -> Json:
@@ -30,6 +32,19 @@ def hit_json(hit: PatternHit | None) -> Json | None:
     return {"key": hit.key, "text": hit.words} if hit else None
 
 
+def fire_group_json(blamed: BlamedGroup, examples: int, characters: int) -> Json:
+    """Give a group of a way's fires, with a few of its turns cut to a number of characters."""
+    group = blamed.group
+    return {
+        "kind": group.kind,
+        "title": shortened(group.title, characters),
+        "fires": group.fires,
+        "matched": hit_json(group.hit),
+        "blame": [{"word": blame.word, "stops": blame.stopped_share} for blame in blamed.blames],
+        "examples": [shortened(turn.headline, characters) for turn in group.turns[:examples]],
+    }
+
+
 def bar_move_json(outcome: Outcome) -> Json | None:
     return vars(outcome.bar_move) if outcome.bar_move else None
 
@@ -49,6 +64,16 @@ def gained_and_lost(flips: Iterable[Flip]) -> Json:
     return {
         "gained": [flip.turn.text for flip in listed if flip.starts],
         "lost": [flip.turn.text for flip in listed if not flip.starts],
+    }
+
+
+def way_flips_json(outcome: Outcome, way: str) -> Json:
+    """Give the flips of an edited way, and those that competition causes in other ways."""
+    own_flips = outcome.changes.flips(way)
+    return {
+        **gained_and_lost(own_flips),
+        "changes": probe_flips_json(own_flips),
+        "rivals": probe_flips_json(outcome.changes.flips(None, "rival")),
     }
 
 

@@ -1,16 +1,12 @@
-"""alias-tui move"""
+"""`alias-tui move` moves a way and its children, with all that refers to them."""
 
 from argparse import Namespace
 
-from alias_tui.cli.loading import sound_workspace
-from alias_tui.cli.staging import conclude, preview
-from alias_tui.authoring.draft import Draft
-from alias_tui.storage.operations import MoveWay
+from alias_tui.cli.changes import finish_change
+from alias_tui.cli.opening import open_project
 
 
 def run(arguments: Namespace) -> int:
-    workspace = sound_workspace(arguments)
-    move = MoveWay(arguments.old.rstrip("/"), arguments.new.rstrip("/"))
-    found = preview(arguments, workspace, Draft().with_operation(move))
-    renamed = {way: new for way in workspace.ways if (new := move.renamed(way)) != way}
-    return conclude(arguments, found, {"moved": renamed}, found.outcome.changes.flips())
+    project = open_project(arguments)
+    change = project.move_way(arguments.old, arguments.new)
+    return finish_change(arguments, project, change, {"moved": dict(change.outcome.renamed)})

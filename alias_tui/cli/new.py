@@ -1,27 +1,30 @@
-"""alias-tui new"""
+"""`alias-tui new` previews a new way, or writes it."""
 
 from argparse import Namespace
 
-from alias_tui.cli.loading import sound_workspace
-from alias_tui.cli.output import note
-from alias_tui.cli.staging import conclude, preview
-from alias_tui.authoring.draft import Draft
-from alias_tui.storage.alias import Alias
-from alias_tui.storage.operations import NewWay
+from alias_tui.cli.changes import finish_change
+from alias_tui.cli.json_forms import probe_flips
+from alias_tui.cli.opening import open_project, text_or_stdin
+from alias_tui.cli.output import Json, note
+from alias_tui.evaluation.outcome import Outcome
 
 
 def run(arguments: Namespace) -> int:
-    workspace = sound_workspace(arguments, may_be_empty=True)
-    alias = Alias.tidied(arguments.description, arguments.vocabulary)
-    draft = Draft().with_operation(NewWay(arguments.way, alias, arguments.body))
-    found = preview(arguments, workspace, draft)
-    after, flips = found.outcome.after, found.outcome.changes.flips(arguments.way)
-    path = after.workspace.ways[arguments.way].path
-    sources = (after.index.source(after.index.place[flip.prompt]) for flip in flips)
-    fires_on = [{**f.as_json(), "source": source} for f, source in zip(flips, sources, strict=True)]
-    conclude(
-        arguments, found, {"way": arguments.way, "path": str(path), "changes": fires_on}, flips
-    )
-    if arguments.write and not arguments.body:
+    project = open_project(arguments, may_be_empty=True)
+    way, body = arguments.way, text_or_stdin(arguments.body)
+    change = project.new_way(way, arguments.description, arguments.vocabulary, body)
+    path = change.outcome.after.workspace.ways[way].path
+    keys = {"way": way, "path": str(path)}
+    finish_change(arguments, project, change, keys, lambda outcome: _fires_json(outcome, way))
+    if arguments.write and not body:
         note(f"Write its guidance in {path}.")
     return 0
+
+
+def _fires_json(outcome: Outcome, way: str) -> Json:
+    table = outcome.after.probes.table
+    fires = [
+        {**flip.as_json(), "source": table.source(table.turn_index[flip.turn])}
+        for flip in probe_flips(outcome.changes.flips(way))
+    ]
+    return {"changes": fires}

@@ -7,10 +7,11 @@ from pathlib import Path
 from alias_tui.cli.output import note, show_status
 from alias_tui.errors import UserError
 from alias_tui.evaluation.scores import Scores
+from alias_tui.model.probe import ListedTurn
 from alias_tui.model.problem import Problem, without_repeats
 from alias_tui.model.turn import Turn
 from alias_tui.project import Project, ProjectOptions
-from alias_tui.project.inputs import read_input
+from alias_tui.project.inputs import read_input, read_listed_turns
 from alias_tui.project.state import EncoderHost
 
 ENCODER_HOST = EncoderHost(show_status)
@@ -75,6 +76,13 @@ def note_problems(problems: Iterable[Problem]) -> None:
 def note_if_ineligible(scores: Scores, way: str) -> None:
     if way in scores.ineligible:
         note(f"note: {way} never fires here, and is not in the totals: {scores.ineligible[way]}.")
+
+
+def listed_turns(path: Path) -> list[ListedTurn]:
+    """Read a list of prompts, and warn of each line that cannot be used."""
+    rows, problems = read_listed_turns(path)
+    note_problems(problems)
+    return rows
 
 
 def text_or_stdin(text: str) -> str:

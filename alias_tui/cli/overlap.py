@@ -1,26 +1,29 @@
-"""alias-tui overlap"""
+"""`alias-tui overlap` lists the ways whose aliases are closest. It needs no probes."""
 
 from argparse import Namespace
 
-from alias_tui.cli.loading import sound_workspace
+from alias_tui.cli.opening import noted_scores, open_project
 from alias_tui.cli.output import figure, note, print_json, print_table
-from alias_tui.cli.scoring import scores_of
-from alias_tui.evaluation.overlap import closest_pairs, pulling_words
 
 
 def run(arguments: Namespace) -> int:
-    scores = scores_of(arguments, sound_workspace(arguments).for_the_fit())
-    pairs = [(pair, pulling_words(scores, pair)) for pair in closest_pairs(scores, arguments.limit)]
+    project = open_project(arguments)
+    noted_scores(project, project.scores_without_evidence)
+    pulls = {pair: project.pulling_words(pair) for pair in project.closest_aliases(arguments.limit)}
+    words = {pair: list(dict.fromkeys(pull.word for pull in pulls[pair])) for pair in pulls}
     if arguments.json:
-        rows = [{**vars(pair), "words": list(map(vars, pulls))} for pair, pulls in pairs]
-        print_json({"pairs": rows})
-    elif pairs:
+        rows = [
+            {
+                **vars(pair),
+                "words": words[pair] if arguments.brief else list(map(vars, pulls[pair])),
+            }
+            for pair in pulls
+        ]
+        print_json(arguments, {"pairs": rows})
+    elif pulls:
         print_table(
             (">cosine", "way", "and", "pulled together by"),
-            (
-                (figure(pair.cosine), *pair.ways, " ".join(dict.fromkeys(p.word for p in pulls)))
-                for pair, pulls in pairs
-            ),
+            ((figure(pair.cosine), *pair.ways, " ".join(words[pair])) for pair in pulls),
         )
     else:
         note("There are no two ways that are not kin.")

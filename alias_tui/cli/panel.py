@@ -1,16 +1,15 @@
-"""alias-tui panel: the interface of the engine's fire-panel.py."""
+"""`alias-tui panel` counts the ways that each panel prompt fires, as fire-panel.py does."""
 
 from argparse import Namespace
-from dataclasses import replace
 
-from alias_tui.cli.loading import sound_workspace
-from alias_tui.cli.output import note, print_json, print_table, say
-from alias_tui.cli.scoring import scores_of
-from alias_tui.evaluation.scores import Scores
-from alias_tui.evaluation.starter import STARTER_PANEL
+from alias_tui.cli.changes import note_whether_saved, write_at_once
+from alias_tui.cli.opening import noted_scores, open_project
+from alias_tui.cli.output import Cell, Json, print_heading, print_json, print_table, say
 from alias_tui.errors import UserError
-from alias_tui.storage.panel import add_to_panel
-from alias_tui.storage.prompts import Prompt, checked_prompt
+from alias_tui.evaluation.scores import Scores
+from alias_tui.model.turn import Turn
+from alias_tui.project.trying import STARTER_BUCKETS
+from alias_tui.text import counted
 
 _WAYS_NAMED = 4
 
@@ -18,61 +17,52 @@ _WAYS_NAMED = 4
 def run(arguments: Namespace) -> int:
     if arguments.write and not arguments.starter:
         raise UserError("--write goes with --starter.")
-    workspace = sound_workspace(arguments, may_create_files=arguments.starter).for_the_fit(
-        with_panel=True
-    )
-    buckets = dict(workspace.panel.buckets) if arguments.panel or not arguments.prompt else {}
-    if arguments.prompt:
-        adhoc = (checked_prompt(text).text for text in arguments.prompt)
-        buckets["adhoc"] = (*buckets.get("adhoc", ()), *adhoc)
-    for name, prompts in STARTER_PANEL.items() if arguments.starter else ():
-        buckets[name] = tuple(dict.fromkeys((*buckets.get(name, ()), *prompts)))
-    if not buckets:
-        raise UserError(
-            f'There is no panel. Write {workspace.layout.panel} as {{"buckets": {{"off_topic": '
-            '["a prompt"]}}, or pass --starter, --panel FILE or --prompt P.'
-        )
-    scores = scores_of(
-        arguments, replace(workspace, panel=replace(workspace.panel, buckets=buckets))
-    )
-    if arguments.write:
-        add_to_panel(workspace.layout.panel, STARTER_PANEL)
+    project = open_project(arguments, may_create_files=arguments.starter)
+    adhoc = [Turn.checked(text) for text in arguments.prompt]
+    scores = noted_scores(project, project.score_panel(adhoc, with_starter=arguments.starter))
+    change = project.add_to_panel(STARTER_BUCKETS) if arguments.starter else None
+    if change and arguments.write:
+        write_at_once(arguments, project, change)
     if arguments.json:
-        curve = scores.curve
-        print_json(
-            {
-                "calibration": {"a": curve.a, "b": curve.b, "cos_bar_tau_s": curve.bar},
-                "total_ways": len(scores.competitors),
-                "results": {
-                    name: [_result(scores, prompt, arguments.top) for prompt in prompts]
-                    for name, prompts in buckets.items()
-                },
-            }
-        )
+        print_json(arguments, _panel_json(arguments, scores))
     else:
-        _print(scores, _WAYS_NAMED if arguments.top is None else arguments.top)
-    if arguments.starter:
-        path = workspace.layout.panel
-        note(f"Saved {path}." if arguments.write else f"A preview: add --write to save {path}.")
+        _print_panel(scores, _WAYS_NAMED if arguments.top is None else arguments.top)
+    if change:
+        note_whether_saved(arguments, change)
     return 0
 
 
-def _result(scores: Scores, prompt: str, top: int | None) -> dict[str, object]:
-    fired = sorted(scores.fired_by(Prompt(prompt)), key=lambda reading: -reading.score)
-    ways = [[its.way, its.score, its.probability] for its in fired[:top]]
-    return {"prompt": prompt, "count": len(fired), "ways": ways}
+def _panel_json(arguments: Namespace, scores: Scores) -> Json:
+    curve = scores.curve
+    results = {
+        name: [_result_json(arguments, scores, turn) for turn in turns]
+        for name, turns in scores.workspace.panel.buckets.items()
+    }
+    return {
+        "calibration": {"a": curve.a, "b": curve.b, "cos_bar_tau_s": curve.bar},
+        "total_ways": len(scores.competitors),
+        "results": results,
+    }
 
 
-def _print(scores: Scores, top: int) -> None:
-    say(f"{len(scores.competitors)} ways; {scores.curve}. ≈ marks a close call.")
+def _result_json(arguments: Namespace, scores: Scores, turn: Turn) -> Json:
+    fired = sorted(scores.fired_by(turn), key=lambda reading: -reading.score)
+    result = {"prompt": turn.text, "count": len(fired)}
+    if arguments.brief and arguments.top is None:
+        return result
+    ways = [[reading.way, reading.score, reading.probability] for reading in fired]
+    return {**result, "ways": ways[: arguments.top]}
+
+
+def _print_panel(scores: Scores, top: int) -> None:
+    say(f"{counted(len(scores.competitors), 'way')}; {scores.curve}. ≈ marks a close call.")
     for name, breadth in scores.breadths().items():
-        say()
         figures = f"mean {breadth.mean:.1f}, max {breadth.max}" if breadth.counts else "n/a"
-        say(f"{name}: {figures}, n {len(breadth.counts)}", "bold")
-        rows: list[tuple[int | str, str | tuple[str, str]]] = []
-        for prompt in scores.workspace.panel.buckets[name]:
-            fired = scores.fired_by(Prompt(prompt))
-            rows.append((f"{len(fired):4}", prompt))
+        print_heading(f"{name}: {figures}, n {len(breadth.counts)}")
+        rows: list[tuple[Cell, Cell]] = []
+        for turn in scores.workspace.panel.buckets[name]:
+            fired = scores.fired_by(turn)
+            rows.append((f"{len(fired):4}", turn.text))
             for reading in fired[:top]:
                 mark = "≈" if reading.is_close else " "
                 rows.append(("", (f"  {reading.figure:.3f}{mark} {reading.way}", "dim")))

@@ -1,25 +1,18 @@
-"""alias-tui reassign"""
+"""`alias-tui reassign` makes intents of one way the intents of another."""
 
 from argparse import Namespace
 
-from alias_tui.cli.loading import sound_workspace
-from alias_tui.cli.scoring import scores_of
-from alias_tui.cli.staging import conclude, preview
-from alias_tui.evaluation.bleed import find_pair
-from alias_tui.authoring.draft import Draft
-from alias_tui.errors import UserError
-from alias_tui.storage.operations import Reassign
-from alias_tui.storage.prompts import checked_prompt
+from alias_tui.cli.changes import finish_change
+from alias_tui.cli.opening import open_project
+from alias_tui.model.edits import Reassign
+from alias_tui.model.turn import Turn
 
 
 def run(arguments: Namespace) -> int:
-    workspace = sound_workspace(arguments)
-    source, target = workspace.way(arguments.source).id, workspace.way(arguments.target).id
-    prompts, scores = tuple(map(checked_prompt, arguments.prompts)), scores_of(arguments, workspace)
-    if not prompts:
-        if (pair := find_pair(scores, source, target)) is None:
-            raise UserError(f"No intent of {source} bleeds into {target}. Name the prompts.")
-        prompts = tuple(crossing.prompt for crossing in pair.crossings)
-    draft = Draft().with_operation(Reassign(source, target, prompts))
-    keys = {"source": source, "target": target, "prompts": [prompt.text for prompt in prompts]}
-    return conclude(arguments, preview(arguments, workspace, draft, scores), keys)
+    project = open_project(arguments)
+    turns = [Turn.checked(text) for text in arguments.prompts]
+    change = project.reassign(arguments.source, arguments.target, turns)
+    (edit,) = (edit for edit in change.edits if isinstance(edit, Reassign))
+    prompts = [turn.text for turn in edit.turns]
+    keys = {"source": edit.source, "target": edit.target, "prompts": prompts}
+    return finish_change(arguments, project, change, keys)

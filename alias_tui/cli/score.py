@@ -1,97 +1,115 @@
-"""alias-tui score"""
+"""`alias-tui score` ranks the ways for one prompt or shell command."""
 
 from argparse import Namespace
 
-from alias_tui.cli.loading import sound_workspace
-from alias_tui.cli.output import Cell, figure, note, print_json, print_table, say
-from alias_tui.cli.piped import read_stdin
-from alias_tui.cli.scoring import curve_json, scores_of
-from alias_tui.evaluation.scores import Scores
-from alias_tui.storage.prompts import Prompt, checked_prompt
-from alias_tui.matching.matches import Matches
-from alias_tui.matching.rules import Ruling, rulings
-from alias_tui.embedding.model import MAX_TOKENS
+from alias_tui.cli.json_forms import curve_json, hit_json, without_empty
+from alias_tui.cli.opening import given_turn, note_all, noted_scores, open_project
+from alias_tui.cli.output import Cell, Json, figure, print_json, print_table, say
+from alias_tui.matching.reading import Ruling
+from alias_tui.project.trying import Trial
+from alias_tui.text import counted
 
 _ROWS_SHOWN = 10
+_BRIEF_ROWS = 5
 _READING_KEYS = ("score", "probability", "peak", "share", "confirm", "stage", "chunk", "section")
 
 
 def run(arguments: Namespace) -> int:
-    text = read_stdin().rstrip("\r\n") if arguments.prompt == "-" else arguments.prompt
-    prompt = checked_prompt(text, arguments.reply)
-    scores = scores_of(arguments, sound_workspace(arguments).for_the_fit())
-    matches = scores.on(prompt)
-    found, surface = rulings(matches), matches.matcher.surface(prompt)
-    _note_limits(scores, prompt, found)
-    if arguments.json:
-        print_json(
-            {
-                **prompt.as_json(),
-                "matcher": matches.matcher.id,
-                "surface": surface.text,
-                "chunks": surface.chunks,
-                "calibration": curve_json(scores.curve),
-                "ways": [_as_json(scores, prompt, its) for its in found[: arguments.top]],
-            }
-        )
+    turn = given_turn(arguments, arguments.prompt)
+    project = open_project(arguments)
+    trial = project.try_turn(turn)
+    noted_scores(project, trial.scores)
+    note_all(trial.notes)
+    if arguments.brief:
+        rulings = _worth_showing(trial, arguments.top, _BRIEF_ROWS)
+        print_json(arguments, {"bar": trial.scores.bar, "ways": list(map(_brief_json, rulings))})
+    elif arguments.json:
+        print_json(arguments, _trial_json(trial, arguments.top))
     else:
-        _print(scores, matches, found, arguments.top)
+        _print_trial(trial, arguments.top)
     return 0
 
 
-def _note_limits(scores: Scores, prompt: Prompt, found: list[Ruling]) -> None:
-    surface = scores.scorer.matcher.surface(prompt)
-    if surface.chunks is None and prompt.reply:
-        note(f"note: the matcher {scores.scorer.matcher.id} takes no reply.")
-    if surface.is_reduced:
-        note("note: the text is long, so the engine keeps only its most salient part.")
-    if scores.embedder.is_cut(surface.text):
-        note(f"warning: the prompt is past {MAX_TOKENS} tokens, and its tail is ignored")
-    for ruling in found:
-        if ruling.pattern_fault:
-            way = scores.workspace.ways.get(ruling.way)
-            where = way.path if way else ruling.way
-            note(f"warning: {where}: invalid pattern, never matched: {ruling.pattern_fault}")
+def _worth_showing(trial: Trial, top: int | None, usual_count: int) -> list[Ruling]:
+    """Give the ways that `--top` asks for, or else the highest few and all that any rule touches."""
+    rulings = sorted(trial.top(top), key=lambda ruling: ruling.sort_key)
+    return [
+        ruling
+        for rank, ruling in enumerate(rulings)
+        if top is not None or rank < usual_count or ruling.is_injected or ruling.hit
+    ]
 
 
-def _print(scores: Scores, matches: Matches, found: list[Ruling], top: int | None) -> None:
-    chunks = matches.matcher.surface(matches.prompts[0]).chunks or ()
-    if leaders := matches.leaders(0, 3):
-        named = (", ".join(f"{way} {cosine:.3f}" for way, cosine in its) for its in leaders)
-        print_table(("chunk", "led by"), zip(chunks, named, strict=True))
-        say()
-    shown = sorted(found, key=lambda its: its.order)[:top]
-    if top is None:
-        shown = [
-            its for at, its in enumerate(shown) if at < _ROWS_SHOWN or its.fires or its.remarks()
-        ]
-    print_table(
-        ("way", ">score", ">probability", "semantic", "why", "other rules"), map(_row, shown)
+def _trial_json(trial: Trial, top: int | None) -> Json:
+    return {
+        **trial.turn.as_probe_row(),
+        "matcher": trial.scores.scorer.matcher.id,
+        "surface": trial.surface.text,
+        "chunks": trial.surface.chunks,
+        "calibration": curve_json(trial.scores.curve),
+        "ways": [_ruling_json(trial, ruling) for ruling in trial.top(top)],
+    }
+
+
+def _ruling_json(trial: Trial, ruling: Ruling) -> Json:
+    reading = ruling.reading
+    return {
+        "id": ruling.way,
+        "cosine": reading and trial.scores.cosine(trial.turn, ruling.way),
+        **{key: reading and getattr(reading, key) for key in _READING_KEYS},
+        "fires": ruling.fires,
+        "injected": ruling.is_injected,
+        "close_call": bool(reading and reading.is_close),
+        "near_miss": ruling.is_near_miss,
+        "parent_boost": ruling.boosted_by,
+        "keyword": ruling.keyword,
+        "matched": hit_json(ruling.hit),
+        "excluded": reading and reading.excluded_because,
+    }
+
+
+def _brief_json(ruling: Ruling) -> Json:
+    reading = ruling.reading
+    return without_empty(
+        {
+            "id": ruling.way,
+            "score": reading and reading.figure,
+            "fires": ruling.fires,
+            "injected": ruling.is_injected,
+            "stage": reading and reading.stage,
+            "parent_boost": ruling.boosted_by,
+            "keyword": ruling.keyword,
+            "matched": hit_json(ruling.hit),
+        }
     )
-    rule = f"over {len(chunks)} chunks" if leaders else f"at a bar of {scores.bar:.3f}"
-    say(f"{sum(its.fires for its in found)} of {len(scores.competitors)} ways fire, {rule}.")
 
 
-def _row(ruling: Ruling) -> tuple[Cell, ...]:
-    remarks = "; ".join(ruling.remarks())
-    if (reading := ruling.reading) is None:
+def _print_trial(trial: Trial, top: int | None) -> None:
+    chunks, scores = trial.surface.chunks or (), trial.scores
+    if trial.chunk_leaders:
+        leaders = (
+            ", ".join(f"{way} {cosine:.3f}" for way, cosine in chunk_leaders)
+            for chunk_leaders in trial.chunk_leaders
+        )
+        print_table(("chunk", "led by"), zip(chunks, leaders, strict=True))
+        say()
+    print_table(
+        ("way", ">score", ">probability", "by its alias", "why", "other rules"),
+        map(_ruling_cells, _worth_showing(trial, top, _ROWS_SHOWN)),
+    )
+    rule = f"over {len(chunks)} chunks" if trial.chunk_leaders else f"at a bar of {scores.bar:.3f}"
+    firing = sum(ruling.fires for ruling in trial.rulings)
+    say(f"{firing} of {len(scores.competitors)} ways fire by their aliases, {rule}.")
+    by_other_rules = sum(ruling.is_injected and not ruling.fires for ruling in trial.rulings)
+    if by_other_rules:
+        say(f"A keyword or a parent injects {counted(by_other_rules, 'more way')}.")
+
+
+def _ruling_cells(ruling: Ruling) -> tuple[Cell, ...]:
+    reading = ruling.reading
+    remarks = "; ".join(ruling.remarks()), "green" if ruling.is_injected else ""
+    if reading is None:
         return ruling.way, "n/a", "n/a", "unscored", "", remarks
     state = reading.state + (", close call" if reading.is_close else "")
     figures = figure(reading.score), figure(reading.probability)
     return ruling.way, *figures, (state, "green" if reading.fires else ""), reading.reason, remarks
-
-
-def _as_json(scores: Scores, prompt: Prompt, ruling: Ruling) -> dict[str, object]:
-    reading = ruling.reading
-    return {
-        "id": ruling.way,
-        "cosine": reading and scores.cosine(prompt, ruling.way),
-        **{key: reading and getattr(reading, key) for key in _READING_KEYS},
-        "fires": ruling.fires,
-        "injected": ruling.injected,
-        "close_call": bool(reading and reading.is_close),
-        "near_miss": ruling.near_miss,
-        "parent_boost": ruling.boosted_by,
-        "keyword": ruling.keyword,
-        "excluded": reading and reading.excluded_because,
-    }

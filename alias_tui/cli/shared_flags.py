@@ -1,6 +1,7 @@
 """The flags that several commands take, and the types of flags' values."""
 
 import argparse
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -76,6 +77,10 @@ def count(value: str) -> int:
     if not value.isdecimal():
         raise argparse.ArgumentTypeError("expected a whole number, 0 or more")
     return int(value)
+
+
+def count_or_all(value: str) -> int:
+    return sys.maxsize if value == "all" else count(value)
 
 
 def cosine(value: str) -> float:

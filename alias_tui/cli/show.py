@@ -1,130 +1,97 @@
-"""alias-tui show"""
+"""`alias-tui show` gives all that it takes to rewrite one way's alias."""
 
 from argparse import Namespace
-from collections.abc import Iterator
-from typing import Any
 
-from alias_tui.cli.loading import sound_workspace
-from alias_tui.cli.output import figure, print_heading, print_json, print_table, say
-from alias_tui.cli.scoring import curve_json, note_if_ineligible, scores_of
-from alias_tui.authoring.alias_edit import AliasEdit
-from alias_tui.evaluation.coverage import firing_with_reply
-from alias_tui.authoring.effects import variants, word_effect
-from alias_tui.evaluation.rivals import rivals_of
-from alias_tui.evaluation.scores import Scores
-from alias_tui.storage.ways import Way
-from alias_tui.evaluation.roles import Role
-from alias_tui.text import share
-
-Report = dict[str, Any]
+from alias_tui.cli.engine_test import engine_test_lines
+from alias_tui.cli.opening import note_if_ineligible, noted_scores, open_project
+from alias_tui.cli.output import figure, out_of, print_heading, print_json, print_table, say
+from alias_tui.cli.show_json import brief_way_json, way_json
+from alias_tui.cli.wording import lost_stages, print_fire_groups, short_turn
+from alias_tui.evaluation.flips import signed
+from alias_tui.model.way import Way
+from alias_tui.project import Project
 
 
 def run(arguments: Namespace) -> int:
-    workspace = sound_workspace(arguments)
-    way = workspace.way(arguments.way)
-    scores = scores_of(arguments, workspace)
-    note_if_ineligible(scores, way.id)
-    (print_json if arguments.json else _print)(_report(scores, way))
+    project = open_project(arguments)
+    way = project.workspace.way(arguments.way)
+    note_if_ineligible(noted_scores(project), way.id)
+    if arguments.json:
+        print_json(arguments, (brief_way_json if arguments.brief else way_json)(project, way))
+        return 0
+    _print_alias(project, way)
+    _print_evidence(project, way)
+    _print_rivals(project, way)
+    _print_words(project, way)
+    print_heading("Body")
+    for line in way.last_file.body.splitlines():
+        say(line)
     return 0
 
 
-def _report(scores: Scores, way: Way) -> Report:
-    intents = _prompts(scores, way.id, Role.INTENT)
-    return {
-        "id": way.id,
+def _print_alias(project: Project, way: Way) -> None:
+    tally = project.scores.tally(way.id)
+    say(f"{way.id}: {tally}", "bold")
+    if tally.intents:
+        firing = out_of(project.firing_after_reply(way.id), tally.intents)
+        lost = lost_stages(project.stages_after_reply(way.id))
+        say(f"After a neutral reply, {firing} intents fire.{f' Lost: {lost}.' if lost else ''}")
+    for line in engine_test_lines([row for row in project.engine_test() if row.way == way.id]):
+        say(line)
+    fields = {
         "path": str(way.path),
         **vars(way.alias),
         "pattern": way.triggers.pattern,
-        "ineligible": scores.ineligible.get(way.id),
-        "read_only": scores.workspace.layout.read_only_because(way.path) is not None,
-        "tally": scores.tally(way.id).as_json(),
-        "firing_with_reply": firing_with_reply(scores, [way.id])[way.id],
-        "totals": scores.total().as_json(),
-        "matcher": scores.scorer.matcher.id,
-        "calibration": curve_json(scores.curve),
-        "misses": [row for row in intents if not row["fires"]],
-        "firing": [row for row in intents if row["fires"]],
-        "bleed": _prompts(scores, way.id, Role.NEGATIVE, Role.QUIET, Role.STRAY),
-        "rivals": [vars(rival) for rival in rivals_of(scores, way.id)],
-        "words": list(_words(scores, way)),
-        "body": way.last.body,
+        "commands": way.triggers.commands,
     }
+    say()
+    print_table(("", ""), ((key, text) for key, text in fields.items() if text is not None))
 
 
-def _prompts(scores: Scores, way: str, *roles: Role) -> list[Report]:
-    """Every intent, or else the prompts that fire. Highest first."""
-    places = scores.rows(way, *roles)
-    rows = []
-    for place in (places if Role.INTENT in roles else places[scores.fires(way)[places]]).tolist():
-        reading = scores.matches.reading(way, place)
-        rows.append(
-            {
-                **reading.prompt.as_json(),
-                "kind": scores.index.role(way, reading.prompt).name.lower(),
-                "source": scores.index.source(place),
-                "score": reading.figure,
-                "fires": reading.fires,
-                "close_call": reading.is_close,
-                "reason": reading.reason,
-            }
+def _print_evidence(project: Project, way: Way) -> None:
+    evidence = project.evidence_for(way.id)
+    if evidence.misfires:
+        print_heading("Misfires in reviewed turns")
+        print_fire_groups(evidence.misfires)
+    if evidence.wanted_misses:
+        print_heading("Reviewed turns that want this way, and do not fire it")
+        print_table(
+            (">score", "turn", "why"),
+            ((figure(r.figure), short_turn(r.turn), r.reason) for r in evidence.wanted_misses),
         )
-    return sorted(rows, key=lambda row: -row["score"])
-
-
-def _words(scores: Scores, way: Way) -> Iterator[Report]:
-    edit = AliasEdit.of(way.alias)
-    scores.embedder.prepare([alias.text for alias in variants(edit)])
-    for index, word in enumerate(edit.words):
-        effect = word_effect(scores, way.id, edit, index)
-        yield {
-            "field": word.field,
-            "word": word.text,
-            "verdict": effect.verdict,
-            "holds_intents": effect.holds_intents,
-            "without_it": effect.toggling,
-        }
-
-
-def _print(report: Report) -> None:
-    tally = report["tally"]
-    firing, first, replied = (
-        share(count, tally["intents"])
-        for count in (tally["firing"], tally["first"], report["firing_with_reply"])
-    )
-    counts = f"firing {firing} ({replied} after a reply), first {first}, bleed {tally['bleed']}"
-    say(f"{report['id']}: {counts}", "bold")
-    named = ("path", "description", "vocabulary", "pattern")
-    print_table(("", ""), ((key, report[key]) for key in named if report[key] is not None))
-    for key in ("misses", "firing", "bleed"):
-        if report[key]:
-            print_heading(f"{key.capitalize()} (bar {report['calibration']['bar']:.3f})")
-            rows = ((r["score"], r["prompt"], r["source"]) for r in report[key])
-            print_table(
-                ("", "", ""), ((figure(s), p, of if key == "bleed" else "") for s, p, of in rows)
+    sections = {
+        "Intents that miss": evidence.misses,
+        "Intents that fire": evidence.firing,
+        "Bleed": evidence.bleed,
+    }
+    for title, rows in sections.items():
+        if rows:
+            print_heading(f"{title} (bar {project.scores.bar:.3f})")
+            cells = (
+                (figure(row.reading.figure), str(row.reading.turn), row.source) for row in rows
             )
-    if report["rivals"]:
+            columns = 3 if rows is evidence.bleed else 2
+            print_table([""] * columns, (row[:columns] for row in cells))
+
+
+def _print_rivals(project: Project, way: Way) -> None:
+    rivals = project.rivals(way.id)
+    if rivals:
         say()
         print_table(
             ("rival", ">alias cosine", ">outranks", ">fires on ours", ">we fire on"),
-            (
-                (way, figure(cosine), *rest)
-                for way, cosine, *rest in map(dict.values, report["rivals"])
-            ),
+            ((r.id, figure(r.cosine), r.outranks, r.fires_on_ours, r.we_fire_on) for r in rivals),
         )
-    marked = [w for w in report["words"] if w["verdict"] == "causing bleed" or w["holds_intents"]]
-    if marked:
+
+
+def _print_words(project: Project, way: Way) -> None:
+    notable = [(word, effect) for word, effect in project.word_effects(way.id) if effect.is_notable]
+    if notable:
         say()
         print_table(
-            ("word", "does", "without it"),
+            ("word", "field", "does", ">worth", "without it"),
             (
-                (
-                    w["word"],
-                    "holds intents" if w["holds_intents"] else w["verdict"],
-                    w["without_it"],
-                )
-                for w in marked
+                (word.text, word.field, effect.summary, signed(effect.net), str(effect.shift))
+                for word, effect in sorted(notable, key=lambda pair: pair[1].net)
             ),
         )
-    print_heading("Body")
-    for line in report["body"].splitlines():
-        say(line)

@@ -1,84 +1,138 @@
-"""alias-tui summary"""
+"""`alias-tui summary` gives the totals of the workspace, and the worst ways first."""
 
 from argparse import Namespace
+from collections import Counter
 
-from alias_tui.cli.output import Cell, print_heading, print_json, print_outcome, print_table, say
-from alias_tui.cli.revision import scores_at
-from alias_tui.cli.scoring import curve_json, scores_of
-from alias_tui.evaluation.coverage import ENOUGH_INTENTS, firing_with_reply, untested
-from alias_tui.evaluation.outcome import Outcome, totals_text
-from alias_tui.evaluation.scores import Scores
-from alias_tui.text import counted, listed, share
+from alias_tui.cli.changes import print_outcome
+from alias_tui.cli.engine_test import engine_test_json, engine_test_lines
+from alias_tui.cli.json_forms import curve_json
+from alias_tui.cli.opening import note_all, noted_scores, open_project
+from alias_tui.cli.output import (
+    Cell,
+    Json,
+    out_of,
+    print_heading,
+    print_json,
+    print_remainder,
+    print_table,
+    say,
+)
+from alias_tui.cli.wording import lost_stages
+from alias_tui.evaluation.flips import signed
+from alias_tui.evaluation.intents import ENOUGH_INTENTS
+from alias_tui.evaluation.outcome import Outcome
+from alias_tui.project import Project
+from alias_tui.text import counted, listed
 
 _WAYS_SHOWN = 15
+_BRIEF_WAYS = 10
+_MOST_CHANGED = 5
 
 
 def run(arguments: Namespace) -> int:
-    scores, outcome = scores_of(arguments), None
+    project = open_project(arguments)
+    noted_scores(project)
+    outcome = None
     if arguments.against is not None:
-        outcome = Outcome(scores_at(scores, arguments.against), scores)
-    ways = sorted(scores.competitors, key=lambda way: -scores.tally(way).faults)
-    with_reply = firing_with_reply(scores, ways) if arguments.with_reply else None
-    if not arguments.json:
-        limit = _WAYS_SHOWN if arguments.limit is None else arguments.limit
-        _print(scores, outcome, ways, with_reply, limit)
-        return 0
-    rows = (
-        {
-            "id": way,
-            **scores.tally(way).as_json(),
-            "firing_with_reply": with_reply and with_reply[way],
-        }
-        for way in ways[: arguments.limit]
-    )
-    print_json(
-        {
-            **(outcome.as_json() if outcome else {"totals": scores.total().as_json()}),
-            "matcher": scores.scorer.matcher.id,
-            "calibration": curve_json(scores.curve),
-            "ways": list(rows),
-            "untested": untested(scores),
-            "ineligible": [{"id": way, "reason": why} for way, why in scores.ineligible.items()],
-        }
-    )
+        outcome, warnings = project.outcome_against(arguments.against)
+        note_all(warnings)
+    if arguments.json:
+        print_json(arguments, _summary_json(arguments, project, outcome))
+    else:
+        _print_totals(arguments, project, outcome)
+        _print_ways(arguments, project)
     return 0
 
 
-def _print(
-    scores: Scores,
-    outcome: Outcome | None,
-    ways: list[str],
-    with_reply: dict[str, int] | None,
-    limit: int,
-) -> None:
-    total = scores.total()
+def _summary_json(arguments: Namespace, project: Project, outcome: Outcome | None) -> Json:
+    scores, is_brief = project.scores, arguments.brief
+    limit = _BRIEF_WAYS if is_brief and arguments.limit is None else arguments.limit
+    document = {
+        **(outcome.as_json(brief=is_brief) if outcome else {"totals": scores.totals.as_json()}),
+        "ways": [_way_json(arguments, project, way) for way in project.worst_ways()[:limit]],
+        "engine_test": engine_test_json(project.engine_test(), brief=is_brief),
+    }
+    if is_brief:
+        return {**document, "bar": scores.bar, "total_ways": len(scores.competitors)}
+    return {
+        **document,
+        "matcher": scores.scorer.matcher.id,
+        "calibration": curve_json(scores.curve),
+        "reviews": len(project.workspace.reviews),
+        "untested": project.untested_ways(),
+        "ineligible": [{"id": way, "reason": reason} for way, reason in scores.ineligible.items()],
+    }
+
+
+def _way_json(arguments: Namespace, project: Project, way: str) -> Json:
+    row: Json = {"id": way, **project.scores.tally(way).as_json()}
+    if arguments.with_reply:
+        row["firing_with_reply"] = project.firing_after_reply(way)
+        row["stages_with_reply"] = project.stages_after_reply(way)
+    elif not arguments.brief:
+        row["firing_with_reply"] = row["stages_with_reply"] = None
+    return row
+
+
+def _print_totals(arguments: Namespace, project: Project, outcome: Outcome | None) -> None:
+    scores = project.scores
     if outcome:
         print_outcome(outcome)
-        for title, found in zip(("Gained most", "Lost most"), outcome.most_changed(5), strict=True):
-            if found:
-                print_heading(title)
-                print_table(("", ""), ((way, str(outcome.changes.by_way[way])) for way in found))
     else:
-        say(f"{counted(len(ways), 'way')}: {totals_text(total, total)}", "bold")
-    if with_reply is not None:
-        say(
-            f"After a neutral reply, {share(sum(with_reply.values()), total.intents)} intents fire."
-        )
+        say(f"{counted(len(scores.competitors), 'way')}: {scores.totals}", "bold")
+    for line in engine_test_lines(project.engine_test()):
+        say(line)
+    if arguments.with_reply:
+        stages = Counter[str]()
+        for way in scores.competitors:
+            stages.update(project.stages_after_reply(way))
+        firing = out_of(project.firing_after_reply(), scores.totals.intents)
+        lost = f" Lost: {lost_stages(stages)}." if lost_stages(stages) else ""
+        say(f"After a neutral reply, {firing} intents fire.{lost}")
+    if outcome:
+        _print_most_changed(outcome)
 
-    def row(way: str) -> tuple[Cell, ...]:
-        tally = scores.tally(way)
-        counts = (tally.firing, tally.first, *([with_reply[way]] if with_reply else []))
-        return way, tally.bleed, *(share(count, tally.intents) for count in counts)
 
+def _print_most_changed(outcome: Outcome) -> None:
+    titles = ("Gained most", "Lost most")
+    for title, ways in zip(titles, outcome.most_changed(_MOST_CHANGED), strict=True):
+        if ways:
+            print_heading(title)
+            shifts = ((way, outcome.changes.by_way[way]) for way in ways)
+            rows = ((way, signed(shift.net), str(shift)) for way, shift in shifts)
+            print_table(("way", ">net", "flips"), rows)
+
+
+def _print_ways(arguments: Namespace, project: Project) -> None:
+    scores, ways = project.scores, project.worst_ways()
+    limit = _WAYS_SHOWN if arguments.limit is None else arguments.limit
     print_heading(f"Worst first (matcher {scores.scorer.matcher.id}, bar {scores.bar:.3f})")
-    headers = ("way", ">bleed", ">firing", ">first", *([">with a reply"] if with_reply else []))
-    print_table(headers, map(row, ways[:limit]))
-    if len(ways) > limit:
-        say(f"and {len(ways) - limit} more: raise --limit to see them", "dim")
-    if few := untested(scores):
+    rows = [_way_cells(arguments, project, way) for way in ways[:limit]]
+    if rows:
+        print_table(list(rows[0]), (list(row.values()) for row in rows))
+    print_remainder(len(ways), limit)
+    untested = project.untested_ways()
+    if untested:
         print_heading(f"Untested, with fewer than {ENOUGH_INTENTS} intents")
-        say(listed(few, _WAYS_SHOWN))
-        say("Add some: alias-tui label WAY 1 --from FILE --as-evidence", "dim")
+        say(listed(untested, _WAYS_SHOWN))
+        say("To add some, run: alias-tui label WAY 1 --from FILE", "dim")
     if scores.ineligible:
-        print_heading("Never fire here, and not in the totals")
+        print_heading("These ways never fire here, and are not in the totals")
         print_table(("", ""), scores.ineligible.items())
+
+
+def _way_cells(arguments: Namespace, project: Project, way: str) -> dict[str, Cell]:
+    """Give a way's row of the table, with each cell under its header."""
+    tally = project.scores.tally(way)
+    cells: dict[str, Cell] = {"way": way}
+    if project.workspace.reviews:
+        cells[">misfires"] = tally.misfires
+        cells[">by pattern"] = tally.pattern_misfires
+        cells[">wanted firing"] = out_of(tally.wanted_firing, tally.wanted)
+    cells[">bleed"] = tally.bleed
+    cells[">intents firing"] = out_of(tally.firing, tally.intents)
+    cells[">first"] = tally.first
+    if arguments.with_reply:
+        cells[">firing after a reply"] = project.firing_after_reply(way)
+        cells["lost after a reply"] = lost_stages(project.stages_after_reply(way))
+    return cells

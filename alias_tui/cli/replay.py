@@ -1,0 +1,141 @@
+"""`alias-tui replay` says what fires in an author's real conversations."""
+
+from argparse import Namespace
+from collections import Counter
+
+from alias_tui.cli.changes import print_outcome
+from alias_tui.cli.opening import note_all, noted_scores, open_project
+from alias_tui.cli.output import (
+    Cell,
+    note,
+    print_heading,
+    print_json,
+    print_remainder,
+    print_table,
+    say,
+)
+from alias_tui.cli.replay_json import ReplayReport, replay_json
+from alias_tui.cli.traffic import named_source, read_traffic, resumable_progress
+from alias_tui.cli.wording import print_fire_groups, short_turn
+from alias_tui.evaluation.traffic.comparison import ReplayComparison
+from alias_tui.evaluation.traffic.replay import Replay
+from alias_tui.text import counted, moved
+
+_ROWS_SHOWN = 15
+
+
+def run(arguments: Namespace) -> int:
+    report = _replay(arguments)
+    if arguments.json:
+        print_json(arguments, replay_json(arguments, report))
+        return 0
+    limit = _ROWS_SHOWN if arguments.limit is None else arguments.limit
+    if report.outcome:
+        print_outcome(report.outcome)
+        say()
+    _print_totals(report)
+    if report.way:
+        print_heading(f"The fires of {report.way}, grouped")
+        print_fire_groups(report.groups[:limit])
+        print_remainder(len(report.groups), limit)
+    else:
+        _print_ways(report, limit)
+        _print_conversations(report.comparison, limit)
+    if report.outcome:
+        _print_flips(report, limit)
+    if arguments.turns:
+        _print_turns(report.comparison.after, arguments.turns)
+    if not (report.way or report.outcome):
+        note("`--way WAY` groups one way's fires, and `alias-tui review --next 10` judges some.")
+    return 0
+
+
+def _replay(arguments: Namespace) -> ReplayReport:
+    source, project = named_source(arguments), open_project(arguments)
+    way = arguments.way and project.workspace.any_way(arguments.way).id
+    index, outcome = read_traffic(project, source), None
+    with resumable_progress() as progress:
+        if arguments.against is None:
+            before = after = project.replay(index, progress)
+        else:
+            before, after, warnings = project.replay_against(index, arguments.against, progress)
+            outcome, _ = project.outcome_against(arguments.against)
+            note_all(warnings)
+    noted_scores(project, after.scores)
+    groups = project.blamed(way, project.fire_groups(after, way)) if way else []
+    estimate = project.traffic_estimate() if project.workspace.reviews else None
+    return ReplayReport(ReplayComparison(before, after), outcome, estimate, way, groups)
+
+
+def _print_totals(report: ReplayReport) -> None:
+    before, after = report.comparison.before, report.comparison.after
+    was, now = report.totals(before), report.totals(after)
+
+    def changed(key: str, spec: str = ",") -> str:
+        return moved(was[key], now[key], spec)
+
+    say(
+        f"A conversation fires {changed('mean_reach', '.1f')} of {now['total_ways']:,} ways on "
+        f"average, over {counted(now['conversations'], 'conversation')}.",
+        "bold",
+    )
+    say(
+        f"By their aliases, ways fire {changed('prompt_fires')} times on "
+        f"{counted(now['prompts'], 'prompt')} and {changed('command_fires')} times on "
+        f"{counted(now['commands'], 'command')}. Their regexes fire {changed('pattern_fires')} times."
+    )
+    if report.estimate and report.estimate.reviews:
+        say(str(report.estimate))
+
+
+def _print_ways(report: ReplayReport, limit: int) -> None:
+    fields = ("prompt_fires", "command_fires", "pattern_fires", "conversations")
+    rows: list[list[Cell]] = [
+        [way, *(moved(getattr(was, field), getattr(now, field), ",") for field in fields)]
+        for way, (was, now) in report.comparison.by_way.items()
+        if was.fires or was.pattern_fires or now.fires or now.pattern_fires
+    ]
+    say()
+    headers = ("busiest way", ">on prompts", ">on commands", ">by a regex", ">conversations")
+    print_table(headers, rows[:limit])
+    print_remainder(len(rows), limit)
+
+
+def _print_conversations(comparison: ReplayComparison, limit: int) -> None:
+    pairs = zip(comparison.before.conversations, comparison.after.conversations, strict=True)
+    widest_first = sorted(pairs, key=lambda pair: -pair[1].reach)
+    say()
+    print_table(
+        ("conversation", ">prompts", ">commands", ">reach"),
+        (
+            (now.id, now.prompts, now.commands, moved(was.reach, now.reach))
+            for was, now in widest_first[:limit]
+        ),
+    )
+    print_remainder(len(widest_first), limit)
+
+
+def _print_flips(report: ReplayReport, limit: int) -> None:
+    starting = sum(flip.starts for flip in report.flips)
+    print_heading(
+        f"Fires on real turns: {starting:,} start and {len(report.flips) - starting:,} stop"
+    )
+    counts = Counter(
+        ("starts" if flip.starts else "stops", flip.way, short_turn(flip.logged.turn))
+        for flip in report.flips
+    )
+    if counts:
+        rows = ((count, *cells) for cells, count in counts.most_common(limit))
+        print_table((">times", "change", "way", "turn"), rows)
+    print_remainder(len(counts), limit)
+
+
+def _print_turns(replay: Replay, count: int) -> None:
+    rows = []
+    for logged_index, logged in enumerate(replay.index.logged[:count]):
+        semantic, injected = replay.fired_on(logged_index)
+        by_other_rules = (f"{way} (by another rule)" for way in injected if way not in semantic)
+        fires = ", ".join([*semantic, *by_other_rules])
+        rows.append((logged.conversation, short_turn(logged.turn), fires))
+    say()
+    print_table(("conversation", "turn", "fires"), rows)
