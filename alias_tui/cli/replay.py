@@ -82,7 +82,8 @@ def _print_totals(report: ReplayReport) -> None:
     say(
         f"By their aliases, ways fire {changed('prompt_fires')} times on "
         f"{counted(now['prompts'], 'prompt')} and {changed('command_fires')} times on "
-        f"{counted(now['commands'], 'command')}. Their regexes fire {changed('pattern_fires')} times."
+        f"{counted(now['commands'], 'command')}. "
+        f"Their regexes fire {changed('pattern_fires')} times."
     )
     if report.estimate and report.estimate.reviews:
         say(str(report.estimate))

@@ -31,7 +31,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _worth_showing(trial: Trial, top: int | None, usual_count: int) -> list[Ruling]:
-    """Give the ways that `--top` asks for, or else the highest few and all that any rule touches."""
+    """Give the ways that --top asks for, or else the highest few and all that a rule touches."""
     rulings = sorted(trial.top(top), key=lambda ruling: ruling.sort_key)
     return [
         ruling
