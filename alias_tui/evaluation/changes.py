@@ -71,13 +71,22 @@ class Changes:
 
     @property
     def is_within_chance(self) -> bool:
-        """Whether there are both gains and costs, and `net` moved too little to trust.
+        """Whether there are both gains and costs, and `net` moved too little to trust."""
+        return self.are_within_chance(*CAUSES)
+
+    def are_within_chance(self, *causes: Cause) -> bool:
+        """Say the same as `is_within_chance`, of the flips that have one of these causes.
 
         Had each flip fallen either way by chance, `net` would spread by the root of the summed
         squares of their worths. A move within that spread is not trusted.
         """
-        spread = math.sqrt(float(self._worths @ self._worths))
-        return bool(self.total.fixes and self.total.costs) and abs(self.total.net) < spread
+        worths = self._worths[self._chosen(None, causes)]
+        has_both = (worths > 0).any() and (worths < 0).any()
+        return bool(has_both and abs(worths.sum()) < math.sqrt(worths @ worths))
+
+    def cost(self, *causes: Cause) -> float:
+        """Give the `net` that the harmful flips lose, before any gains are set against it."""
+        return -float(np.minimum(self._worths[self._chosen(None, causes)], 0).sum())
 
     def shift(self, way: str | None = None, *causes: Cause) -> Shift:
         """Count the flips of one way or of all, that have one of these causes or any."""

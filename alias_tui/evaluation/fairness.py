@@ -2,15 +2,17 @@
 
 import functools
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from alias_tui.caching import cached_property
 from alias_tui.evaluation.gate.earlier import Alignment
-from alias_tui.evaluation.pasting import pasted_intents, stands_in, was_copied, way_texts, words_of
+from alias_tui.evaluation.pasting import WayText, pasted_intents, stands_in, was_copied, words_of
 from alias_tui.evaluation.roles import Role, RoleTable
 from alias_tui.evaluation.scores import Scores
+from alias_tui.evaluation.tally import Tally
 from alias_tui.model.turn import Turn
 
 _JUDGED_ROLES = (Role.INTENT, Role.NEGATIVE, Role.WANTED)
@@ -18,24 +20,34 @@ _JUDGED_ROLES = (Role.INTENT, Role.NEGATIVE, Role.WANTED)
 _Words = tuple[str, ...]
 
 
+class PastedIntent(NamedTuple):
+    turn: Turn
+    way: str
+    former_id: str
+
+
 @dataclass(frozen=True)
 class _Rewrites:
-    """The turns on which an earlier label or review was changed."""
+    """The turns that the earlier side had, and whose labels or reviews were changed."""
 
-    count: int
-    turns: set[_Words]
-    heirs: dict[_Words, list[str]]  # These ways are newly expected to fire on each such turn.
+    count: int = 0
+    overruled: set[_Words] = field(default_factory=set)  # An earlier judgement of these is gone.
+    new_owners: dict[_Words, set[str]] = field(
+        default_factory=dict
+    )  # These ways newly should fire.
 
 
 class Fairness:
     """Holds a change to the rule that rewriting or pasting evidence earns nothing."""
 
-    def __init__(self, before: Scores, after: Scores, earlier: Alignment) -> None:
-        self._before, self._after = before, after
-        self._retired = earlier.retired_ways
-        self._former_id = {new: old for old, new in earlier.renamed.items()}
+    def __init__(
+        self, before: Scores, after: Scores, earlier: Alignment, on_own_turns: Scores
+    ) -> None:
+        """`on_own_turns` is the earlier side with the labels and reviews that it had itself."""
+        self._before, self._after, self._earlier = before, after, earlier
+        self._former_ids = {new: old for old, new in earlier.renamed.items()}
         self._rewrites = _rewrites(
-            (before.probes.table, before.reviews.table),
+            (on_own_turns.probes.table, on_own_turns.reviews.table),
             (after.probes.table, after.reviews.table),
             tuple(earlier.renamed.items()),
         )
@@ -46,50 +58,58 @@ class Fairness:
         return self._rewrites.count
 
     @cached_property
-    def pasted(self) -> list[tuple[Turn, str, str | None]]:
-        """The intents that stand in an edited alias on either side, with the way's two ids."""
+    def pasted(self) -> list[PastedIntent]:
+        """The intents that stand in an edited alias, before the edit or after it."""
         pasted = []
-        for way, alias in self._after.aliases.items():
-            former_id = self._former_id.get(way, way)
-            former_alias = self._before.aliases.get(former_id)
-            if alias is not former_alias and alias != former_alias:
-                turns = (
-                    *pasted_intents(self._after, way),
-                    *pasted_intents(self._before, former_id),
-                )
-                earlier_id = former_id if former_alias else None
-                pasted += [(turn, way, earlier_id) for turn in dict.fromkeys(turns)]
+        for way in self._earlier.edited_aliases(self._after):
+            former_id = self._former_ids.get(way, way)
+            turns = (*pasted_intents(self._after, way), *pasted_intents(self._before, former_id))
+            pasted += [PastedIntent(turn, way, former_id) for turn in dict.fromkeys(turns)]
         return pasted
 
+    def totals(self) -> tuple[Tally, Tally]:
+        """Give the totals before and after, both without the pasted intents."""
+        before, after = self._before.totals, self._after.totals
+        for turn, way, former_id in self.pasted:
+            before = _without_intent(before, self._before, turn, former_id)
+            after = _without_intent(after, self._after, turn, way)
+        return before, after
+
     def is_void(self, turn: Turn, way: str, role: Role, worth: float) -> bool:
-        if way in self._retired:
+        """Say whether a flip counts for nothing."""
+        if way in self._earlier.retired_ways:
             return True
-        if self._rewrites.turns and words_of(turn.text) in self._rewrites.turns:
-            return worth > 0 or self._passed_to_heir(turn, way, role)
-        if not role.should_fire:
-            return False
+        if self._rewrites.count:
+            words = words_of(turn.text)
+            new_owners = self._rewrites.new_owners.get(words, set())
+            if way in new_owners:
+                # A new label does not excuse a fire that an earlier label had forbidden.
+                return worth > 0 or role is not Role.NEGATIVE
+            if words in self._rewrites.overruled:
+                return worth > 0 or (role.should_fire and self._fires_any(turn, new_owners))
+        return role.should_fire and self._is_pasted(turn, way, role, worth)
+
+    def _is_pasted(self, turn: Turn, way: str, role: Role, worth: float) -> bool:
         before, after = self._texts_of(way)
         if before == after:
             return False
-        if role is not Role.WANTED and any(
-            stands_in(turn.text, side[0]) for side in (before, after)
-        ):
+        is_in_alias = stands_in(turn.text, before.alias) or stands_in(turn.text, after.alias)
+        if is_in_alias and role is not Role.WANTED:
             return True
         return worth > 0 and was_copied(turn.text, before, after)
 
-    def _find_texts(self, way: str) -> tuple[tuple[str, str], tuple[str, str]]:
-        return way_texts(self._before, self._former_id.get(way, way)), way_texts(self._after, way)
+    def _find_texts(self, way: str) -> tuple[WayText, WayText]:
+        return WayText.of(self._before, self._former_ids.get(way, way)), WayText.of(
+            self._after, way
+        )
 
-    def _passed_to_heir(self, turn: Turn, way: str, role: Role) -> bool:
-        """Say whether a cost is only a turn passing to the way that it was reassigned to."""
-        heirs = self._rewrites.heirs.get(words_of(turn.text), [])
-        if not role.should_fire:
-            return way in heirs and role is not Role.NEGATIVE
+    def _fires_any(self, turn: Turn, ways: set[str]) -> bool:
+        """Say whether a turn fires one of some ways after the change, in any set of evidence."""
         for evidence in self._after.evidence:
             turn_index = evidence.table.turn_index.get(turn)
             if turn_index is not None:
                 fires = evidence.counted_fires(evidence.matches).of_turn(turn_index)
-                if any(fires[evidence.table.way_index[heir]] for heir in heirs):
+                if any(fires[evidence.table.way_index[way]] for way in ways):
                     return True
         return False
 
@@ -101,17 +121,18 @@ def _rewrites(
     renamed: tuple[tuple[str, str], ...],
 ) -> _Rewrites:
     if before == after:
-        return _Rewrites(0, set(), {})
+        return _Rewrites()
     old, new = _judgements(before, dict(renamed)), _judgements(after, {})
     later_ways = after[0].way_index
     later_turns = {turn for table in after for turn in table.turns}
-    changed = [turn for turn, way, _ in old - new if way in later_ways and turn in later_turns]
-    turns = {words_of(turn.text) for turn in changed}
-    heirs: dict[_Words, list[str]] = {}
+    overruled = {turn for turn, way, _ in old - new if way in later_ways and turn in later_turns}
+    judged_before = {turn for table in before for turn in table.turns}
+    rewritten, new_owners = set(overruled), dict[_Words, set[str]]()
     for turn, way, role in new - old:
-        if role.should_fire and words_of(turn.text) in turns:
-            heirs.setdefault(words_of(turn.text), []).append(way)
-    return _Rewrites(len(changed), turns, heirs)
+        if role.should_fire and turn in judged_before:
+            rewritten.add(turn)
+            new_owners.setdefault(words_of(turn.text), set()).add(way)
+    return _Rewrites(len(rewritten), {words_of(turn.text) for turn in overruled}, new_owners)
 
 
 def _judgements(
@@ -124,3 +145,16 @@ def _judgements(
             for way_index, turn_index in np.transpose(table.grid(role).cells()).tolist():
                 judgements.add((table.turns[turn_index], ways[way_index], role))
     return judgements
+
+
+def _without_intent(totals: Tally, scores: Scores, turn: Turn, way: str) -> Tally:
+    table, matches = scores.probes.table, scores.probes.matches
+    if way in scores.ineligible or table.role(way, turn) is not Role.INTENT:
+        return totals
+    cell = np.array([table.way_index[way]]), np.array([table.turn_index[turn]])
+    return replace(
+        totals,
+        intents=totals.intents - 1,
+        firing=totals.firing - int(matches.fires.at(*cell).sum()),
+        first=totals.first - int(matches.comes_first(*cell).sum()),
+    )

@@ -27,6 +27,15 @@ def untested_ways(scores: Scores) -> list[str]:
     return [way for way in scores.competitors if scores.tally(way).intents < ENOUGH_INTENTS]
 
 
+def firing_after_reply(scores: Scores, way: str | None = None) -> int:
+    """Count the intents, of one way or of all, that fire after a neutral reply."""
+    if not scores.corpus.matcher.takes_replies:
+        return scores.tally(way).firing if way else scores.totals.firing
+    evidence = scores.after_reply
+    counts = (evidence.matches.fires & evidence.table.grid(Role.INTENT_AFTER_REPLY)).counts()
+    return int(counts[scores.corpus.index_of[way]] if way else counts.sum())
+
+
 def readings_after_reply(scores: Scores, way: str) -> list[Reading]:
     """Give a way's reading on each of its intents after a neutral reply."""
     evidence = scores.after_reply

@@ -1,7 +1,7 @@
 """An outcome says whether a change made the whole workspace better."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
 from alias_tui.caching import cached_property
@@ -9,18 +9,20 @@ from alias_tui.evaluation.changes import Changes
 from alias_tui.evaluation.fairness import Fairness
 from alias_tui.evaluation.flips import Shift, signed
 from alias_tui.evaluation.gate.check import Check
-from alias_tui.evaluation.gate.coverage import describe_removals
-from alias_tui.evaluation.gate.earlier import Alignment, EarlierState, Removal
-from alias_tui.evaluation.gate.judging import GateResult, judge
-from alias_tui.evaluation.roles import Role
+from alias_tui.evaluation.gate.comparisons import Comparisons
+from alias_tui.evaluation.gate.earlier import Alignment, EarlierState
+from alias_tui.evaluation.gate.judging import GateResult
+from alias_tui.evaluation.gate.removals import describe_removals
+from alias_tui.evaluation.intents import firing_after_reply
 from alias_tui.evaluation.scores import Scores
 from alias_tui.evaluation.tally import Tally, compared_tallies
 from alias_tui.matching.diff import CAUSES, Cause
-from alias_tui.model.turn import Turn
-from alias_tui.text import counted, moved
+from alias_tui.text import counted, listed, moved
 
 Verdict = Literal["better", "worse", "same", "trade-off"]
 _SAME_BAR = 1e-6
+_HELD_BAR = 0.003  # Holding the bar keeps it within this of where it was.
+_WAYS_NAMED = 4
 
 
 class StartingPoint:
@@ -30,24 +32,15 @@ class StartingPoint:
         self,
         scores: Scores,
         baseline: EarlierState | None = None,
-        removals: Iterable[Removal] = (),
+        on_own_turns: Scores | None = None,
     ) -> None:
-        """`baseline` is the recorded one, if there is one that the gate would use."""
+        """`baseline` is the recorded one, if there is one that the gate would use.
+
+        A git revision has `scores` on today's turns, and `on_own_turns` on those that it had.
+        """
         self.scores = scores
-        self.baseline = baseline
-        self._removals = tuple(removals)
-
-    @cached_property
-    def state(self) -> EarlierState:
-        return EarlierState.of(self.scores, self._removals)
-
-    @cached_property
-    def failing(self) -> list[set[str]]:
-        """The checks that fail already: first by themselves, and then against the baseline."""
-        results = [judge(self.scores, None)]
-        if self.baseline:
-            results.append(judge(self.scores, self.baseline))
-        return [{check.title for check in result.failures} for result in results]
+        self.on_own_turns = on_own_turns or scores
+        self.comparisons = Comparisons(scores, self.on_own_turns, baseline)
 
     def outcome(self, after: Scores, renamed: Mapping[str, str] | None = None) -> "Outcome":
         return Outcome(self, after, renamed or {})
@@ -93,9 +86,29 @@ class Outcome:
             return "trade-off"
         if self.net < 0:
             return "worse"
-        # Even an accepted removal takes away evidence that might have told against the change.
-        has_removed_turns = any(removal.turn for removal in self._earlier.removals)
-        return "trade-off" if has_removed_turns else "better"
+        return "trade-off" if self.doubts else "better"
+
+    @cached_property
+    def doubts(self) -> list[str]:
+        """The reasons why a rise in `net` does not show that the change is better."""
+        if self.net <= 0:
+            return []
+        doubts = []
+        if self._earlier.removals:
+            doubts.append("What was removed might have told against the change.")
+        if self._earlier.deeply_cut_ways:
+            ways = listed(self._earlier.deeply_cut_ways, _WAYS_NAMED)
+            doubts.append(
+                f"No probe can judge cutting most of the guidance, as was done in {ways}."
+            )
+        if self._is_gain_the_refits:
+            doubts.append("The gain is the refit's: at the old bar, the ways are no better.")
+        if self._net_on_earlier_turns < -self.before.weights.wanted:
+            doubts.append(
+                "The gain is on probes that this change added: on the others, net is "
+                f"{signed(self._net_on_earlier_turns)}."
+            )
+        return doubts
 
     @property
     def net(self) -> float:
@@ -104,35 +117,24 @@ class Outcome:
     @cached_property
     def changes(self) -> Changes:
         sides = list(zip(self.before.evidence, self.after.evidence, strict=True))
-        return Changes(sides, self.before.weights, self.renamed, self._fairness.is_void)
+        return Changes(sides, self.before.weights, self._earlier.renamed, self._fairness.is_void)
 
     @cached_property
     def gate(self) -> GateResult:
         """The gate's result with the earlier side in place of a baseline."""
-        return judge(self.after, self.start.state, self.renamed)
+        return self.start.comparisons.gate(self.after, self.renamed)
 
     @cached_property
     def new_failures(self) -> list[Check]:
-        """The checks that passed before the change and fail after it, against either state."""
-        results = [self.gate]
-        if self.start.baseline:
-            results.append(judge(self.after, self.start.baseline, self.renamed))
-        failures: dict[str, Check] = {}
-        for result, failing_before in zip(results, self.start.failing, strict=True):
-            for check in result.failures:
-                if check.title not in failing_before:
-                    failures.setdefault(check.title, check)
-        return list(failures.values())
+        """The checks that passed before the change and fail after it, with or without a baseline."""
+        return self.start.comparisons.new_failures(self.gate, self.renamed)
 
     @cached_property
     def totals(self) -> tuple[Tally, Tally]:
         """The totals before and after, both without the intents that stand in an edited alias."""
-        before, after = self.before.totals, self.after.totals
-        if self.before is not self.after:
-            for turn, way, former_id in self._fairness.pasted:
-                before = _without_intent(before, self.before, turn, former_id)
-                after = _without_intent(after, self.after, turn, way)
-        return before, after
+        if self.before is self.after:
+            return self.before.totals, self.after.totals
+        return self._fairness.totals()
 
     @cached_property
     def bleed_at_same_recall(self) -> int:
@@ -164,7 +166,11 @@ class Outcome:
         """Whether the refit costs more than the edits gain, so that holding the bar would help."""
         if not self.has_bar_moved or self.before.aliases == self.after.aliases:
             return False
-        return self.by_refit.net < 0 and -self.by_refit.net > self.at_old_bar.net
+        if abs(self.before.bar - self.after.bar) <= _HELD_BAR and self.by_refit.net >= 0:
+            return False
+        # The refit's gains are not set against its costs. The author asked for neither, and can
+        # have the gains at any time by choosing a bar.
+        return self.changes.cost("refit") > max(0, self.at_old_bar.net)
 
     @cached_property
     def bar_move(self) -> BarMove | None:
@@ -199,19 +205,22 @@ class Outcome:
 
     def lines(self) -> list[str]:
         """Give the sentences that follow the headline. They never quote a reviewed turn."""
-        lines = [f"It fails the gate's {c.title} check. {c.message}" for c in self.new_failures]
+        lines = [
+            f"It fails the gate's {check.title} check. {check.message}"
+            for check in self.new_failures
+        ]
         lines += self.cause_lines()
         before, after = self.totals
         if before.firing != after.firing:
             bleed = moved(before.bleed, self.bleed_at_same_recall)
             lines.append(f"At the same recall, bleed {bleed}.")
-        return [*lines, self.confidence, *self.evidence_notes()]
+        return [*lines, self.confidence, *self.evidence_notes(), *self.doubts]
 
     def cause_lines(self) -> list[str]:
         """Say what the ways did, and apart from that what the refit did if the bar moved."""
         shift = self.at_old_bar
         if not self.has_bar_moved and not self.by_refit:
-            return [f"{str(shift)[0].upper()}{str(shift)[1:]}."] if shift else []
+            return [f"{shift}."] if shift else []
         return [
             f"The aliases, at the old bar: net {signed(shift.net)}; {shift}.",
             f"The refit, {self.bar_text}: net {signed(self.by_refit.net)}; {self.by_refit}.",
@@ -280,6 +289,7 @@ class Outcome:
             return essentials
         shift = self.changes.total
         return essentials | {
+            "doubts": self.doubts,
             "bars": [self.before.bar, self.after.bar],
             "after_reply": [firing_after_reply(self.before), firing_after_reply(self.after)],
             "flips": {
@@ -296,34 +306,30 @@ class Outcome:
             },
         }
 
+    @property
+    def _is_gain_the_refits(self) -> bool:
+        """Whether ways or labels were edited, and only the bar that they moved shows a gain."""
+        is_choice_of_bar = self.before.aliases == self.after.aliases and not (
+            self.at_old_bar or self._fairness.rewritten_count
+        )
+        if is_choice_of_bar or self.by_refit.net <= 0:
+            return False
+        return self.at_old_bar.net <= 0 or self.changes.are_within_chance("edit", "rival")
+
+    @cached_property
+    def _net_on_earlier_turns(self) -> float:
+        """The `net` on the turns that the earlier side had, without those that were added."""
+        if self.start.on_own_turns is self.before:
+            return self.net
+        tables = [evidence.table for evidence in self.start.on_own_turns.evidence]
+        return self.changes.shift_on(
+            lambda turn: any(turn in table.turn_index for table in tables)
+        ).net
+
     @cached_property
     def _earlier(self) -> Alignment:
-        return self.start.state.aligned(self.after, self.renamed)
+        return self.start.comparisons.state.aligned(self.after, self.renamed)
 
     @cached_property
     def _fairness(self) -> Fairness:
-        return Fairness(self.before, self.after, self._earlier)
-
-
-def firing_after_reply(scores: Scores, way: str | None = None) -> int:
-    """Count the intents, of one way or of all, that fire after a neutral reply."""
-    if not scores.corpus.matcher.takes_replies:
-        return scores.tally(way).firing if way else scores.totals.firing
-    evidence = scores.after_reply
-    counts = (evidence.matches.fires & evidence.table.grid(Role.INTENT_AFTER_REPLY)).counts()
-    return int(counts[scores.corpus.index_of[way]] if way else counts.sum())
-
-
-def _without_intent(totals: Tally, scores: Scores, turn: Turn, way: str | None) -> Tally:
-    table = scores.probes.table
-    if way is None or way in scores.ineligible or table.role(way, turn) is not Role.INTENT:
-        return totals
-    way_indices, turn_indices = table.intent_cells
-    is_pair = (way_indices == table.way_index[way]) & (turn_indices == table.turn_index[turn])
-    cell = way_indices[is_pair], turn_indices[is_pair]
-    return replace(
-        totals,
-        intents=totals.intents - 1,
-        firing=totals.firing - int(scores.probes.matches.fires.at(*cell).sum()),
-        first=totals.first - int(scores.probes.matches.comes_first(*cell).sum()),
-    )
+        return Fairness(self.before, self.after, self._earlier, self.start.on_own_turns)

@@ -1,20 +1,20 @@
 """Scoring a git revision, so that it can be compared with today on the same turns."""
 
-from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 
-from alias_tui.evaluation.gate.earlier import REVIEWS_SOURCE, EarlierState, Removal
-from alias_tui.evaluation.gate.recording import find_moves
+from alias_tui.evaluation.gate.earlier import EarlierState, earlier_expectations
+from alias_tui.evaluation.gate.moves import moves_between
 from alias_tui.evaluation.outcome import StartingPoint
-from alias_tui.evaluation.roles import GOLDEN_NONE_SOURCE, bucket_source
 from alias_tui.evaluation.scores import Scores
 from alias_tui.model.panel import Panel
 from alias_tui.model.probe import Probe
 from alias_tui.model.review import Review
-from alias_tui.model.way import NO_ALIAS, Way
+from alias_tui.model.way import Way
 from alias_tui.model.workspace import Workspace
 from alias_tui.storage.git import load_revision
 from alias_tui.text import listed
+
+_FAULTS_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -24,31 +24,28 @@ class Revision:
 
 
 def score_revision(now: Scores, name: str, baseline: EarlierState | None = None) -> Revision:
-    """Score a revision's ways, curve and limits on today's turns.
+    """Score a revision's ways, curve and limits, both on its own turns and on today's.
 
-    A label that has been rewritten since keeps its old value, and one that was added counts on
-    both sides. One that was deleted counts on neither, and is reported as a removal.
+    On today's turns, a label that has been rewritten since keeps its old value, and one that was
+    added counts on both sides. One that was deleted counts on neither.
     """
     today = now.workspace
-    then = load_revision(today.layout, name)
-    curve = now.scorer.score(then.without_evidence()).curve
-    then = _with_todays_ids(then, today)
-    aligned = replace(
+    then = _with_todays_ids(load_revision(today.layout, name), today)
+    on_own_turns = now.scorer.score(then)
+    with_todays_turns = replace(
         then,
         probes=tuple(replace(probe, is_fitted=False) for probe in _shared_probes(then, today)),
         silent=today.silent,
-        panel=_shared_panel(then, today),
+        panel=Panel(today.panel.buckets, earlier_expectations(then.panel, today.panel)),
         reviews=_shared_reviews(then, today),
     )
-    scores = now.scorer.with_curve(curve).score(aligned)
-    return Revision(StartingPoint(scores, baseline, _deletions(then, today)), _warnings(then, name))
+    scorer = now.scorer.with_curve(on_own_turns.curve)
+    on_todays_turns = scorer.score(with_todays_turns, on_own_turns)
+    return Revision(StartingPoint(on_todays_turns, baseline, on_own_turns), _warnings(then, name))
 
 
 def _with_todays_ids(then: Workspace, today: Workspace) -> Workspace:
-    moves = find_moves(
-        {way.id: _marks(way) for way in then.every_way.values() if way.id not in today.every_way},
-        {way.id: _marks(way) for way in today.every_way.values() if way.id not in then.every_way},
-    )
+    moves = moves_between(then, today)
 
     def renamed(way: str) -> str:
         return moves.get(way, way)
@@ -57,34 +54,33 @@ def _with_todays_ids(then: Workspace, today: Workspace) -> Workspace:
         moved = (replace(way, id=renamed(way.id)) for way in ways.values())
         return {way.id: way for way in sorted(moved, key=lambda way: way.id)}
 
+    probes = (
+        replace(
+            probe,
+            way=renamed(probe.way),
+            must_not_outrank=tuple(map(renamed, probe.must_not_outrank)),
+        )
+        for probe in then.probes
+    )
     return replace(
         then,
         ways=with_new_ids(then.ways),
         unscored=with_new_ids(then.unscored),
         ineligible={renamed(way): reason for way, reason in then.ineligible.items()},
-        probes=tuple(replace(probe, way=renamed(probe.way)) for probe in then.probes),
+        probes=tuple(probes),
         reviews=tuple(review.with_ids(renamed) for review in then.reviews),
+        decisions=tuple(decision.with_ids(renamed) for decision in then.decisions),
     )
 
 
-def _marks(way: Way) -> list[Hashable]:
-    """List what tells a way from others: its whole text, its alias, or its name and its body."""
-    marks: list[Hashable] = [way.text]
-    if way.alias != NO_ALIAS:
-        marks.append(way.alias)
-    if way.body.strip():
-        marks.append((way.path.name, way.body))
-    return marks
-
-
 def _shared_probes(then: Workspace, today: Workspace) -> list[Probe]:
-    todays_turns = set(today.turns)
+    column_today = {turn: column for column, turn in enumerate(today.turns)}
     kept = [
         probe
         for probe in then.labels.values()
-        if probe.turn in todays_turns or probe.way not in today.ways
+        if probe.turn in column_today or probe.way not in today.ways
     ]
-    rewritten = {
+    reassigned = {
         probe.turn
         for probe in kept
         if probe.way in today.ways and (probe.turn, probe.way) not in today.labels
@@ -92,18 +88,11 @@ def _shared_probes(then: Workspace, today: Workspace) -> list[Probe]:
     added = [
         probe
         for pair, probe in today.labels.items()
-        if pair not in then.labels and probe.turn not in rewritten
+        if pair not in then.labels and probe.turn not in reassigned
     ]
     # Today's order of turns is kept where it can be, since equal orders are quicker to compare.
-    order = {turn: index for index, turn in enumerate(today.turns)}
-    return sorted((*kept, *added), key=lambda probe: order.get(probe.turn, len(order)))
-
-
-def _shared_panel(then: Workspace, today: Workspace) -> Panel:
-    old = then.panel.expectations
-    rules = today.panel.expectations.buckets
-    of_new_buckets = {name: rule for name, rule in rules.items() if name not in then.panel.buckets}
-    return Panel(today.panel.buckets, replace(old, buckets=of_new_buckets | old.buckets))
+    last = len(column_today)
+    return sorted((*kept, *added), key=lambda probe: column_today.get(probe.turn, last))
 
 
 def _shared_reviews(then: Workspace, today: Workspace) -> tuple[Review, ...]:
@@ -114,29 +103,14 @@ def _shared_reviews(then: Workspace, today: Workspace) -> tuple[Review, ...]:
     )
 
 
-def _deletions(then: Workspace, today: Workspace) -> Iterator[Removal]:
-    """List what the earlier side is scored without, because today's files no longer hold it."""
-    todays_turns = set(today.turns)
-    for (turn, way), probe in then.labels.items():
-        if turn not in todays_turns and way in today.ways:
-            yield Removal(way, "intent" if probe.label else "negative", turn)
-    for turn in set(then.silent).difference(today.silent):
-        yield Removal(GOLDEN_NONE_SOURCE, "golden prompt", turn)
-    for name, turns in then.panel.buckets.items():
-        for turn in turns:
-            if turn not in today.panel.buckets.get(name, ()):
-                yield Removal(bucket_source(name), "panel prompt", turn)
-    for review in then.reviews:
-        if review.is_shared and review.turn not in today.review_of:
-            yield Removal(REVIEWS_SOURCE, "shared review", review.turn)
-
-
 def _warnings(then: Workspace, name: str) -> list[str]:
     layout = then.layout
     faults = [
         layout.describe(problem)
         for problem in then.problems
         if problem.kind == "broken"
-        or (problem.kind in ("lost", "unreadable") and problem.path == layout.probes)
+        or (
+            problem.kind in ("lost", "unreadable") and problem.path in (layout.probes, layout.panel)
+        )
     ]
-    return [f"At {name}, {listed(faults, 3, '; ')}."] if faults else []
+    return [f"At {name}, {listed(faults, _FAULTS_NAMED, '; ')}."] if faults else []

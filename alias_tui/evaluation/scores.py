@@ -165,6 +165,11 @@ class Scores:
     def aliases(self) -> Mapping[str, Alias]:
         return self.probes.matches.aliases
 
+    @cached_property
+    def drafted_ways(self) -> list[str]:
+        """The ways whose aliases differ from those in the workspace's files."""
+        return list(changed_aliases(self.corpus.aliases, self.aliases))
+
     @property
     def ineligible(self) -> Mapping[str, str]:
         """The scored ways that never fire by their score, each with the reason."""
@@ -192,9 +197,9 @@ class Scores:
         return self._after_reply.following(self.aliases, self.curve)
 
     @cached_property
-    def panel_matches(self) -> Matches:
+    def panel(self) -> Evidence[RoleTable]:
         """The panel's prompts, matched by every rule and not only semantically."""
-        return self._panel.following(self.aliases, self.curve).matches
+        return self._panel.following(self.aliases, self.curve)
 
     @property
     def evidence(self) -> tuple[Evidence[RoleTable], ...]:

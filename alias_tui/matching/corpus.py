@@ -68,6 +68,9 @@ class Corpus:
         pairs = (np.array(by_depth[depth], np.intp) for depth in sorted(by_depth))
         return [(generation[:, 0], generation[:, 1]) for generation in pairs]
 
+    def sections_of(self, way: str) -> tuple[str, ...]:
+        return self.sections[self.index_of[way]]
+
     def triggers(self, way: str) -> list[Triggers]:
         """Give the triggers of each of a way's files, or none if the way is switched off."""
         if way in self.switched_off:

@@ -57,6 +57,14 @@ class Grid:
         """Count the yeses of each way."""
         return np.asarray(np.bitwise_count(self.bits).sum(axis=1, dtype=np.int64))
 
+    def total(self) -> int:
+        return int(self.counts().sum())
+
+    def filled_turns(self) -> Bools:
+        """Say which turns have a yes for any way."""
+        merged = np.bitwise_or.reduce(self.bits, axis=0, keepdims=True)
+        return Grid(merged, self.turn_count).of_way(0)
+
     def only_ways(self, is_kept: Bools) -> Self:
         return type(self)(self.bits * is_kept[:, None], self.turn_count)
 

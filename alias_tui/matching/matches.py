@@ -12,6 +12,7 @@ from alias_tui.embedding.encoder import Floats
 from alias_tui.matching.competition import Competition
 from alias_tui.matching.corpus import Corpus
 from alias_tui.matching.grid import Bools, Grid, Indices
+from alias_tui.matching.patterns import PatternHits
 from alias_tui.matching.prepared import PreparedTurns
 from alias_tui.matching.reading import Hurdle, Reading
 from alias_tui.matching.surface import Surface
@@ -123,13 +124,17 @@ class Matches:
         """The score that a way needs for a hit of its `pattern:` on a prompt to fire it."""
         return self.curve.score_for(self.corpus.settings.keyword_floor_probability)
 
-    def pattern_fires(self, way: str, hits: tuple[Bools, Bools]) -> Bools:
-        """Say which turns some outright and floored hits would fire a way on, at its scores."""
-        outright, floored = hits
+    def pattern_fires(
+        self, way: str, hits: PatternHits, floor_probability: float | None = None
+    ) -> Bools:
+        """Say which turns some hits would fire a way on, at today's keyword floor or another."""
         way_index = self.corpus.index_of[way]
-        if self.corpus.competes[way_index]:
-            floored = floored & (self.scores.of_way(way_index) >= self.keyword_floor)
-        return outright | floored
+        if not self.corpus.competes[way_index]:
+            return hits.outright | hits.floored
+        floor = self.keyword_floor
+        if floor_probability is not None:
+            floor = self.curve.score_for(floor_probability)
+        return hits.outright | (hits.floored & (self.scores.of_way(way_index) >= floor))
 
     def figures(self, way: str) -> Floats:
         """Give a way's `Reading.figure` on every turn."""

@@ -28,6 +28,13 @@ class PatternHit:
     words: str  # The part of the turn that matched.
 
 
+class PatternHits(NamedTuple):
+    """The turns that one way's regexes match."""
+
+    outright: Bools  # These hits fire the way whatever its score is.
+    floored: Bools  # These fire it only if its score reaches the keyword floor.
+
+
 class _Haystack(NamedTuple):
     """The texts that one kind of regex is tried on, each with the turns that hold it."""
 
@@ -39,24 +46,23 @@ class _Haystack(NamedTuple):
 class PatternSearch:
     """Tries any way's regexes on a fixed list of turns."""
 
-    def __init__(self, turns: Sequence[Turn], is_scanned: Sequence[bool]) -> None:
+    def __init__(self, turns: Sequence[Turn], is_scanned: Bools | None = None) -> None:
         self._turn_count = len(turns)
         self._parts = _Haystack("commands", {})
         self._descriptions = _Haystack("pattern", {})
         self._whole_prompts = _Haystack("pattern", {})
         self._masked_prompts = _Haystack("pattern", {}, has_floor=True)
         for turn_index, turn in enumerate(turns):
-            if is_scanned[turn_index]:
+            if is_scanned is None or is_scanned[turn_index]:
                 for haystack, text in self._searched_texts(turn):
                     haystack.turns_by_text.setdefault(text, []).append(turn_index)
 
-    def hits(self, files: Sequence[Triggers]) -> tuple[Bools, Bools]:
-        """Give the turns that a way's regexes fire outright, and those that need the floor."""
+    def hits(self, files: Sequence[Triggers]) -> PatternHits:
         outright = np.zeros(self._turn_count, bool)
         floored = np.zeros(self._turn_count, bool)
         for haystack, text, _ in self._matches(files):
             (floored if haystack.has_floor else outright)[haystack.turns_by_text[text]] = True
-        return outright, floored
+        return PatternHits(outright, floored)
 
     def first_hit(self, files: Sequence[Triggers]) -> PatternHit | None:
         """Give the words that a way's regexes match, for a search of a single turn."""

@@ -65,7 +65,7 @@ class PreparedTurns:
         return [*self.scored_texts, *self.chunk_texts, *self.bare_texts]
 
     def pattern_search(self) -> PatternSearch:
-        return PatternSearch(self.turns, self.is_scanned.tolist())
+        return PatternSearch(self.turns, self.is_scanned)
 
     def _hits(self) -> tuple[Grid, Grid]:
         search = self.pattern_search()

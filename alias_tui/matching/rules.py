@@ -36,7 +36,7 @@ def ruling_on(matches: Matches, way: str, turn_index: int = 0) -> Ruling:
 
     hit = None
     if prepared.outright_hits.at(*cell) or prepared.floored_hits.at(*cell):
-        hit = PatternSearch([matches.turns[turn_index]], [True]).first_hit(corpus.triggers(way))
+        hit = PatternSearch([matches.turns[turn_index]]).first_hit(corpus.triggers(way))
     keyword_fires = bool(matches.keyword_fires.at(*cell))
 
     boosted_by = None

@@ -55,6 +55,15 @@ class TextScorer:
         """Score edited aliases, in the form that `ScoreTable.with_rows` takes."""
         return {self._corpus.index_of[way]: self.row(way, alias) for way, alias in aliases.items()}
 
+    def line(self, way_index: int) -> tuple[Floats, Floats]:
+        """Give the slope and the offset that turn a way's cosine to each text into its score."""
+        slopes = np.ones(len(self.vectors), np.float32)
+        offsets = np.zeros(len(self.vectors), np.float32)
+        if len(self._blended) and self._corpus.bodies.counts[way_index]:
+            slopes[self._blended] = 1 / self._divisor
+            offsets[self._blended] = BODY_WEIGHT * self._best_sections[way_index] / self._divisor
+        return slopes, offsets
+
     def blended_section(self, way_index: int, text_index: int) -> str | None:
         """Give the section that was blended into a way's score on a text, if one was."""
         bodies = self._corpus.bodies

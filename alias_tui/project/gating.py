@@ -7,9 +7,9 @@ from alias_tui.authoring.word_changes import WayChange, way_changes
 from alias_tui.caching import cached_property
 from alias_tui.errors import UserError
 from alias_tui.evaluation.flips import Flip
-from alias_tui.evaluation.gate.coverage import describe_removals
 from alias_tui.evaluation.gate.earlier import EarlierState
 from alias_tui.evaluation.gate.judging import GateResult, judge
+from alias_tui.evaluation.gate.removals import describe_removals
 from alias_tui.evaluation.outcome import Outcome
 from alias_tui.evaluation.revision import score_revision
 from alias_tui.matching.matcher import chosen_matcher
@@ -87,12 +87,12 @@ class GatingUseCases(ProjectState):
         """Propose a baseline of the saved files, unless they fail the gate by themselves."""
         if self.draft:
             raise UserError("A baseline is of the saved files. Save the draft first.")
-        state = self.saved.start.state
+        state = self.saved.start.comparisons.state
         report = GateReport(judge(self.scores, state))
+        if not report.result.passed:
+            return report, None
         edit = RecordBaseline(state.baseline, self.scorer.embedder.model.lane)
-        return report, self._direct_change(
-            "record the baseline", [edit]
-        ) if report.result.passed else None
+        return report, self._direct_change("record the baseline", [edit])
 
     def accept_removals(self, reason: str, against: str | None = None) -> Change:
         """Record that whatever the gate finds deleted or switched off was meant to be."""

@@ -7,6 +7,7 @@ import numpy as np
 from alias_tui.evaluation.gate.check import NO_BASELINE, Check, Finding, rise_limit, status_of
 from alias_tui.evaluation.gate.earlier import Alignment
 from alias_tui.evaluation.scores import Scores
+from alias_tui.matching.grid import Bools, Grid
 from alias_tui.model.panel import Expectations
 from alias_tui.text import counted, listed, moved
 
@@ -24,55 +25,77 @@ def check_bleed(scores: Scores, earlier: Alignment | None, limits: Expectations)
         yield Check("way_bleed", "skip", "n/a", way_limit, message)
         return
 
-    ways, turns = scores.corpus.ways, scores.probes.table.turns
     was = earlier.fires & earlier.bleed_pairs
     now = scores.probes.matches.fires & earlier.bleed_pairs
-    before, after = was.counts(), now.counts()
-    rises = after - before
-
-    def findings(way_indices: list[int]) -> Iterator[Finding]:
-        way_indices = sorted(way_indices, key=lambda way_index: -rises[way_index])
-        yield from (Finding(f"{ways[i]}: bleed {rises[i]:+}", ways[i]) for i in way_indices)
-        started = now - was
-        for way_index in way_indices:
-            for turn_index in np.flatnonzero(started.of_way(way_index)).tolist():
-                yield Finding("starts firing", ways[way_index], turns[turn_index])
-
-    old_total, new_total = int(before.sum()), int(after.sum())
-    compared = int(earlier.has_every_fire.sum())
-    has_risen = new_total - old_total > max(limits.bleed_rise * old_total, limits.bleed_rise_count)
+    before, after, compared = was.total(), now.total(), int(earlier.has_every_fire.sum())
+    has_risen = after - before > max(limits.bleed_rise * before, limits.bleed_rise_count)
     message = "Bleed has not risen materially."
+    risen = []
     if has_risen:
-        causes = _causes(scores, earlier, old_total, new_total)
-        message = f"Bleed rose {old_total}→{new_total} on {counted(compared, 'prompt')}: {causes}."
-    risen = np.flatnonzero(rises > 0).tolist() if has_risen else []
-    figure = f"{moved(old_total, new_total)}, n {compared}"
+        causes = _causes(scores, earlier, before, after)
+        message = f"Bleed rose {before}→{after} on {counted(compared, 'prompt')}: {causes}."
+        risen = np.flatnonzero(now.counts() > was.counts()).tolist()
     yield Check(
-        "bleed", status_of(has_risen), figure, total_limit, message, lambda: findings(risen)
+        "bleed",
+        status_of(has_risen),
+        f"{moved(before, after)}, n {compared}",
+        total_limit,
+        message,
+        lambda: _findings(scores, was, now, risen),
     )
 
-    allowed = np.maximum(limits.way_bleed_rise * before, limits.way_bleed_rise_count)
-    over = np.flatnonzero(rises > allowed).tolist()
+    over = ways_past_their_limit(was, now, earlier.is_new_way, limits)
     message = "No way's bleed has risen materially."
     if over:
-        named = [f"{ways[i]}, {before[i]}→{after[i]}" for i in over]
+        ways, old_counts, new_counts = scores.corpus.ways, was.counts(), now.counts()
+        named = [f"{ways[index]}, {old_counts[index]}→{new_counts[index]}" for index in over]
         message = (
             f"Bleed rose for {listed(named, _WAYS_NAMED, '; ')}. Tighten the alias, or accept the "
             "pairs that are meant with `alias-tui bleed --accept`."
         )
-    figure = f"{len(over)} of {counted(len(scores.competitors), 'way')} rose"
-    yield Check("way_bleed", status_of(over), figure, way_limit, message, lambda: findings(over))
+    yield Check(
+        "way_bleed",
+        status_of(over),
+        f"{len(over)} of {counted(int(scores.corpus.competes.sum()), 'way')} rose",
+        way_limit,
+        message,
+        lambda: _findings(scores, was, now, over),
+    )
 
 
-def _causes(scores: Scores, earlier: Alignment, old_total: int, new_total: int) -> str:
+def ways_past_their_limit(
+    was: Grid, now: Grid, is_new_way: Bools, limits: Expectations
+) -> list[int]:
+    """List the ways whose own wrong fires have risen materially."""
+    before = was.counts()
+    rises = now.counts() - before
+    if is_new_way.any():
+        # A way that was split off another brings that way's wrong fires with it, and adds none.
+        rises -= now.only_ways(is_new_way).only_turns((was - now).filled_turns()).counts()
+    allowed = np.maximum(limits.way_bleed_rise * before, limits.way_bleed_rise_count)
+    return [int(way_index) for way_index in np.flatnonzero(rises > allowed)]
+
+
+def _findings(scores: Scores, was: Grid, now: Grid, way_indices: list[int]) -> Iterator[Finding]:
+    ways, turns = scores.corpus.ways, scores.probes.table.turns
+    rises, started = now.counts() - was.counts(), now - was
+    worst_first = sorted(way_indices, key=lambda way_index: -rises[way_index])
+    for way_index in worst_first:
+        yield Finding(f"{ways[way_index]}: bleed {rises[way_index]:+}", ways[way_index])
+    for way_index in worst_first:
+        for turn_index in np.flatnonzero(started.of_way(way_index)).tolist():
+            yield Finding("starts firing", ways[way_index], turns[turn_index])
+
+
+def _causes(scores: Scores, earlier: Alignment, before: int, after: int) -> str:
     """Say how much of a rise is the aliases' doing, and how much the bar's."""
-    at_old_bar = new_total
+    at_old_bar = after
     if abs(earlier.curve.bar - scores.bar) > _SAME_BAR:
         fires = scores.probes.matches.with_curve(earlier.curve).fires
-        at_old_bar = int((fires & earlier.bleed_pairs).counts().sum())
+        at_old_bar = (fires & earlier.bleed_pairs).total()
     rise_by = {
-        "the aliases": at_old_bar - old_total,
-        f"the bar ({moved(earlier.curve.bar, scores.bar, '.3f')})": new_total - at_old_bar,
+        "the aliases": at_old_bar - before,
+        f"the bar ({moved(earlier.curve.bar, scores.bar, '.3f')})": after - at_old_bar,
     }
     causes = sorted(rise_by, key=lambda cause: -rise_by[cause])
     return ", ".join(f"{rise_by[cause]:+} by {cause}" for cause in causes if rise_by[cause])

@@ -2,17 +2,23 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from alias_tui.evaluation.gate.check import Check, Finding, status_of
 from alias_tui.evaluation.gate.earlier import Alignment
+from alias_tui.evaluation.gate.patterns import ways_with_edited_regexes
 from alias_tui.evaluation.scores import Breadth, Scores
-from alias_tui.matching.rules import injected_rulings
+from alias_tui.matching.grid import Grid
+from alias_tui.matching.rules import ruling_on
 from alias_tui.model.panel import BucketRule, Expectations
 from alias_tui.text import counted, moved
 
 _ROUNDING = 1e-9
 
 
-def check_ceilings(scores: Scores, expectations: Expectations) -> Iterator[Check]:
+def check_ceilings(
+    scores: Scores, earlier: Alignment | None, expectations: Expectations
+) -> Iterator[Check]:
     """Check each bucket that has a `max`, which needs no baseline. By default that is off_topic."""
     buckets = scores.workspace.panel.buckets
     if not buckets.get("off_topic"):
@@ -20,7 +26,7 @@ def check_ceilings(scores: Scores, expectations: Expectations) -> Iterator[Check
     for name, turns in buckets.items():
         most = expectations.rule(name).max
         if turns and most is not None:
-            yield _check_ceiling(scores, name, most)
+            yield _check_ceiling(scores, earlier, name, most)
 
 
 def check_rises(
@@ -32,31 +38,51 @@ def check_rises(
             yield _check_rise(scores, earlier, name, breadth, rule)
 
 
-def _check_ceiling(scores: Scores, name: str, most: float) -> Check:
-    matches = scores.panel_matches
-    # Breadth counts semantic fires, but a bucket that must fire nothing must do so by any rule.
-    fires = matches.fires if most else matches.injected
-    columns = [matches.turns.index(turn) for turn in scores.workspace.panel.buckets[name]]
-    counts = [int(fires.of_turn(column).sum()) for column in columns]
+def _check_ceiling(scores: Scores, earlier: Alignment | None, name: str, most: float) -> Check:
+    matches = scores.panel.matches
+    fires = matches.fires if most else _fires_that_break_silence(scores, earlier)
+    columns = [scores.panel.table.turn_index[turn] for turn in scores.workspace.panel.buckets[name]]
+    counts = fires.at(slice(None), np.array(columns)).sum(axis=0).tolist()
     over = [column for column, count in zip(columns, counts, strict=True) if count > most]
 
     def findings() -> Iterator[Finding]:
         for column in over:
-            for ruling in injected_rulings(matches, column):
+            for way_index in np.flatnonzero(fires.of_turn(column)).tolist():
+                ruling = ruling_on(matches, scores.corpus.ways[way_index], column)
+                how = f"by {ruling.rule}"
                 if ruling.reading and ruling.fires:
-                    text = f"fires, at {ruling.reading.figure:.3f},"
-                    yield Finding(text, ruling.way, matches.turns[column])
-                elif not most:
-                    yield Finding(f"fires, by {ruling.rule},", ruling.way, matches.turns[column])
+                    how = f"at {ruling.reading.figure:.3f}"
+                yield Finding(f"fires, {how},", ruling.way, matches.turns[column])
 
     too_many = f"more than {most:g} ways" if most else "a way"
     message = f"No {name} prompt fires {too_many}."
     if over:
         example = next(findings())
         message = f"{len(over)} of {len(counts)} {name} prompts fire {too_many}: {example}."
-    check, bucket = ("off_topic", None) if name == "off_topic" else ("ceiling", name)
-    figure = f"max {max(counts)}, n {len(counts)}"
-    return Check(check, status_of(over), figure, f"max {most:g}", message, findings, bucket)
+    return Check(
+        name="off_topic" if name == "off_topic" else "ceiling",
+        status=status_of(over),
+        figure=f"max {max(counts)}, n {len(counts)}",
+        limit=f"max {most:g}",
+        message=message,
+        list_findings=findings,
+        bucket=None if name == "off_topic" else name,
+        fault_count=sum(count for count in counts if count > most),
+    )
+
+
+def _fires_that_break_silence(scores: Scores, earlier: Alignment | None) -> Grid:
+    """Give the semantic fires on the panel, and those by a strict or an edited regex.
+
+    An old keyword that hovers at its floor is left out. It comes and goes with every refit, and
+    would fail edits that have nothing to do with it.
+    """
+    matches = scores.panel.matches
+    is_edited = np.zeros(len(scores.corpus.ways), bool)
+    edited = ways_with_edited_regexes(scores, earlier) if earlier else ()
+    is_edited[[scores.corpus.index_of[way] for way in edited]] = True
+    by_regex = matches.prepared.outright_hits | matches.keyword_fires.only_ways(is_edited)
+    return matches.fires | by_regex
 
 
 def _check_rise(

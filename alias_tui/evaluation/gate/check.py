@@ -34,6 +34,9 @@ class Check:
     message: str
     list_findings: Callable[[], Iterable[Finding]] = tuple
     bucket: str | None = None  # Some checks are made once for each bucket.
+    # A check that needs no baseline counts its faults, so that one which already fails can still
+    # be seen to get worse.
+    fault_count: int = 0
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:

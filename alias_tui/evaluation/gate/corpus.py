@@ -14,27 +14,23 @@ _FAULTS_NAMED = 5
 def check_corpus(scores: Scores, earlier: Alignment | None) -> Check:
     """Check that every way reaches the engine."""
     workspace = scores.workspace
-    lost = (
-        {removal.owner for removal in earlier.unaccepted_removals if not removal.turn}
-        if earlier
-        else set()
-    )
+    removals = earlier.unaccepted_removals if earlier else []
+    lost = {removal.owner for removal in removals if removal.is_whole_way}
     dropped = [
         problem
         for problem in workspace.problems
         if problem.kind in ("broken", "misread")
         or (problem.kind == "unscored" and problem.way in lost)
     ]
-    for way in sorted(lost & scores.ineligible.keys()):
+    for way in sorted(lost.intersection(scores.ineligible)):
         file = workspace.ways[way]
         if file.unscored_because or file.triggers.left_out_because:
             dropped.append(Problem(file.path, 1, scores.ineligible[way], way=way))
     if scores.corpus.matcher.needs_description:
-        for way in scores.competitors:
-            if not scores.aliases[way].description.strip():
-                dropped.append(
-                    Problem(workspace.ways[way].path, 1, "the description is empty", way=way)
-                )
+        for way in scores.drafted_ways:
+            if way not in scores.ineligible and not scores.aliases[way].description.strip():
+                path = workspace.ways[way].path
+                dropped.append(Problem(path, 1, "the description is empty", way=way))
 
     findings = [Finding(workspace.layout.describe(problem), problem.way) for problem in dropped]
     count = len({problem.path for problem in dropped})
@@ -42,7 +38,10 @@ def check_corpus(scores: Scores, earlier: Alignment | None) -> Check:
     if dropped:
         message = f"{counted(count, 'way')} dropped out: {listed(findings, _FAULTS_NAMED, '; ')}."
     figure = f"{count} dropped, {len(workspace.ways)} scored"
-    return Check("corpus", status_of(dropped), figure, "0 dropped", message, lambda: findings)
+    status = status_of(dropped)
+    return Check(
+        "corpus", status, figure, "0 dropped", message, lambda: findings, fault_count=count
+    )
 
 
 def check_rows(workspace: Workspace) -> Check:
@@ -53,7 +52,10 @@ def check_rows(workspace: Workspace) -> Check:
     if lost:
         message = f"{counted(len(lost), 'row')} cannot be read: {listed(findings, 3, '; ')}."
     figure = f"{len(lost)} unread, {len(workspace.probes)} read"
-    return Check("probes", status_of(lost), figure, "0 unread", message, lambda: findings)
+    status = status_of(lost)
+    return Check(
+        "probes", status, figure, "0 unread", message, lambda: findings, fault_count=len(lost)
+    )
 
 
 def check_orphans(workspace: Workspace) -> Check:

@@ -1,76 +1,57 @@
 """The earlier side of a comparison, whether it is a baseline, a git revision or the saved files."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Self
+from dataclasses import replace
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from alias_tui.caching import cached_property
-from alias_tui.evaluation.evidence import Evidence
-from alias_tui.evaluation.gate.recording import (
-    baseline_of,
-    can_fire,
-    find_moves,
-    source_marks,
-    source_of,
-)
-from alias_tui.evaluation.roles import (
-    GOLDEN_NONE_SOURCE,
-    Role,
-    RoleTable,
-    after_neutral_reply,
-    bucket_source,
-)
+from alias_tui.evaluation.gate.earlier_reviews import EarlierReviews, rescored_reviews
+from alias_tui.evaluation.gate.gutting import is_deeply_cut
+from alias_tui.evaluation.gate.moves import moves_since_baseline
+from alias_tui.evaluation.gate.recording import baseline_of
+from alias_tui.evaluation.gate.removals import Removal, find_removals
+from alias_tui.evaluation.roles import Role, RoleTable, after_neutral_reply
 from alias_tui.evaluation.scores import Scores
 from alias_tui.matching.grid import Bools, Grid
-from alias_tui.model.baseline import Baseline, RecordedTurn
+from alias_tui.model.baseline import Baseline, RecordedTurn, RecordedWay
 from alias_tui.model.curve import Curve
 from alias_tui.model.decision import AcceptedPair, AcceptedRemoval
 from alias_tui.model.panel import Expectations, Panel
-from alias_tui.model.turn import Turn
-from alias_tui.model.way import NO_ALIAS, Triggers, Way
+from alias_tui.model.way import Alias
 
-REVIEWS_SOURCE = "reviews"
 _REMEMBERED_ALIGNMENTS = 3
 
 
-@dataclass(frozen=True)
-class Removal:
-    """A way, a label, a panel prompt or a shared review that is no longer measured."""
+class RecordedIntents(NamedTuple):
+    """The earlier intents that are still scored, and counts of those whose way is gone."""
 
-    owner: str  # A way's id, or the name of the listing that held the turn.
-    noun: str
-    turn: Turn | None = None
-    cause: str = "it is gone"
-
-    @property
-    def key(self) -> tuple[str, str]:
-        return self.owner, self.turn.digest if self.turn else ""
+    pairs: Grid
+    fired: Grid
+    gone_count: int = 0
+    gone_fired_count: int = 0
 
 
 class EarlierState:
     """What the gate compares with. It can be lined up with any later scores."""
 
-    def __init__(
-        self, baseline: Baseline, scores: Scores | None = None, removals: Iterable[Removal] = ()
-    ) -> None:
-        """`removals` are any that the caller knows of, and the baseline cannot show."""
+    def __init__(self, baseline: Baseline, scores: Scores | None = None) -> None:
+        """A baseline that was read from its file has no `scores`."""
         self.baseline = baseline
         self.scores = scores
-        self.removals = tuple(removals)
         self._alignments: dict[RoleTable, Alignment] = {}
 
     @classmethod
-    def of(cls, scores: Scores, removals: Iterable[Removal] = ()) -> Self:
-        return cls(baseline_of(scores), scores, removals)
+    def of(cls, scores: Scores) -> Self:
+        return cls(baseline_of(scores), scores)
 
     def aligned(self, later: Scores, renamed: Mapping[str, str]) -> "Alignment":
         """Line this state up with later scores. Edits of their aliases share the result."""
         alignment = self._alignments.get(later.probes.table)
         if alignment is None:
             alignment = Alignment(self, later, renamed)
+            # A new dictionary is made each time, because other threads may be reading the old one.
             recent = list(self._alignments.items())[1 - _REMEMBERED_ALIGNMENTS :]
             self._alignments = {**dict(recent), later.probes.table: alignment}
         return alignment
@@ -80,14 +61,14 @@ class Alignment:
     """An earlier state, in the ids, rows and columns of later scores."""
 
     def __init__(self, state: EarlierState, later: Scores, renamed: Mapping[str, str]) -> None:
-        self._state, self._later, self._table = state, later, later.probes.table
-        baseline = state.baseline
-        self.renamed = {old: new for old, new in renamed.items() if old != new}
-        if state.scores is None:
-            self.renamed |= _moves_since(baseline, later, self.renamed)
-        if self.renamed:
-            baseline = baseline.with_ids(lambda way: self.renamed.get(way, way))
-        self.baseline = baseline
+        self._earlier_scores = state.scores
+        self._later = later
+        self._table = later.probes.table
+        baseline = _with_ids(state.baseline, renamed)
+        moves = moves_since_baseline(baseline, later)
+        self.baseline = _with_ids(baseline, moves)
+        # This gives the later id of each way that a draft has moved, or that was moved by hand.
+        self.renamed = {**renamed, **moves}
         self._accepted_keys = {
             (decision.owner, decision.digest)
             for decision in later.workspace.decisions
@@ -96,44 +77,72 @@ class Alignment:
         # Each recorded turn that is still scored stands here under its later column.
         self.rows = {
             self._table.turn_index[row.turn]: row
-            for row in baseline.turns
+            for row in self.baseline.turns
             if row.turn in self._table.turn_index
         }
 
     @cached_property
     def expectations(self) -> Expectations:
-        """The limits to judge by. A change cannot loosen the limits that judge it."""
-        today = self._later.workspace.panel.expectations
-        if self._state.scores is None:
-            return today
-        panel = self._state.scores.workspace.panel
-        of_new_buckets = {
-            name: rule for name, rule in today.buckets.items() if name not in panel.buckets
-        }
-        return replace(panel.expectations, buckets=of_new_buckets | panel.expectations.buckets)
+        """The limits to judge by. A baseline holds none, so it is judged by today's."""
+        today = self._later.workspace.panel
+        if self._earlier_scores is None:
+            return today.expectations
+        return earlier_expectations(self._earlier_scores.workspace.panel, today)
 
     @cached_property
     def curve(self) -> Curve:
-        if self._state.scores:
-            return self._state.scores.curve
+        if self._earlier_scores:
+            return self._earlier_scores.curve
         fire_probability = self._later.curve.fire_probability
         return Curve(self.baseline.a, self.baseline.b, "given", fire_probability)
+
+    def edited_aliases(self, later: Scores) -> dict[str, RecordedWay | None]:
+        """Give the scored ways whose alias is not known to be as recorded, with their records."""
+        edited = {}
+        for way in sorted({*self._edited_in_files, *later.drafted_ways}):
+            recorded = self.baseline.ways.get(way)
+            if _may_differ(later.aliases[way], recorded) and way not in later.ineligible:
+                edited[way] = recorded
+        return edited
+
+    @cached_property
+    def is_new_way(self) -> Bools:
+        """Which later ways could not fire in the earlier state."""
+        return np.array([way not in self.baseline.ways for way in self._later.corpus.ways], bool)
 
     @cached_property
     def removals(self) -> list[Removal]:
         """All that stopped being measured, whether or not the author has accepted that."""
-        removals = (*self._lost_ways(), *self._lost_turns(), *self._state.removals)
-        return list({removal.key: removal for removal in removals}.values())
+        return find_removals(self.baseline, self._later)
 
     @cached_property
     def unaccepted_removals(self) -> list[Removal]:
         return [removal for removal in self.removals if removal.key not in self._accepted_keys]
 
     @cached_property
+    def accepted_removals(self) -> list[Removal]:
+        return [removal for removal in self.removals if removal.key in self._accepted_keys]
+
+    @cached_property
     def retired_ways(self) -> set[str]:
         """The ways that were removed on purpose, which are left out on both sides."""
-        accepted = (removal for removal in self.removals if removal.key in self._accepted_keys)
-        return {removal.owner for removal in accepted if removal.turn is None}
+        return {removal.owner for removal in self.accepted_removals if removal.is_whole_way}
+
+    @cached_property
+    def deeply_cut_ways(self) -> list[str]:
+        """The ways that have less than half of the guidance that they had."""
+        recorded_ways = self.baseline.ways.items()
+        return [way for way, recorded in recorded_ways if is_deeply_cut(way, recorded, self._later)]
+
+    @cached_property
+    def relabelled_count(self) -> int:
+        """How many recorded labels now have the other value."""
+        labels = self._later.workspace.labels
+        return sum(
+            (row.turn, way) in labels and labels[row.turn, way].label != label
+            for row in self.rows.values()
+            for way, label in row.labels.items()
+        )
 
     @cached_property
     def fires(self) -> Grid:
@@ -147,45 +156,41 @@ class Alignment:
         return is_known
 
     @cached_property
-    def intents(self) -> tuple[Grid, Grid]:
-        """The recorded intents that are still scored, and those of them that fired."""
-        intents, firing = [], []
+    def intents(self) -> RecordedIntents:
+        pairs, fired = [], []
         for column, row in self.rows.items():
             for way in self._intent_owners(row):
-                cell = self._heir(way, column, row), column
-                intents.append(cell)
+                cell = self._present_owner(way, column, row), column
+                pairs.append(cell)
                 if way in row.fires:
-                    firing.append(cell)
-        return self._grid(intents), self._grid(firing)
-
-    @cached_property
-    def intents_of_gone_ways(self) -> tuple[int, int]:
-        """How many intents the ways that are gone had, and how many of those fired."""
-        fired = [
+                    fired.append(cell)
+        gone_fired = [
             way in row.fires
             for row in self.baseline.turns
             for way in self._intent_owners(row)
             if way not in self._table.way_index
         ]
-        return len(fired), sum(fired)
+        return RecordedIntents(
+            self._grid(pairs), self._grid(fired), len(gone_fired), sum(gone_fired)
+        )
 
     @cached_property
-    def intents_after_reply(self) -> tuple[Grid, Grid]:
+    def intents_after_reply(self) -> RecordedIntents:
         """The same as `intents`, but in the columns of the intents after a reply."""
         table = self._later.after_reply.table
-        intents, firing = [], []
+        pairs, fired = [], []
         for column, row in self.rows.items():
             if row.fires_after_reply is None:
                 continue
-            replied = table.turn_index.get(after_neutral_reply(row.turn))
-            if replied is None:
+            replied_column = table.turn_index.get(after_neutral_reply(row.turn))
+            if replied_column is None:
                 continue
             for way in self._intent_owners(row):
-                cell = self._heir(way, column, row), replied
-                intents.append(cell)
+                cell = self._present_owner(way, column, row), replied_column
+                pairs.append(cell)
                 if way in row.fires_after_reply:
-                    firing.append(cell)
-        return self._grid(intents, len(table.turns)), self._grid(firing, len(table.turns))
+                    fired.append(cell)
+        return RecordedIntents(self._grid(pairs, table), self._grid(fired, table))
 
     @cached_property
     def bleed_pairs(self) -> Grid:
@@ -194,7 +199,8 @@ class Alignment:
         must_be_silent = np.zeros(len(table.turns), bool)
         for name, turns in self.baseline.buckets.items():
             if self.expectations.rule(name).expects_silence:
-                must_be_silent[[table.turn_index[t] for t in turns if t in table.turn_index]] = True
+                kept = table.turn_index.keys() & turns
+                must_be_silent[[table.turn_index[turn] for turn in kept]] = True
         everything = Grid.of(np.ones(table.roles.shape, bool))
         silent = everything.only_turns(must_be_silent) - table.grid(Role.INTENT)
         negatives = self._grid(
@@ -204,61 +210,34 @@ class Alignment:
             if not label
         )
         pairs = table.grid(Role.NEGATIVE, Role.QUIET, Role.STRAY) | silent | negatives
-        return (pairs - self._grid(self._accepted_cells())).only_turns(self.has_every_fire)
+        return (pairs - self.accepted_pairs).only_turns(self.has_every_fire)
 
     @cached_property
-    def reviews(self) -> Evidence[RoleTable] | None:
+    def accepted_pairs(self) -> Grid:
+        """The pairs that the author has accepted, less any that were confirmed as bleed since."""
+        return self._grid(self._accepted_cells())
+
+    @cached_property
+    def reviews(self) -> EarlierReviews | None:
         """The reviews as the earlier ways match them, or None if the baseline is too old to say."""
-        if self._state.scores:
-            return self._state.scores.reviews
-        today = self._later.workspace
-        if not any(recorded.source for recorded in self.baseline.ways.values()):
+        if self._earlier_scores:
+            evidence, renamed = self._earlier_scores.reviews, self.renamed
+        elif any(recorded.source for recorded in self.baseline.ways.values()):
+            evidence, renamed = rescored_reviews(self.baseline, self.curve, self._later), {}
+        else:
             return None
-        ways = filter(None, map(self._rebuilt_way, self.baseline.ways))
-        by_id = {way.id: way for way in ways}
-        rebuilt = replace(
-            today,
-            ways={way.id: way for way in by_id.values() if way.alias != NO_ALIAS},
-            unscored={way.id: way for way in by_id.values() if way.alias == NO_ALIAS},
-            ineligible={},
-            probes=(),
-            silent=(),
-            panel=Panel(),
-        )
-        return self._later.scorer.with_curve(self.curve).score(rebuilt).reviews
+        return EarlierReviews.of(evidence, self._later.reviews.table, renamed, self.retired_ways)
 
-    @property
-    def ids_of_reviewed_ways(self) -> Mapping[str, str]:
-        """The later id of each way of `reviews` that has moved."""
-        return self.renamed if self._state.scores else {}
+    @cached_property
+    def _edited_in_files(self) -> list[str]:
+        aliases = self._later.corpus.aliases
+        return [way for way in aliases if _may_differ(aliases[way], self.baseline.ways.get(way))]
 
-    def _rebuilt_way(self, way: str) -> Way | None:
-        source, current = self.baseline.ways[way].source, self._later.workspace.every_way.get(way)
-        if source is None:
-            return current
-        triggers = Triggers(
-            source.pattern, source.pattern_strict, source.commands, source.has_trigger
-        )
-        twins = current.twins if current and source.alias != NO_ALIAS else ()
-        return Way(
-            way,
-            Path(),
-            source.alias,
-            "",
-            "",
-            triggers,
-            None,
-            twins,
-            recorded_sections=source.sections,
-        )
-
-    def _grid(self, cells: Iterable[tuple[str, int]], turn_count: int | None = None) -> Grid:
-        way_index = self._table.way_index
-        known = [(way_index[way], column) for way, column in cells if way in way_index]
-        columns = len(self._table.turns) if turn_count is None else turn_count
-        return Grid.empty(len(way_index), columns).with_cells(
-            *np.array(known, np.intp).reshape(-1, 2).T
-        )
+    def _grid(self, cells: Iterable[tuple[str, int]], table: RoleTable | None = None) -> Grid:
+        table = table or self._table
+        known = [(table.way_index[way], column) for way, column in cells if way in table.way_index]
+        way_indices, columns = np.array(known, np.intp).reshape(-1, 2).T
+        return Grid.empty(len(table.way_index), len(table.turns)).with_cells(way_indices, columns)
 
     def _intent_owners(self, row: RecordedTurn) -> list[str]:
         return [
@@ -270,53 +249,12 @@ class Alignment:
             and (way, row.turn.digest) not in self._accepted_keys
         ]
 
-    def _heir(self, way: str, column: int, row: RecordedTurn) -> str:
+    def _present_owner(self, way: str, column: int, row: RecordedTurn) -> str:
         """Give the way that an intent now belongs to, which differs if it was reassigned."""
         owners = self._table.owners.get(column, ())
         if way in owners or way not in self._table.way_index:
             return way
         return next((owner for owner in owners if not row.labels.get(owner)), way)
-
-    def _lost_ways(self) -> Iterator[Removal]:
-        corpus = self._later.corpus
-        faults = {
-            problem.way: f"its file is {problem.kind}: {problem.message}"
-            for problem in self._later.workspace.problems
-            if problem.kind in ("broken", "unscored")
-        }
-        for way, recorded in self.baseline.ways.items():
-            if way not in corpus.index_of:
-                yield Removal(way, "way", cause=faults.get(way, "it is gone"))
-            elif way in corpus.switched_off or way in corpus.ineligible:
-                yield Removal(
-                    way, "way", cause=corpus.switched_off.get(way) or corpus.ineligible[way]
-                )
-            elif recorded.words and way not in corpus.aliases:
-                yield Removal(way, "way", cause=faults.get(way, "it has no alias"))
-            elif not can_fire(corpus, way):
-                yield Removal(way, "way", cause="it has no pattern: or commands: any more")
-            elif recorded.has_refire and not _has_refire(corpus.workspace.every_way[way]):
-                yield Removal(way, "way", cause="it has no refire: line, so it is never shown")
-
-    def _lost_turns(self) -> Iterator[Removal]:
-        """List the labels and prompts that were deleted, but not those that were rewritten."""
-        workspace, table = self._later.workspace, self._table
-        silent = set(workspace.silent)
-        for row in self.baseline.turns:
-            owners = table.owners.get(table.turn_index.get(row.turn, -1), ())
-            has_new_owner = any(not row.labels.get(owner) for owner in owners)
-            for way, label in row.labels.items():
-                is_kept = (row.turn, way) in workspace.labels or (label and has_new_owner)
-                # The labels of a way that is gone are part of that way's removal.
-                if not is_kept and way in workspace.ways:
-                    yield Removal(way, "intent" if label else "negative", row.turn)
-            if row.must_fire_nothing and row.turn not in silent:
-                yield Removal(GOLDEN_NONE_SOURCE, "golden prompt", row.turn)
-        for name, turns in self.baseline.buckets.items():
-            kept = set(workspace.panel.buckets.get(name, ()))
-            for turn in turns:
-                if turn not in kept:
-                    yield Removal(bucket_source(name), "panel prompt", turn)
 
     def _accepted_cells(self) -> Iterator[tuple[str, int]]:
         table = self._table
@@ -328,22 +266,19 @@ class Alignment:
                         yield decision.target, table.turn_index[turn]
 
 
-def _has_refire(way: Way) -> bool:
-    return way.last_file.triggers.has_refire
+def earlier_expectations(earlier: Panel, later: Panel) -> Expectations:
+    """Give the earlier limits, which a change cannot loosen, with the rules of any new buckets."""
+    rules = later.expectations.buckets
+    of_new_buckets = {name: rule for name, rule in rules.items() if name not in earlier.buckets}
+    return replace(earlier.expectations, buckets=of_new_buckets | earlier.expectations.buckets)
 
 
-def _moves_since(baseline: Baseline, later: Scores, renamed: Mapping[str, str]) -> dict[str, str]:
-    """Find the ways that were moved by hand since a baseline was recorded."""
-    corpus = later.corpus
-    current_ids = {renamed.get(way, way) for way in baseline.ways}
-    gone = {
-        way: source_marks(recorded.source)
-        for way, recorded in baseline.ways.items()
-        if recorded.source and renamed.get(way, way) not in corpus.index_of
-    }
-    new = {
-        way: source_marks(source_of(corpus, way, corpus.aliases.get(way, NO_ALIAS)))
-        for way in corpus.ways
-        if way not in current_ids
-    }
-    return find_moves(gone, new)
+def _with_ids(baseline: Baseline, renamed: Mapping[str, str]) -> Baseline:
+    return baseline.with_ids(lambda way: renamed.get(way, way)) if renamed else baseline
+
+
+def _may_differ(alias: Alias, recorded: RecordedWay | None) -> bool:
+    if recorded and recorded.source:
+        return alias != recorded.source.alias
+    # An old baseline holds only the length of an alias.
+    return recorded is None or recorded.words != len(alias.text.split())

@@ -9,7 +9,7 @@ from alias_tui.evaluation.gate.breadth import check_ceilings, check_rises
 from alias_tui.evaluation.gate.calibration import check_calibration
 from alias_tui.evaluation.gate.check import Check
 from alias_tui.evaluation.gate.corpus import check_corpus, check_orphans, check_rows
-from alias_tui.evaluation.gate.coverage import check_coverage, check_pasting, describe_removals
+from alias_tui.evaluation.gate.coverage import check_coverage, check_pasting
 from alias_tui.evaluation.gate.earlier import Alignment, EarlierState
 from alias_tui.evaluation.gate.patterns import check_patterns
 from alias_tui.evaluation.gate.recall import (
@@ -17,11 +17,14 @@ from alias_tui.evaluation.gate.recall import (
     check_recall_after_reply,
     check_way_recall,
 )
+from alias_tui.evaluation.gate.removals import describe_removals
 from alias_tui.evaluation.gate.reviews import check_reviews
 from alias_tui.evaluation.scores import Scores
 from alias_tui.model.turn import Turn
+from alias_tui.text import counted, listed
 
 _SAME_BAR = 0.001
+_SETTINGS_NAMED = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,16 +78,12 @@ class GateResult:
                 "The baseline is of version 1, so it is judged under the matcher single. To move "
                 "on to today's engine, record it again with `alias-tui gate --record`."
             )
-        if earlier.expectations != scores.workspace.panel.expectations:
-            yield "This change alters the gate's limits, so it is judged by the old limits."
-        if abs(earlier.curve.bar - scores.bar) > _SAME_BAR:
-            bars = f"{earlier.curve.bar:.3f}→{scores.bar:.3f}"
-            yield f"The curve differs from the earlier one: the bar moved {bars}."
-        for old, new in earlier.renamed.items():
-            yield f"{old} is compared with {new}, which it was moved to."
-        accepted = [r for r in earlier.removals if r not in earlier.unaccepted_removals]
-        if accepted:
-            yield f"Accepted as meant, and left out on both sides. {describe_removals(accepted)}"
+        elif any(way.has_refire is None for way in earlier.baseline.ways.values()):
+            yield (
+                "The baseline is of version 2, which holds too little to judge reviews, bodies, "
+                "patterns or intents after a reply. Record it again with `alias-tui gate --record`."
+            )
+        yield from _notes_on_what_changed(scores, earlier)
 
 
 def judge(
@@ -95,7 +94,7 @@ def judge(
     limits = earlier.expectations if earlier else scores.workspace.panel.expectations
     checks = (
         check_calibration(scores),
-        *check_ceilings(scores, limits),
+        *check_ceilings(scores, earlier, limits),
         *check_rises(scores, earlier, limits),
         check_recall(scores, earlier, limits),
         check_way_recall(scores, earlier, limits),
@@ -110,3 +109,29 @@ def judge(
         check_orphans(scores.workspace),
     )
     return GateResult(scores, earlier, checks)
+
+
+def _notes_on_what_changed(scores: Scores, earlier: Alignment) -> Iterator[str]:
+    """Name whatever in a change bears on how it is judged, so that none of it passes in silence."""
+    if earlier.expectations != scores.workspace.panel.expectations:
+        yield "This change alters the gate's limits, so it is judged by the old limits."
+    old, new = earlier.baseline.settings, scores.corpus.matcher.recorded_settings(scores.workspace)
+    altered = [key for key in old | new if old.get(key) != new.get(key)]
+    if altered:
+        yield f"This change alters the engine's settings: {listed(altered, _SETTINGS_NAMED)}."
+    if abs(earlier.curve.bar - scores.bar) > _SAME_BAR:
+        bars = f"{earlier.curve.bar:.3f}→{scores.bar:.3f}"
+        yield f"The curve differs from the earlier one: the bar moved {bars}."
+    for old_id, new_id in earlier.renamed.items():
+        yield f"{old_id} is compared with {new_id}, which it was moved to."
+    if earlier.relabelled_count:
+        labels = counted(earlier.relabelled_count, "label")
+        yield f"Changed from 0 to 1 or from 1 to 0, and judged by the old value: {labels}."
+    started = scores.probes.matches.fires - earlier.fires
+    accepted_count = (started & earlier.accepted_pairs).only_turns(earlier.has_every_fire).total()
+    if accepted_count:
+        fires = counted(accepted_count, "new fire")
+        yield f"Accepted as meant, and not counted as bleed: {fires}."
+    if earlier.accepted_removals:
+        removed = describe_removals(earlier.accepted_removals)
+        yield f"Accepted as meant, and left out on both sides. {removed}"

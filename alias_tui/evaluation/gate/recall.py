@@ -5,7 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from alias_tui.evaluation.gate.check import NO_BASELINE, Check, Finding, status_of
-from alias_tui.evaluation.gate.earlier import Alignment
+from alias_tui.evaluation.gate.earlier import Alignment, RecordedIntents
+from alias_tui.evaluation.gate.gutting import has_alias_changed_subject, shrinkage
+from alias_tui.evaluation.pasting import stands_in
+from alias_tui.evaluation.roles import Role
 from alias_tui.evaluation.scores import Scores
 from alias_tui.matching.grid import Grid
 from alias_tui.matching.matches import Matches
@@ -13,18 +16,16 @@ from alias_tui.matching.reading import Reading
 from alias_tui.model.panel import Expectations
 from alias_tui.text import counted, listed, moved, share
 
-# An alias whose cosine to its former self is under this is about something else.
-_SAME_SUBJECT = 0.6
-_FEWEST_INTENTS_TO_VOUCH = 2
+# An alias that has shrunk or changed its subject must be seen to fire this often where it should.
+_FEWEST_PROVING_FIRES = 2
 _WAYS_NAMED = 8
 
 
 def check_recall(scores: Scores, earlier: Alignment | None, limits: Expectations) -> Check:
     if earlier is None:
         figure = share(scores.totals.firing, scores.totals.intents)
-        return Check("recall", "skip", figure, _overall_limit(limits), NO_BASELINE)
-    gone = earlier.intents_of_gone_ways
-    return _check_overall("recall", "Recall", scores.probes.matches, earlier.intents, gone, limits)
+        return Check("recall", "skip", figure, drop_limit(limits.recall_drop), NO_BASELINE)
+    return _check_overall("recall", "Recall", scores.probes.matches, earlier.intents, limits)
 
 
 def check_recall_after_reply(
@@ -32,44 +33,23 @@ def check_recall_after_reply(
 ) -> Check:
     name, subject = "recall_after_reply", "Recall after a reply"
     if earlier is None:
-        return Check(name, "skip", "n/a", _overall_limit(limits), NO_BASELINE)
+        return Check(name, "skip", "n/a", drop_limit(limits.recall_drop), NO_BASELINE)
     matches = scores.after_reply.matches
-    return _check_overall(name, subject, matches, earlier.intents_after_reply, (0, 0), limits)
+    return _check_overall(name, subject, matches, earlier.intents_after_reply, limits)
 
 
 def check_way_recall(scores: Scores, earlier: Alignment | None, limits: Expectations) -> Check:
     limit = f"−{limits.way_recall_drop:.0%} of its fires"
     if earlier is None:
         return Check("way_recall", "skip", "n/a", limit, NO_BASELINE)
-    matches, ways = scores.probes.matches, scores.corpus.ways
-    intents, fired = earlier.intents
-    lost = fired - matches.fires
-    before, after = fired.counts(), (intents & matches.fires).counts()
-
-    reasons: dict[str, str] = {}
-    drop = limits.way_recall_drop
-    for way_index in np.flatnonzero(before - after > drop * before).tolist():
-        way = ways[way_index]
-        # The engine may well still fire an intent that was lost by a close call.
-        close_calls = sum(reading.is_close for reading in _readings(matches, lost, way))
-        is_silenced = after[way_index] == 0 and before[way_index] > 1
-        if (
-            is_silenced
-            or before[way_index] - after[way_index] - close_calls > drop * before[way_index]
-        ):
-            total = intents.of_way(way_index).sum()
-            reasons[way] = f"{before[way_index]}→{after[way_index]} of {total} intents fire"
-            if way in scores.ineligible:
-                reasons[way] += f", as {scores.ineligible[way]}"
-    if drop < 1:
-        for way, harm in _gutted_aliases(scores, earlier):
-            was, now = (int(counts[scores.corpus.index_of[way]]) for counts in (before, after))
-            firing = max(now, scores.tally(way).firing + scores.tally(way).wanted_firing)
-            if now < was or firing < _FEWEST_INTENTS_TO_VOUCH:
-                proof = f"{moved(was, now)} intents fire" if was else "too few intents vouch for it"
-                reasons.setdefault(way, f"{harm}, and {proof}")
+    reasons = dict(_ways_that_lost_intents(scores, earlier.intents, limits.way_recall_drop))
+    if limits.way_recall_drop < 1:
+        for way, reason in _gutted_aliases(scores, earlier):
+            reasons.setdefault(way, reason)
 
     def findings() -> Iterator[Finding]:
+        matches = scores.probes.matches
+        lost = earlier.intents.fired - matches.fires
         for way, reason in reasons.items():
             yield Finding(f"{way}: {reason}", way)
             yield from map(_lost_finding, _readings(matches, lost, way))
@@ -78,62 +58,92 @@ def check_way_recall(scores: Scores, earlier: Alignment | None, limits: Expectat
     if reasons:
         named = [f"{way}: {reason}" for way, reason in reasons.items()]
         message = f"Recall fell for {listed(named, _WAYS_NAMED, '; ')}."
-    compared = len(scores.aliases.keys() & earlier.baseline.ways)
+    compared = int((~earlier.is_new_way[: len(scores.aliases)]).sum())
     figure = f"{len(reasons)} of {counted(compared, 'way')} fell"
     return Check("way_recall", status_of(reasons), figure, limit, message, findings)
 
 
-def _overall_limit(limits: Expectations) -> str:
-    return f"−{limits.recall_drop * 100:g} points"
+def drop_limit(drop: float) -> str:
+    return f"−{drop * 100:g} points"
+
+
+def is_material_drop(lost: int, total: int, drop: float) -> bool:
+    """Say whether more than `drop` of `total` was lost. One loss passes, unless `drop` is 0."""
+    return lost > max(1 if drop else 0, drop * total)
 
 
 def _check_overall(
-    name: str,
-    subject: str,
-    matches: Matches,
-    recorded: tuple[Grid, Grid],
-    of_gone_ways: tuple[int, int],
-    limits: Expectations,
+    name: str, subject: str, matches: Matches, recorded: RecordedIntents, limits: Expectations
 ) -> Check:
-    intents, fired = recorded
-    total = int(intents.counts().sum()) + of_gone_ways[0]
+    limit = drop_limit(limits.recall_drop)
+    total = recorded.pairs.total() + recorded.gone_count
     if not total:
-        message = "The baseline holds none of the intents."
-        return Check(name, "skip", "n/a", _overall_limit(limits), message)
-    before = int(fired.counts().sum()) + of_gone_ways[1]
-    after = int((intents & matches.fires).counts().sum())
+        return Check(name, "skip", "n/a", limit, "The baseline holds none of these intents.")
+    before = recorded.fired.total() + recorded.gone_fired_count
+    after = (recorded.pairs & matches.fires).total()
 
     def findings() -> Iterator[Finding]:
-        lost = fired - matches.fires
+        lost = recorded.fired - matches.fires
         for way_index in np.flatnonzero(lost.counts()).tolist():
             yield from map(_lost_finding, _readings(matches, lost, matches.corpus.ways[way_index]))
 
-    # In a small workspace one intent is more than the limit, and one is never material.
-    drop = limits.recall_drop
-    has_fallen = before - after > max(1 if drop else 0, drop * total)
+    has_fallen = is_material_drop(before - after, total, limits.recall_drop)
     figure = f"{moved(before, after)} of {total} fire"
-    message = (
-        f"{subject} fell: {figure}." if has_fallen else f"{subject} has not fallen materially."
-    )
-    return Check(name, status_of(has_fallen), figure, _overall_limit(limits), message, findings)
+    message = f"{subject} has not fallen materially."
+    if has_fallen:
+        message = f"{subject} fell: {figure}."
+    return Check(name, status_of(has_fallen), figure, limit, message, findings)
+
+
+def _ways_that_lost_intents(
+    scores: Scores, recorded: RecordedIntents, drop: float
+) -> Iterator[tuple[str, str]]:
+    """List the ways that lost more than `drop` of their firing intents, each with its figures."""
+    matches = scores.probes.matches
+    old_counts, new_counts = recorded.fired.counts(), (recorded.pairs & matches.fires).counts()
+    for way_index in np.flatnonzero(old_counts - new_counts > drop * old_counts).tolist():
+        way = scores.corpus.ways[way_index]
+        before, after = old_counts[way_index], new_counts[way_index]
+        # The engine may well still fire an intent that was lost by a close call.
+        lost = _readings(matches, recorded.fired - matches.fires, way)
+        close_calls = sum(reading.is_close for reading in lost)
+        is_silenced = after == 0 and before > 1
+        if is_silenced or before - after - close_calls > drop * before:
+            figures = f"{before}→{after} of {recorded.pairs.of_way(way_index).sum()} intents fire"
+            cause = scores.ineligible.get(way)
+            yield way, f"{figures}, as {cause}" if cause else figures
 
 
 def _gutted_aliases(scores: Scores, earlier: Alignment) -> Iterator[tuple[str, str]]:
-    """List the aliases that lost most of their words or their subject, each with what happened."""
-    for way, recorded in earlier.baseline.ways.items():
-        alias = scores.aliases.get(way)
-        former = recorded.source.alias if recorded.source else None
-        if alias is None or alias is former or alias == former or not recorded.words:
+    """List the aliases that lost most of their words or their subject, and are not seen to work.
+
+    Without this, a way with few intents could be silenced and only its bleed would change.
+    """
+    for way, recorded in earlier.edited_aliases(scores).items():
+        if recorded is None or not recorded.words:
             continue
-        words = len(alias.text.split())
-        if words * 2 < recorded.words:
-            yield way, f"its alias shrank from {recorded.words} to {counted(words, 'word')}"
-        elif former:
-            old_vector, new_vector = scores.embedder.embed(
-                [former.text, alias.text], shareable=True
-            )
-            if old_vector @ new_vector < _SAME_SUBJECT:
-                yield way, "its alias is no longer about the same subject"
+        has_changed_subject = has_alias_changed_subject(way, recorded, scores)
+        harm = shrinkage(way, recorded, scores)
+        if not harm and has_changed_subject:
+            harm = "its alias is no longer about the same subject"
+        if not harm:
+            continue
+        fired = earlier.intents.fired.of_way(scores.corpus.index_of[way])
+        has_kept_every_fire = fired.any() and scores.fires(way)[fired].all()
+        needed = 1 if has_kept_every_fire and not has_changed_subject else _FEWEST_PROVING_FIRES
+        if _count_proving_fires(scores, way) < needed:
+            yield way, f"{harm}, and too few intents fire to show that it still works"
+
+
+def _count_proving_fires(scores: Scores, way: str) -> int:
+    """Count the intents and the wanting reviews that fire a way's alias, and do not stand in it."""
+    count = 0
+    for evidence, role in ((scores.probes, Role.INTENT), (scores.reviews, Role.WANTED)):
+        fires = evidence.matches.fires.of_way(scores.corpus.index_of[way])
+        for turn_index in evidence.table.indices(way, role).tolist():
+            is_pasted = stands_in(evidence.table.turns[turn_index].text, scores.aliases[way].text)
+            count += bool(fires[turn_index]) and not is_pasted
+    return count
 
 
 def _readings(matches: Matches, pairs: Grid, way: str) -> list[Reading]:

@@ -1,6 +1,4 @@
-"""Making a baseline of some scores, and recognising the ways that have moved since."""
-
-from collections.abc import Hashable, Mapping
+"""Making a baseline of some scores."""
 
 import numpy as np
 
@@ -10,6 +8,7 @@ from alias_tui.matching.corpus import Corpus
 from alias_tui.model.baseline import Baseline, RecordedSource, RecordedTurn, RecordedWay
 from alias_tui.model.turn import Turn
 from alias_tui.model.way import NO_ALIAS, Alias
+from alias_tui.model.workspace import Workspace
 
 
 def baseline_of(scores: Scores) -> Baseline:
@@ -35,6 +34,15 @@ def can_fire(corpus: Corpus, way: str) -> bool:
     return bool(corpus.competes[corpus.index_of[way]]) or has_regex
 
 
+def has_refire(corpus: Corpus, way: str) -> bool:
+    return corpus.workspace.every_way[way].last_file.triggers.has_refire
+
+
+def _shared_review_digests(workspace: Workspace) -> tuple[str, ...]:
+    """Name the reviews that are in the repository, without any of their text."""
+    return tuple(sorted(review.turn.digest for review in workspace.reviews if review.is_shared))
+
+
 def source_of(corpus: Corpus, way: str, alias: Alias) -> RecordedSource:
     way_index = corpus.index_of[way]
     triggers = corpus.workspace.every_way[way].triggers
@@ -48,34 +56,13 @@ def source_of(corpus: Corpus, way: str, alias: Alias) -> RecordedSource:
     )
 
 
-def find_moves(
-    gone: Mapping[str, list[Hashable]], new: Mapping[str, list[Hashable]]
-) -> dict[str, str]:
-    """Pair each way that is gone with a new one that bears one of its marks, the surest first."""
-    moves: dict[str, str] = {}
-    new_by_mark = {mark: way for way, marks in new.items() for mark in marks}
-    for nth in range(max(map(len, gone.values()), default=0)):
-        for way, marks in gone.items():
-            successor = new_by_mark.get(marks[nth]) if nth < len(marks) else None
-            if successor and way not in moves and successor not in moves.values():
-                moves[way] = successor
-    return moves
-
-
-def source_marks(source: RecordedSource) -> list[Hashable]:
-    """List what tells a way from others: all of it, then its alias, its body or its regexes."""
-    if source.alias == NO_ALIAS:
-        return [source]
-    return [source, source.alias, *filter(None, [source.sections])]
-
-
 def _recorded_way(scores: Scores, way: str) -> RecordedWay:
     file = scores.workspace.every_way[way]
     source = source_of(scores.corpus, way, scores.aliases.get(way, NO_ALIAS))
     layout = scores.workspace.layout
     is_installed = bool(layout.installed and layout.read_only_because(file.path))
-    has_refire = file.last_file.triggers.has_refire
-    return RecordedWay(len(source.alias.text.split()), has_refire, None if is_installed else source)
+    words = len(source.alias.text.split())
+    return RecordedWay(words, has_refire(scores.corpus, way), None if is_installed else source)
 
 
 def _recorded_turns(scores: Scores) -> list[RecordedTurn]:
