@@ -157,14 +157,16 @@ class ReviewingUseCases(GatingUseCases):
         """Bring a replay up to this project's draft."""
         return replay.following(self.scores, progress)
 
-    def word_drop(self, replay: Replay, way: str, word_index: int) -> WordDrop:
+    def word_drop(
+        self, replay: Replay, way: str, word_index: int, progress: Progress | None = None
+    ) -> WordDrop:
         """Say what switching a word off in both fields would do, the refit included."""
-        now = self.follow_replay(replay)
+        now = self.follow_replay(replay, progress)
         without = self.scores.with_aliases(
             {way: self.edit_of(way).toggled_everywhere(word_index).alias}
         )
         shift = StartingPoint(self.scores).outcome(without).changes.total
-        return WordDrop(ReplayComparison(now, now.following(without)), shift)
+        return WordDrop(ReplayComparison(now, now.following(without, progress)), shift)
 
     def fire_groups(self, replay: Replay, way: str) -> list[FireGroup]:
         """Group a way's fires in a replay by similarity, with a regex's fires apart."""

@@ -184,7 +184,8 @@ def test_following_edits_gives_what_a_fresh_replay_gives(root, tmp_path):
         project = without_word(project, way, word)
         comparison = project.replay_draft(comparison)
         fresh = project.replay(comparison.after.index)
-        assert comparison.flips and fresh.flips_since(comparison.after) == []
+        assert fresh.flips_since(comparison.after) == []
+    assert len(comparison.flips) > 100
     assert applied(project, project.save()).replay_draft(comparison).flips == []
 
 
