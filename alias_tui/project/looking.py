@@ -17,11 +17,11 @@ from alias_tui.authoring.held_back import is_held_back
 from alias_tui.evaluation.bleed import BleedPair, bleed_queue
 from alias_tui.evaluation.intents import (
     EngineTestRow,
+    firing_after_reply,
     run_engine_test,
     stages_after_reply,
     untested_ways,
 )
-from alias_tui.evaluation.outcome import firing_after_reply
 from alias_tui.evaluation.overlap import AliasPair, Rival, closest_pairs, rivals_of
 from alias_tui.evaluation.roles import Role
 from alias_tui.evaluation.traffic.groups import FireGroup, group_fires

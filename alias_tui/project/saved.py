@@ -1,6 +1,6 @@
 """The files as they are on disk, with all that is worked out from them once and then shared."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from alias_tui.authoring.draft import Draft, StagedWorkspace
 from alias_tui.caching import cached_property
@@ -9,6 +9,7 @@ from alias_tui.evaluation.gate.earlier import EarlierState
 from alias_tui.evaluation.outcome import StartingPoint
 from alias_tui.evaluation.revision import Revision
 from alias_tui.evaluation.scores import Scorer, Scores
+from alias_tui.matching.matcher import MATCHERS
 from alias_tui.model.baseline import Baseline
 from alias_tui.model.edits import Operation
 from alias_tui.model.workspace import Workspace
@@ -83,7 +84,10 @@ class SavedFiles:
         """The recorded baseline, if the gate could judge these files by it."""
         try:
             if self.baseline:
-                check_comparable(self.baseline.baseline, self.workspace, self.scorer)
+                recorded, scorer = self.baseline.baseline, self.scorer
+                if recorded.is_matcher_implied:
+                    scorer = replace(scorer, matcher=MATCHERS[recorded.matcher])
+                check_comparable(recorded, self.workspace, scorer)
         except UserError:
             return None
         return self.baseline
