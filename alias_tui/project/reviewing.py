@@ -1,5 +1,6 @@
 """Use cases for real traffic: replaying conversations, and reviewing what fired in them."""
 
+import functools
 import json
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -28,9 +29,9 @@ from alias_tui.model.turn import Turn
 from alias_tui.project.change import Change
 from alias_tui.project.gating import GatingUseCases
 from alias_tui.project.inputs import read_input
-from alias_tui.storage.files.json_text import Row, json_line
+from alias_tui.project.review_answers import FindReview, parse_answers, queue_row, review_id
 from alias_tui.storage.formats.replayed import TranscriptSource, read_replayed, write_replayed
-from alias_tui.storage.formats.reviews import parse_reviews, review_row
+from alias_tui.storage.formats.reviews import review_row
 from alias_tui.storage.places import forget_private_data, private_data
 from alias_tui.storage.transcripts import (
     find_transcripts,
@@ -52,8 +53,6 @@ __all__ = [
     "review_row",
     "traffic_notes",
 ]
-
-_ID_LENGTH = 8
 
 
 @dataclass(frozen=True)
@@ -205,19 +204,21 @@ class ReviewingUseCases(GatingUseCases):
         name = f"review {counted(len(stored), 'turn')}"
         return self._direct_change(name, [SetReviews(tuple(stored))], notes)
 
-    def import_reviews(self, path: Path) -> tuple[Change, list[Review]]:
+    def import_reviews(
+        self, path: Path, progress: Progress | None = None
+    ) -> tuple[Change, list[Review]]:
         """Store the reviews in a file. If any row cannot be read, none is stored.
 
         A row with no `wrong` rejects every way that fires today and that it does not name. Those
         ways are noted, so that one which starts to fire later can be offered as not yet judged.
         """
         text, name = read_input(path)
-        reviews, problems = parse_reviews(_as_json_lines(text), name)
+        reviews, problems = parse_answers(text, name, self._review_finder())
         if problems:
             raise UserError(f"Nothing was stored. {listed(problems, 5, '; ')}.")
         if not reviews:
             raise UserError(f'{name} holds no review. Each line is {{"text": "…", "wanted": […]}}.')
-        reviews = with_wrong_fires_noted(self.scores_without_evidence, reviews)
+        reviews = with_wrong_fires_noted(self.scores_without_evidence, reviews, progress)
         return self.store_reviews(reviews), reviews
 
     def review_named(self, id_start: str) -> Review:
@@ -251,6 +252,18 @@ class ReviewingUseCases(GatingUseCases):
         )
         return SharingProposal(change, shared, withheld)
 
+    def _review_finder(self) -> FindReview:
+        """Find reviews by their ids, and read transcripts only for an id that none stored has."""
+        stored = {review_id(review): review for review in self.workspace.reviews}
+
+        @functools.cache
+        def replayed() -> dict[str, Review]:
+            source = self.last_replayed()
+            logged = self.read_traffic(source).logged if source else []
+            return {review_id(review): review for review in map(blank_review, reversed(logged))}
+
+        return lambda id_: stored.get(id_) or replayed().get(id_)
+
     def _with_saved_ids(self, review: Review) -> Review:
         """Name ways as they are on disk. A fire of a way that is only drafted is left unjudged."""
         drafted = (
@@ -261,22 +274,6 @@ class ReviewingUseCases(GatingUseCases):
         wrong = review.wrong and tuple(way for way in review.wrong if way not in drafted)
         undecided = tuple(way for way in review.undecided if way not in drafted)
         return replace(review, wrong=wrong, undecided=undecided).with_ids(self._as_saved)
-
-
-def review_id(review: Review) -> str:
-    return review.turn.digest[:_ID_LENGTH]
-
-
-def queue_row(card: ReviewCard) -> Row:
-    """Give a card as a row to answer. A fire stays wrong unless the answer names it otherwise."""
-    return {
-        "id": review_id(card.review),
-        "why": card.reason,
-        **review_row(card.review.with_the_rest_wrong()),
-        "fires": [ruling.way for ruling in card.fires],
-        "unjudged": list(card.review.undecided),
-        "candidates": [reading.way for reading in card.candidates],
-    }
 
 
 def traffic_notes(traffic: Traffic) -> list[str]:
@@ -299,19 +296,6 @@ def traffic_notes(traffic: Traffic) -> list[str]:
         counts = "; ".join(f"{reason} ({count:,})" for reason, count in never_scored.items())
         notes.append(f"Left out: {counts}.")
     return notes
-
-
-def _as_json_lines(text: str) -> str:
-    """Take the rows out of a JSON document such as a printed queue, and leave any other text."""
-    try:
-        document = json.loads(text)
-    except (ValueError, RecursionError):
-        return text
-    is_one_row = isinstance(document, dict) and "text" in document
-    rows = document.get("turns") if isinstance(document, dict) else document
-    if is_one_row:
-        rows = [document]
-    return "\n".join(map(json_line, rows)) if isinstance(rows, list) else text
 
 
 def _stays_shared(review: Review, shared: Mapping[Turn, Review]) -> bool:

@@ -90,6 +90,20 @@ def test_one_bad_row_stores_nothing_and_is_named_without_its_text(project, tmp_p
         project.import_reviews(write(path, "\n"))
 
 
+def test_an_answer_may_name_its_turn_by_id_and_an_unknown_id_names_its_line(reviewed, tmp_path):
+    (card,) = reviewed.next_reviews(replay_of(reviewed, tmp_path, ["$ ls"]), 1)
+    answers = [
+        {"id": review_id(reviewed.workspace.review_of[STATUS]), "wanted": [BRANCHING]},
+        {"id": review_id(card.review), "wanted": [], "why": "random"},
+    ]
+    stored = imported(reviewed, write_rows(tmp_path / "ids.jsonl", answers)).workspace.review_of
+    assert (stored[STATUS].wanted, stored[STATUS].extra) == ((BRANCHING,), {"note": "kept"})
+    assert (stored[card.review.turn].is_random, stored[card.review.turn].uuid) == (True, "talk-0")
+    path = write(tmp_path / "ids.jsonl", '\n{"id": "00000000", "wanted": []}\n\n{oops\n')
+    with pytest.raises(UserError, match=r"ids.jsonl:2: .*names no turn.*ids.jsonl:4: not JSON"):
+        reviewed.import_reviews(path)
+
+
 def test_an_unknown_way_is_reported_and_kept(project, tmp_path):
     path = write_rows(tmp_path / "answers.jsonl", [{"text": "hello", "wanted": ["gone/way"]}])
     change, _ = project.import_reviews(path)
@@ -108,8 +122,9 @@ def test_an_unknown_way_is_reported_and_kept(project, tmp_path):
         lambda rows: "\n".join(
             json.dumps({key: row[key] for key in ("lane", "text", "wanted")}) for row in rows
         ),
+        lambda rows: json.dumps([{"id": row["id"], "wanted": row["wanted"]} for row in rows]),
     ],
-    ids=["lines", "list", "document", "bare answers"],
+    ids=["lines", "list", "document", "bare answers", "ids"],
 )
 def test_the_queues_rows_come_back_as_answers_where_a_fire_left_over_is_wrong(
     project, tmp_path, written

@@ -182,7 +182,7 @@ def _cluster_labels(points: Floats, distance: float) -> list[int]:
 def _by_matched_text(scores: Scores, way: str, counts: Counter[Turn]) -> list[FireGroup]:
     members: dict[PatternHit, Counter[Turn]] = {}
     for turn, count in counts.items():
-        hit = PatternSearch([turn], [True]).first_hit(scores.corpus.triggers(way))
+        hit = PatternSearch([turn]).first_hit(scores.corpus.triggers(way))
         if hit:
             hit = PatternHit(hit.key, shortened(hit.words.lower(), 60))
             members.setdefault(hit, Counter())[turn] = count

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from alias_tui.evaluation.mining import NEAR_DUPLICATE
 from alias_tui.evaluation.roles import Role
 from alias_tui.evaluation.scores import Scores
-from alias_tui.evaluation.traffic.replay import Replay, match_in_blocks
+from alias_tui.evaluation.traffic.replay import Progress, Replay, match_in_blocks
 from alias_tui.matching.grid import Bools, Grid
 from alias_tui.matching.reading import Reading, Ruling
 from alias_tui.matching.rules import injected_rulings
@@ -88,11 +88,13 @@ def cards_for(
     return cards
 
 
-def with_wrong_fires_noted(scores: Scores, reviews: Sequence[Review]) -> list[Review]:
+def with_wrong_fires_noted(
+    scores: Scores, reviews: Sequence[Review], progress: Progress | None = None
+) -> list[Review]:
     """Give each review a true list of wrong ways. One with no list rejects today's other fires."""
     unlisted = list(dict.fromkeys(review.turn for review in reviews if review.wrong is None))
     fired: dict[Turn, list[str]] = {turn: [] for turn in unlisted}
-    for matches in match_in_blocks(scores, unlisted):
+    for matches in match_in_blocks(scores, unlisted, progress):
         way_indices, turn_indices = matches.injected.cells()
         for way_index, turn_index in zip(way_indices.tolist(), turn_indices.tolist(), strict=True):
             fired[matches.turns[turn_index]].append(scores.corpus.ways[way_index])
