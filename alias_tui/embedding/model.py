@@ -88,7 +88,8 @@ class Model:
     @property
     def is_engine_model(self) -> bool:
         """Say whether this is the lane's own model, to which the engine's curves apply."""
-        return self.hub_name == LANES[self.lane]
+        is_installed_file = self.name == str(places.engine_weights().absolute())
+        return is_installed_file or self.hub_name == LANES[self.lane]
 
     @property
     def close_call(self) -> float:
