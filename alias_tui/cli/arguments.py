@@ -30,8 +30,11 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     if argv and argv[0] in _TOP_LEVEL_FLAGS:
         parser.parse_args(argv)
     name, words = _split_off_command(list(argv), commands)
-    # A plain parse would give up on an optional positional, such as a prompt, at the first flag.
-    arguments = commands[name].parse_intermixed_args(words)
+    # A plain parse gives up on an optional prompt at the first flag, and an intermixed one
+    # overlooks a `--` that comes before every positional. Each takes what the other cannot.
+    arguments, unparsed = commands[name].parse_known_args(words)
+    if unparsed:
+        arguments = commands[name].parse_intermixed_args(words)
     arguments.json = arguments.json or arguments.brief
     return arguments
 

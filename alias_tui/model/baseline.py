@@ -13,7 +13,7 @@ class RecordedSource:
     """All of one way that decides its fires.
 
     With this, the gate can score reviews on both sides of a change, although the baseline holds
-    nothing of any review.
+    no text of any review.
     """
 
     alias: Alias
@@ -60,6 +60,8 @@ class Baseline:
     with_installed: bool | None = None  # None means that the baseline is too old to say.
     # The oldest baselines name no matcher, since only one existed. The gate then uses that one.
     is_matcher_implied: bool = False
+    # The digest of each shared review's turn lets the gate notice that the review was deleted.
+    shared_reviews: tuple[str, ...] = ()
 
     def with_ids(self, renamed: Callable[[str], str]) -> Self:
         """Give the baseline with each way's id passed through `renamed`."""

@@ -2,12 +2,13 @@
 
 import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 from alias_tui.model.turn import Turn
 
 NEGATIVES_SOURCE = "negatives"
+REMOVED_BODY = "body"
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class AcceptedPair:
     target: str
     reason: str
     cosines: dict[Turn, float]
-    confirmed: tuple[Turn, ...] = field(default=())
+    confirmed: tuple[Turn, ...] = ()
 
     @property
     def key(self) -> tuple[str, ...]:
@@ -74,11 +75,12 @@ class SkippedCandidate:
 
 @dataclass(frozen=True)
 class AcceptedRemoval:
-    """A way, a label or a panel prompt was deleted or switched off on purpose."""
+    """A way, its body, a label or a panel prompt was deleted or switched off on purpose."""
 
     kind: ClassVar[str] = "removed"
     owner: str  # A way's id, or `panel:` and a bucket, or `golden:none`.
-    digest: str  # The digest of the turn that was removed, or "" if the whole way was.
+    # This is the digest of the turn that was removed, REMOVED_BODY, or "" if the whole way was.
+    digest: str
     reason: str
 
     @property
@@ -89,8 +91,10 @@ class AcceptedRemoval:
         return replace(self, owner=renamed(self.owner))
 
     def __str__(self) -> str:
-        subject = f"{self.owner}, prompt {self.digest}" if self.digest else self.owner
-        return f"{subject}: {self.reason}"
+        if not self.digest:
+            return f"{self.owner}: {self.reason}"
+        part = "its body" if self.digest == REMOVED_BODY else f"prompt {self.digest}"
+        return f"{self.owner}, {part}: {self.reason}"
 
 
 Decision = AcceptedPair | RefusedSuggestion | SkippedCandidate | AcceptedRemoval

@@ -1,41 +1,53 @@
 import shutil
 import threading
-from pathlib import Path
 
+import huggingface_hub.constants
 import pytest
 
-from alias_tui.embedding.loader import load_encoder
+from alias_tui.embedding.download import download
 from alias_tui.embedding.model import Model
-from alias_tui.embedding.weights import ENGLISH, ENGLISH_ONNX, PINNED
-from tests.model.hub import (
-    OTHER,
-    OTHER_REVISION,
-    PLACES,
-    Hub,
-    quiet,
-)
-from tests.support import write_way
+from alias_tui.embedding.weights import ENGLISH, ENGLISH_ONNX, PINNED, weights_from_hub
+from tests.embedding.hub import CACHE_VARIABLES, OTHER, OTHER_REVISION, Hub
+from tests.embedding.small_models import write_small_export
+from tests.embedding.support import quiet
+from tests.encoders import kept_encoder
 
 
 @pytest.fixture(scope="session")
-def originals():
-    """The files of the default model for each back end, from the real hub if need be."""
-    found = {}
-    for backend in ("onnx", "torch"):
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setenv("ALIAS_TUI_ENCODER", backend)
-            model = Model.choose()
-            load_encoder(model, quiet)
-        folder = model.weights.folder
-        files = filter(Path.is_file, folder.rglob("*"))
-        found[backend] = {path.relative_to(folder).as_posix(): path for path in files}
-    return found
+def default_encoder():
+    """Give the default model's encoder on ONNX Runtime, downloading it if need be."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ALIAS_TUI_ENCODER", "onnx")
+        return kept_encoder(Model.choose(), quiet)
+
+
+@pytest.fixture(scope="session")
+def original_folder():
+    """Give the default model as sentence-transformers has it, downloading it if need be."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ALIAS_TUI_ENCODER", "torch")
+        weights = weights_from_hub(ENGLISH)
+    if not weights.is_present:
+        download(weights, ENGLISH, quiet)
+    return weights.folder
+
+
+@pytest.fixture(scope="session")
+def small_export(tmp_path_factory):
+    return write_small_export(tmp_path_factory.mktemp("small-export"))
 
 
 @pytest.fixture
-def models(originals, tmp_path, monkeypatch):
-    """An empty cache of models, in place of the user's."""
-    for name in PLACES:
+def own_cache(tmp_path, monkeypatch):
+    """Give an empty folder for the shareable cache. Every test has a private cache of its own."""
+    monkeypatch.setenv("ALIAS_TUI_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def models(tmp_path, monkeypatch):
+    """Give an empty cache of models, in place of the user's."""
+    for name in CACHE_VARIABLES:
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("HF_HOME", str(tmp_path / "models"))
     yield tmp_path / "models/hub"
@@ -43,47 +55,28 @@ def models(originals, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def hub(originals, models, monkeypatch):
-    # Formats that must not be downloaded. The stand-in cannot read them, should they be asked for.
-    unwanted = dict.fromkeys(["pytorch_model.bin", "tf_model.h5", "openvino/config.json"])
-    repositories = {
-        ENGLISH_ONNX: (PINNED[ENGLISH_ONNX], originals["onnx"]),
-        ENGLISH: (PINNED[ENGLISH], originals["torch"]),
-        OTHER: (OTHER_REVISION, originals["torch"] | unwanted),
-    }
-    with Hub(repositories) as server:
+def hub(small_export, models, monkeypatch):
+    """Give a hub on loopback, which serves a small export as the default model."""
+    with Hub() as server:
+        server.add(ENGLISH_ONNX, PINNED[ENGLISH_ONNX], small_export)
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        monkeypatch.setenv("HF_ENDPOINT", server.url)
+        server.use(monkeypatch)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        for name in ("HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE", "HF_TOKEN"):
+        for name in ("HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE", "HF_TOKEN", "ALIAS_TUI_HUB_TIMEOUT"):
             monkeypatch.delenv(name, raising=False)
-        # If these decided when to give up, the tests would never end.
-        monkeypatch.setenv("HF_HUB_ETAG_TIMEOUT", "1500000000")
-        monkeypatch.setenv("HF_HUB_DOWNLOAD_TIMEOUT", "1500000000")
+        monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", False)
+        # If the client's own timeouts decided when to give up, the tests would never end.
+        for name in ("HF_HUB_ETAG_TIMEOUT", "HF_HUB_DOWNLOAD_TIMEOUT"):
+            monkeypatch.setattr(huggingface_hub.constants, name, 10**6)
         yield server
         server.ended.set()
         server.shutdown()
 
 
 @pytest.fixture
-def kept_encoders():
-    """Loading is what is tested here, so no command may skip it."""
-
-
-@pytest.fixture
-def small(tmp_path):
-    write_way(tmp_path / "small", "ops/logging", "Logging", "debug log level")
-    write_way(tmp_path / "small", "baking", "Bread", "flour oven")
-    return tmp_path / "small"
-
-
-@pytest.fixture
-def gate(small, tmp_path, cli, monkeypatch):
-    """The gate with no vector cached, so that it needs the model."""
-
-    def run(*arguments):
-        shutil.rmtree(tmp_path / "vectors", ignore_errors=True)
-        monkeypatch.setenv("ALIAS_TUI_CACHE", str(tmp_path / "vectors"))
-        return cli(small, "gate", "--json", *arguments)
-
-    return run
+def torch_hub(original_folder, hub):
+    """Give a hub that also serves the real model for PyTorch, under two names."""
+    hub.add(ENGLISH, PINNED[ENGLISH], original_folder)
+    unwanted = ["pytorch_model.bin", "tf_model.h5", "openvino/config.json"]
+    hub.add(OTHER, OTHER_REVISION, original_folder, listed_only=unwanted)
+    return hub

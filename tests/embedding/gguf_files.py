@@ -10,24 +10,36 @@ F32 = gguf.GGMLQuantizationType.F32
 UNQUANTISED = ("position_embd.weight", "token_types.weight")
 
 
-def write_gguf(path, folder, matrix_type=F32, architecture="bert", change=lambda writer: None):
-    """Write the model in a sentence-transformers folder. `change` may alter the writer first."""
+def convert(folder, path, matrix_type=F32):
+    """Write the model that is in a sentence-transformers folder."""
     config = json.loads((folder / "config.json").read_text())
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.BERT, config["num_hidden_layers"])
+    tensors = {
+        names.get_name(name, try_suffixes=(".weight", ".bias")): tensor
+        for name, tensor in load_file(folder / "model.safetensors").items()
+        if not name.startswith(("pooler.", "embeddings.position_ids"))
+    }
+    pieces = (folder / "vocab.txt").read_text("utf-8").split("\n")[:-1]
+    return write_gguf(path, tensors, pieces, config["num_attention_heads"], matrix_type)
+
+
+def write_gguf(
+    path, tensors, pieces, heads, matrix_type=F32, architecture="bert", change=lambda writer: None
+):
+    """Write the tensors and the vocabulary. `change` may first alter the writer's values."""
+    path.parent.mkdir(parents=True, exist_ok=True)
     writer = gguf.GGUFWriter(path, architecture)
-    writer.add_block_count(config["num_hidden_layers"])
-    writer.add_context_length(config["max_position_embeddings"])
-    writer.add_embedding_length(config["hidden_size"])
-    writer.add_feed_forward_length(config["intermediate_size"])
-    writer.add_head_count(config["num_attention_heads"])
-    writer.add_layer_norm_eps(config["layer_norm_eps"])
+    inner_width, width = tensors["blk.0.ffn_up.weight"].shape
+    writer.add_block_count(sum(name.endswith("ffn_up.weight") for name in tensors))
+    writer.add_context_length(len(tensors["position_embd.weight"]))
+    writer.add_embedding_length(width)
+    writer.add_feed_forward_length(inner_width)
+    writer.add_head_count(heads)
+    writer.add_layer_norm_eps(1e-12)
     writer.add_causal_attention(False)
     writer.add_pooling_type(gguf.PoolingType.MEAN)
-    add_vocabulary(writer, (folder / "vocab.txt").read_text("utf-8").split("\n")[:-1])
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.BERT, config["num_hidden_layers"])
-    for original_name, tensor in load_file(folder / "model.safetensors").items():
-        if original_name.startswith(("pooler.", "embeddings.position_ids")):
-            continue
-        name = names.get_name(original_name, try_suffixes=(".weight", ".bias"))
+    add_vocabulary(writer, pieces)
+    for name, tensor in tensors.items():
         tensor_type = matrix_type if tensor.ndim == 2 and name not in UNQUANTISED else F32
         writer.add_tensor(name, gguf.quantize(tensor, tensor_type), raw_dtype=tensor_type)
     change(writer)

@@ -1,76 +1,84 @@
-"""A stand-in for the hub on loopback, and what the tests of the model share."""
+"""A stand-in for the Hugging Face hub on loopback, and the layout of the hub's cache."""
 
 import contextlib
 import hashlib
 import json
-import os
-import subprocess
-import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from urllib.parse import urlsplit
 
-from alias_tui.embedding import hub_cache
-from alias_tui.embedding.loader import load_encoder
-from alias_tui.embedding.model import Model
-from alias_tui.embedding.weights import PINNED
-from tests.support import CHECKOUT
+from huggingface_hub import constants
+
+from alias_tui.embedding.weights import PINNED, repository_folder
 
 OTHER, OTHER_REVISION = "someone/other", "a" * 40
 ONNX_WEIGHTS = "onnx/model.onnx"
-PLACES = ("SENTENCE_TRANSFORMERS_HOME", "HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "HF_HOME")
-
-
-def quiet(status):
-    """A report that nobody reads."""
+HUB_CACHE_VARIABLES = ("HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "HF_HOME")
+CACHE_VARIABLES = ("SENTENCE_TRANSFORMERS_HOME", *HUB_CACHE_VARIABLES)
 
 
 class Hub(ThreadingHTTPServer):
-    """Serves the real files. `send` decides how the ONNX weights' bytes go out."""
+    """This serves folders as models. Replace `send` to change how the ONNX weights go out."""
 
-    def __init__(self, repositories):
+    def __init__(self):
         super().__init__(("127.0.0.1", 0), Answer)
         self.url = f"http://127.0.0.1:{self.server_port}"
-        self.repositories = repositories
+        self.repositories = {}
         self.requests = []
         self.is_silent = False
         self.send = lambda stream, content: stream.write(content)
         self.ended = threading.Event()
+
+    def add(self, repository, revision, folder, listed_only=()):
+        """Serve a folder. A request for a file that is only listed fails."""
+        paths = filter(Path.is_file, folder.rglob("*"))
+        files = {path.relative_to(folder).as_posix(): path for path in paths}
+        self.repositories[repository] = (revision, files | dict.fromkeys(listed_only))
+
+    def use(self, monkeypatch, url=None):
+        """Point new processes at this hub, and also the client here, which has read its settings."""
+        url = url or self.url
+        monkeypatch.setenv("HF_ENDPOINT", url)
+        template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, url)
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        monkeypatch.setattr(constants, "ENDPOINT", url)
 
     def process_request(self, request, address):
         self.requests.append("a connection")
         super().process_request(request, address)
 
     def fetched(self):
+        """List the files whose content was asked for."""
         gets = [line for line in self.requests if line.startswith("GET") and "/resolve/" in line]
         return [line.split("/resolve/")[1].partition("/")[2] for line in gets]
 
 
 class Answer(BaseHTTPRequestHandler):
+    """This answers /api/models/OWNER/NAME/… and /OWNER/NAME/resolve/REVISION/FILE."""
+
     def do_GET(self):
         hub, path = self.server, urlsplit(self.path).path
         hub.requests.append(f"{self.command} {path}")
         if hub.is_silent:
             hub.ended.wait()
             return
-        owner, name, _, *rest = f"{path.removeprefix('/api/models')}///".split("/")[1:]
-        if f"{owner}/{name}" not in hub.repositories:
+        parts = path.removeprefix("/api/models").split("/")[1:]
+        repository, file_name = "/".join(parts[:2]), "/".join(parts[4:])
+        if repository not in hub.repositories:
             self.send_error(404)
             return
-        revision, files = hub.repositories[f"{owner}/{name}"]
-        file = "/".join(filter(None, rest[1:]))
-        listing = {"id": name, "sha": revision, "siblings": [{"rfilename": f} for f in files]}
-        content = files[file].read_bytes() if file else json.dumps(listing).encode()
-        is_large = len(content) > 10**6
-        tag = hashlib.sha256() if is_large else hashlib.sha1(b"blob %d\0" % len(content))
-        tag.update(content)
+        revision, files = hub.repositories[repository]
+        siblings = [{"rfilename": name} for name in files]
+        listing = json.dumps({"id": repository, "sha": revision, "siblings": siblings})
+        content = files[file_name].read_bytes() if file_name else listing.encode()
         self.send_response(200)
         self.send_header("Content-Length", str(len(content)))
-        self.send_header("ETag", f'"{tag.hexdigest()}"')
+        self.send_header("ETag", f'"{etag(content)}"')
         self.send_header("X-Repo-Commit", revision)
         self.end_headers()
         with contextlib.suppress(OSError):
-            if self.command == "GET" and file == ONNX_WEIGHTS:
+            if self.command == "GET" and file_name == ONNX_WEIGHTS:
                 hub.send(self.wfile, content)
             elif self.command == "GET":
                 self.wfile.write(content)
@@ -81,27 +89,15 @@ class Answer(BaseHTTPRequestHandler):
         """The server's `requests` is the log."""
 
 
-def embed(name=None):
-    return load_encoder(Model.choose(name), quiet).encode(["turn on debug logging"]).vectors
-
-
-def python(*arguments, **environment):
-    # What an earlier load set in this process must not do the new one's work for it.
-    inherited = {name: value for name, value in os.environ.items() if "TELEMETRY" not in name}
-    done = subprocess.run(
-        [sys.executable, *map(str, arguments)],
-        cwd=CHECKOUT,
-        env=inherited | environment,
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 0, done.stderr
-    return done.stdout
+def etag(content):
+    """Give a large file's SHA-256, or a small file's git id, as the hub does."""
+    if len(content) > 10**6:
+        return hashlib.sha256(content).hexdigest()
+    return hashlib.sha1(b"blob %d\0" % len(content) + content).hexdigest()
 
 
 def snapshot(models, repository, revision=None):
-    folder = hub_cache.repository_folder(models, repository)
-    return folder / "snapshots" / (revision or PINNED[repository])
+    return repository_folder(models, repository) / "snapshots" / (revision or PINNED[repository])
 
 
 def pretend_downloaded(models, repository, revision):

@@ -1,5 +1,9 @@
 """Helpers that the tests of storage share."""
 
+from pathlib import Path
+
+from hypothesis import strategies as st
+
 from alias_tui.model.edits import Label, SetLabels
 from alias_tui.model.turn import Turn
 from alias_tui.storage.edits import commit
@@ -9,6 +13,19 @@ from alias_tui.storage.locating import find_layout
 DECISIONS = "probes/decisions.json"
 PANEL = "panel/fire-panel.json"
 SHARED_REVIEWS = "reviews/reviews.jsonl"
+# Each of these files is exactly as the release that had its version wrote it.
+RELEASED = Path(__file__).parent / "formats/released"
+
+texts = st.text(st.sampled_from('aA é😀\u2028\n"\\#'), max_size=5)
+filled_texts = texts.map(lambda text: f"x{text}")
+contexts = st.just("") | filled_texts
+turns = st.builds(Turn, filled_texts, contexts) | st.builds(
+    Turn, filled_texts, contexts, st.just("command"), contexts
+)
+
+
+def released(name):
+    return (RELEASED / name).read_bytes().decode()
 
 
 def load(root, **chosen):

@@ -7,13 +7,15 @@ from alias_tui.evaluation.flips import Flip
 from alias_tui.model.decision import RefusedSuggestion
 from alias_tui.model.way import Alias, Field
 
+Action = Literal["remove", "add"]
+
 
 @dataclass(frozen=True)
 class Suggestion:
     """One edit of one alias."""
 
     way: str
-    action: Literal["remove", "add"]
+    action: Action
     text: str  # This is the word or the phrase that is removed or added.
     fields: tuple[Field, ...]
     alias: Alias  # This is the alias after this edit and the way's edits before it.

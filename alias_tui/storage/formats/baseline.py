@@ -62,6 +62,7 @@ class _Version3(msgspec.Struct):
     turns: list[_Turn]
     installed: bool | None = None
     matcher_is_implied: bool = False
+    shared_reviews: tuple[str, ...] = ()
 
 
 class _OldWay(msgspec.Struct):
@@ -121,12 +122,15 @@ def baseline_text(baseline: Baseline) -> str:
     )
     ways = (f"{json_line(way)}: {_way_line(baseline.ways[way])}" for way in sorted(baseline.ways))
     turns = sorted(map(_turn_line, baseline.turns))
-    members = (
+    members = [
         *(f"{json_line(key)}: {json_line(value)}" for key, value in head.items()),
         f'"buckets": {_block("{}", buckets, depth=1)}',
         f'"ways": {_block("{}", ways, depth=1)}',
         f'"turns": {_block("[]", turns, depth=1)}',
-    )
+    ]
+    if baseline.shared_reviews:
+        digests = map(json_line, sorted(baseline.shared_reviews))
+        members.append(f'"shared_reviews": {_block("[]", digests, depth=1)}')
     return _block("{}", members, depth=0) + "\n"
 
 
@@ -187,6 +191,7 @@ def _from_version_3(stored: _Version3) -> Baseline:
         buckets={name: tuple(map(Turn, prompts)) for name, prompts in stored.buckets.items()},
         with_installed=stored.installed,
         is_matcher_implied=stored.matcher_is_implied,
+        shared_reviews=stored.shared_reviews,
     )
 
 
