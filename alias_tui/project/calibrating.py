@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from alias_tui.authoring.bar_choice import BAR_TOLERANCE, HOLDING_AIM, choose_rows
 from alias_tui.errors import UserError
+from alias_tui.evaluation.changes import Changes
 from alias_tui.evaluation.curve_choice import PROJECT_FIT_NOTE
+from alias_tui.evaluation.flips import Flip
 from alias_tui.evaluation.health import (
     BarOption,
     ClassOverlap,
@@ -16,6 +18,7 @@ from alias_tui.evaluation.health import (
     saturated_count,
 )
 from alias_tui.evaluation.mining import LabelCandidate, mine
+from alias_tui.model.curve import Curve
 from alias_tui.model.edits import Label, MoveLabels, SetFireProbability
 from alias_tui.project.change import Change
 from alias_tui.project.labelling import REBUILD_NOTE
@@ -66,6 +69,11 @@ class CalibratingUseCases(ProjectState):
         bar = self.scores.bar
         nearby = [round(bar + offset, 2) if offset else bar for offset in _OFFERED_OFFSETS]
         return bar_options(self.scores, nearby if bars is None else bars)
+
+    def flips_between(self, before: Curve, after: Curve) -> list[Flip]:
+        """List the turns that one curve fires and another does not, with the aliases as drafted."""
+        old, new = (self.scores.with_curve(curve).evidence for curve in (before, after))
+        return Changes(list(zip(old, new, strict=True)), self.scores.weights).flips()
 
     def choose_bar(self, wanted: float) -> BarProposal:
         """Propose the rows to fit for a bar, or in a project the setting that gives it."""

@@ -67,6 +67,11 @@ class SavedFiles:
         self._stages = {**dict(others[1 - _REMEMBERED_STAGES :]), draft.operations: stage}
         return stage
 
+    def forget_revisions(self) -> None:
+        """Have git revisions read again, because a name such as HEAD may have moved on."""
+        for stage in self._stages.values():
+            stage.revisions = {}
+
     @cached_property
     def baseline(self) -> EarlierState | None:
         """The recorded baseline, if there is one. One that cannot be read is an error."""

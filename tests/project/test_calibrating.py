@@ -141,3 +141,15 @@ def test_the_table_of_bars_trades_firing_for_bleed_and_writes_nothing(sample):
     assert options[0].totals.bleed > options[-1].totals.bleed
     assert project.scores.totals in [option.totals for option in options]
     assert contents(sample) == before
+
+
+def test_the_flips_between_two_bars_add_up_to_the_difference_in_their_totals(sample):
+    project = fake_project(sample, bar=0.2)
+    curve = project.scores.curve
+    low, high = project.bar_options([0.2, 0.3])
+    flips = project.flips_between(curve, curve.with_bar(0.3))
+    assert not any(flip.starts for flip in flips)
+    assert (
+        sum(flip.noun == "intent" for flip in flips) == low.totals.firing - high.totals.firing > 0
+    )
+    assert sum(flip.role.is_bleed for flip in flips) == low.totals.bleed - high.totals.bleed > 0
