@@ -44,7 +44,7 @@ def move_way(workspace: Workspace, move: MoveWay, log: EditLog) -> Workspace:
         with_reviews_edited(workspace, move),
         settings=_moved_switches(workspace, move),
         decisions=in_order(decision.with_ids(move.renamed) for decision in workspace.decisions),
-        folders=tuple(path_after(folder, folder_moves) for folder in workspace.folders),
+        folders=_folders_after(workspace, move, folder_moves),
     )
     return with_way_files(
         followed, files, _moved_probes(workspace, move, folder_moves, log), problems
@@ -63,6 +63,20 @@ def path_after(path: Path, moves: Iterable[FolderMove]) -> Path:
         if path.is_relative_to(old):
             path = new / path.relative_to(old)
     return path
+
+
+def _folders_after(
+    workspace: Workspace, move: MoveWay, folder_moves: list[FolderMove]
+) -> tuple[Path, ...]:
+    """Leave out the folders that the move empties, since a save removes those."""
+    folders = [path_after(folder, folder_moves) for folder in workspace.folders]
+    ids = set(map(move.renamed, every_id(workspace)))
+    for name in reversed(ancestors(move.old)):
+        for folder in (root / name for root in workspace.layout.ways):
+            has_subfolder = any(folder in other.parents for other in folders)
+            if folder in folders and not has_subfolder and name not in ids:
+                folders.remove(folder)
+    return tuple(folders)
 
 
 def _check_folders(workspace: Workspace, move: MoveWay) -> None:

@@ -107,7 +107,8 @@ class _MovedFolders:
         if not any(path.is_relative_to(old) for path in self.files.values()):
             return
         in_the_way = self.origin(new)
-        if in_the_way and in_the_way not in self.files and not in_the_way.is_dir():
+        remaining = (path_after(path, self.moves) for path in files_below(in_the_way or new))
+        if in_the_way and any(path.is_relative_to(new) for path in remaining):
             raise UserError(f"{new} exists already.")
         self.moves.append((old, new))
         self.files = {origin: path_after(path, [(old, new)]) for origin, path in self.files.items()}

@@ -79,7 +79,7 @@ def changed_results(before: Workspace, after: Workspace) -> dict[Hashable, objec
 
 def files_below(folder: Path) -> list[Path]:
     """List the files that move with a folder. A symlink counts as a file, and is not followed."""
-    if folder.is_symlink():
+    if folder.is_symlink() or folder.is_file():
         return [folder]
     paths = []
     for top, subfolders, files in os.walk(folder):

@@ -4,10 +4,10 @@ import errno
 import itertools
 import json
 import os
-import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -17,6 +17,7 @@ from alias_tui.model.decision import RefusedSuggestion
 from alias_tui.model.review import Review
 from alias_tui.model.turn import Turn
 from alias_tui.model.way import Alias
+from alias_tui.project.change import Change
 from alias_tui.storage.edits import commit, finish_interrupted_save, plan, revert
 from alias_tui.storage.files import journal
 from alias_tui.storage.files.journal import JOURNAL_NAME
@@ -50,10 +51,6 @@ EDITS = (
 CHANGING_CALLS = ("replace", "mkdir", "rmdir", "unlink", "symlink", "fsync")
 
 
-class Killed(BaseException):
-    pass
-
-
 @pytest.fixture
 def top(tmp_path, monkeypatch):
     """Give a folder that holds both a workspace and its private reviews."""
@@ -71,48 +68,76 @@ def top(tmp_path, monkeypatch):
     return top
 
 
+def snapshot(folder):
+    """Give each path below a folder with its bytes, the target of its link, or None if a folder."""
+    entries = {}
+    for entry in list(os.scandir(folder)):
+        if entry.is_symlink():
+            entries[entry.path] = str(Path(entry).readlink())
+        elif entry.is_dir():
+            entries |= {entry.path: None, **snapshot(entry)}
+        else:
+            entries[entry.path] = Path(entry).read_bytes()
+    return entries
+
+
+def restore(top, entries):
+    present = snapshot(top)
+    for name, content in reversed(present.items()):
+        if (name, content) not in entries.items():
+            Path(name).rmdir() if content is None else Path(name).unlink()
+    for name, content in entries.items():
+        if (name, content) in present.items():
+            continue
+        if content is None:
+            Path(name).mkdir()
+        elif isinstance(content, str):
+            Path(name).symlink_to(content)
+        else:
+            Path(name).write_bytes(content)
+
+
 def state(top):
-    """Describe the files, less the copies that a kill leaves before the journal is written."""
-    paths = (path for path in top.rglob("*") if path.suffix != ".saving")
+    """Describe the files, less what a kill leaves before the journal is written and no one reads."""
     return {
-        path: path.readlink() if path.is_symlink() else path.is_dir() or path.read_bytes()
-        for path in paths
+        name: content
+        for name, content in snapshot(top).items()
+        if not name.endswith(".saving") and (content is not None or "/ways/" in name)
     }
 
 
-def stopped_saves(top, write_files, error, calls):
-    """Stop a save at each call in turn, from the same files, and yield once it has stopped."""
-    pristine = shutil.copytree(top, f"{top}-pristine", symlinks=True)
-    for fatal_call in itertools.count(1):
-        if not _is_stopped(write_files, error, calls, fatal_call):
-            return
-        yield
-        shutil.rmtree(top)
-        shutil.copytree(pristine, top, symlinks=True)
+def snapshots_during(top, write_files):
+    """Give every state that the files pass through, which is all that a kill could leave."""
+    snapshots = [snapshot(top)]
 
-
-def _is_stopped(write_files, error, calls, fatal_call):
-    count = 0
-
-    def failing(real):
+    def watched(real):
         def call(*arguments, **keywords):
-            nonlocal count
-            count += 1
-            # After a kill, not even the code that tidies up can change a file.
-            if count == fatal_call or (count > fatal_call and isinstance(error, Killed)):
-                raise error
-            return real(*arguments, **keywords)
+            real(*arguments, **keywords)
+            if (entries := snapshot(top)) != snapshots[-1]:
+                snapshots.append(entries)
 
         return call
 
     with pytest.MonkeyPatch.context() as patch:
-        for name in calls:
-            patch.setattr(os, name, failing(getattr(os, name)))
-        try:
-            write_files()
-        except (FileError, Killed):
-            return True
-    return count >= fatal_call
+        for name in CHANGING_CALLS:
+            patch.setattr(os, name, watched(getattr(os, name)))
+        write_files()
+    return snapshots
+
+
+def count_finished_kills(top, write_files, recover):
+    """Check that each kill leaves all or nothing, and count the saves that were finished."""
+    before = state(top)
+    snapshots = snapshots_during(top, write_files)
+    after = state(top)
+    assert after != before
+    finished = 0
+    for entries in snapshots:
+        restore(top, entries)
+        was_finished = bool(recover())
+        assert state(top) == after if was_finished else state(top) in (before, after)
+        finished += was_finished
+    return finished
 
 
 def planned_save(root):
@@ -120,57 +145,101 @@ def planned_save(root):
     return lambda: journal.save(save_plan.layout, save_plan.rewrites, save_plan.moves)
 
 
-def count_finished_kills(top, write_files, recover):
-    """Check that each kill leaves all or nothing, and count the saves that were finished."""
-    before, states = state(top), []
-    for _ in stopped_saves(top, write_files, Killed(), CHANGING_CALLS):
-        states.append((bool(recover()), state(top)))
-    after = state(top)
-    assert after != before
-    for was_finished, files in states:
-        assert files == after if was_finished else files in (before, after)
-    return sum(was_finished for was_finished, _ in states)
+def recovery(root):
+    layout = find_layout(root)
+    return lambda: finish_interrupted_save(layout)
 
 
 def test_wherever_a_save_is_killed_the_next_start_finishes_it(top):
-    layout = find_layout(top / "root")
-    write_files = planned_save(top / "root")
-    assert count_finished_kills(top, write_files, lambda: finish_interrupted_save(layout)) > 30
+    assert count_finished_kills(top, planned_save(top / "root"), recovery(top / "root")) > 20
 
 
 def test_wherever_an_undo_is_killed_the_next_start_finishes_it(top):
     before, saved = state(top), save(top / "root", *EDITS)
-    finished = count_finished_kills(
-        top, lambda: revert(saved), lambda: finish_interrupted_save(saved.layout)
-    )
-    assert finished > 30 and state(top) == before
+    assert count_finished_kills(top, lambda: revert(saved), recovery(top / "root")) > 20
+    assert state(top) == before
 
 
-def test_a_kill_while_the_bar_is_chosen_loses_no_label(tmp_path):
-    root = tmp_path / "root"
+def test_wherever_the_finishing_is_killed_the_next_start_finishes_it(top):
+    snapshots = snapshots_during(top, planned_save(top / "root"))
+    saved, finish = state(top), recovery(top / "root")
+    journal_name = str(top / "root/ways" / JOURNAL_NAME)
+    restore(top, next(entries for entries in snapshots if journal_name in entries))
+    assert count_finished_kills(top, finish, finish) > 20 and state(top) == saved
+
+
+@pytest.fixture
+def labelled(tmp_path, monkeypatch):
+    """Give a workspace with enough labels to choose a bar, and with reviews in both files."""
+    monkeypatch.setenv("ALIAS_TUI_STATE", str(tmp_path / "top/state"))
+    root = tmp_path / "top/root"
     write_way(root, "w", "apple", "pear plum fig")
-    fitted = [("apple pear", 1), ("plum fig", 1), ("fig a b c", 1), ("x y", 0), ("pear d e", 0)]
-    write_probes(root / PROBES, [(text, "w", label) for text, label in fitted])
-    write_probes(root / INTENTS, [(f"apple plum n{n}", "w", 0) for n in range(3)])
-    project = fake_project(root, bar=None)
-    change = project.choose_bar(project.scores.bar + 0.1).change
+    write_way(root, "other", "bake", "oven")
+
+    def rows(words, label, lengths):
+        return [(" ".join([words, *(f"n{n}" for n in range(k))]), "w", label) for k in lengths]
+
+    write_probes(root / PROBES, rows("apple pear", 1, range(12)) + rows("fig", 0, range(12)))
+    write_probes(root / INTENTS, rows("plum fig", 0, range(1, 9)))
+    write_golden(root, "w", direct=["apple", "pear"])
+    save(root, edits.SetReviews((Review(Turn("apple pie"), ("w",)),)))
+    return root
+
+
+USE_CASES = {
+    "choose a bar": lambda project: project.choose_bar(project.scores.bar + 0.05).change,
+    "move into the fit": lambda project: project.move_across_fit(
+        [probe for probe in project.workspace.probes if probe.path.name == "intents.jsonl"]
+    ),
+    "contradict a golden row": lambda project: project.label("w", [Turn("apple")], 0),
+    "reassign": lambda project: project.reassign("w", "other", [Turn("apple"), Turn("apple pear")]),
+    "split": lambda project: project.split_way("w", "pears", "pear", ["pear"], [Turn("pear")]),
+    "share reviews": lambda project: Change(
+        "share",
+        project.workspace,
+        (edits.SetReviews((Review(Turn("apple pie"), ("w",), is_shared=True),)),),
+        work_out=None,
+    ),
+}
+
+
+@pytest.mark.parametrize("use_case", USE_CASES)
+def test_a_kill_in_any_use_case_of_several_files_loses_no_label(labelled, use_case):
+    project = fake_project(labelled, bar=None)
+    change = USE_CASES[use_case](project)
     assert len(change.plan.rewrites) > 1
 
     def reopen():
-        reopened = fake_project(root, bar=None)
-        assert reopened.workspace.labels.keys() == project.workspace.labels.keys()
+        reopened = fake_project(labelled, bar=None)
+        assert set(reopened.workspace.turns) == set(project.workspace.turns)
+        assert len(reopened.workspace.reviews) == 1
         return reopened.recovery_notes
 
-    assert count_finished_kills(root, lambda: project.apply(change), reopen) >= 2
+    assert count_finished_kills(labelled.parent, lambda: project.apply(change), reopen) >= 2
 
 
-def test_whichever_step_fails_nothing_is_changed_or_left_behind(top):
-    before, failure = state(top), OSError(errno.EIO, "Input/output error")
-    failed = 0
-    for _ in stopped_saves(top, planned_save(top / "root"), failure, ("replace", "fsync")):
-        assert state(top) == before and not list(top.rglob("*.saving"))
-        failed += 1
-    assert failed > 20
+@pytest.mark.parametrize("call", ["replace", "fsync"])
+def test_whichever_step_fails_nothing_is_changed_or_left_behind(top, monkeypatch, call):
+    before, write_files, real = snapshot(top), planned_save(top / "root"), getattr(os, call)
+
+    def failing_once(number):
+        numbers = itertools.count(1)
+
+        def attempt(*arguments):
+            if next(numbers) == number:
+                raise OSError(errno.EIO, "Input/output error")
+            real(*arguments)
+
+        return attempt
+
+    for number in itertools.count(1):
+        monkeypatch.setattr(os, call, failing_once(number))
+        try:
+            write_files()
+            break
+        except FileError as error:
+            assert "Input/output error" in error.cause and snapshot(top) == before
+    assert number > 10
 
 
 def test_a_real_kill_is_finished_by_the_next_save(top):
