@@ -58,13 +58,10 @@ class Usage:
             self._uses.update(words)
             self._pair_uses.update(itertools.pairwise(words))
 
-    def is_bound(self, before: str, word: str, after: str) -> bool:
-        """Say whether a word mostly stands beside a neighbour, as "chain" does after "supply"."""
-        before, word, after = map(_singular, (before, word, after))
-        uses_as_term = self._pair_uses[word, after]
-        if before not in FUNCTION_WORDS:
-            uses_as_term = max(uses_as_term, self._pair_uses[before, word])
-        return uses_as_term >= max(_FEWEST_USES_OF_A_TERM, self._uses[word] / 3)
+    def is_bound(self, word: str, following: str) -> bool:
+        """Say whether a word mostly stands before another, as "supply" does before "chain"."""
+        word, following = _singular(word), _singular(following)
+        return self._pair_uses[word, following] >= max(_FEWEST_USES_OF_A_TERM, self._uses[word] / 3)
 
 
 @functools.lru_cache(maxsize=256)
@@ -156,7 +153,11 @@ def _joined(items: list[str]) -> str:
 
 
 def _is_modifier(words: list[str], index: int, usage: Usage) -> bool:
-    """Say whether a word only qualifies the noun after it, as "git" does in "from git history"."""
+    """Say whether a word only qualifies a noun phrase, as "git" does in "git history audit".
+
+    It must open the phrase. What is left must be two words or follow a preposition, since a lone
+    noun, as "strategy" of "pull strategy", no longer says what it is about.
+    """
     word, following = words[index], words[index + 1]
     start = index
     while start and words[start - 1][-1].isalnum():
@@ -164,8 +165,9 @@ def _is_modifier(words: list[str], index: int, usage: Usage) -> bool:
     leading = [bare(earlier) for earlier in words[start:index]]
     previous = leading[-1] if leading else ""
     noun = bare(following)
+    further = bare(words[index + 2]) if following[-1].isalnum() and words[index + 2 :] else ""
+    leaves_two_words = further[:1].isalpha() and further not in FUNCTION_WORDS
     is_name = word[0].isupper() and following[0].isupper()
-    is_name |= bool(leading) and word[0].isupper() and words[index - 1][0].isupper()
     changes_article = previous in ("a", "an") and (word[0] in "aeiou") != (noun[0] in "aeiou")
     return (
         bare(word) in usage.keywords
@@ -173,8 +175,9 @@ def _is_modifier(words: list[str], index: int, usage: Usage) -> bool:
         and FUNCTION_WORDS.isdisjoint((bare(word), noun))
         and not (_is_gerund(word) or word.endswith("s") or noun.endswith(("ly", "ed")))
         and _CLAUSE_OPENERS.isdisjoint(leading)
-        and (previous not in FUNCTION_WORDS or previous in _ARTICLES | _PREPOSITIONS)
-        and not (is_name or changes_article or usage.is_bound(previous, word, following))
+        and (not previous or previous in _ARTICLES or previous in _PREPOSITIONS)
+        and (leaves_two_words or previous in _PREPOSITIONS - {"to"})
+        and not (is_name or changes_article or usage.is_bound(word, following))
     )
 
 

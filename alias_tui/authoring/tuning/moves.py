@@ -1,30 +1,25 @@
 """The edits that the search may try on one way, and the rules that every tuned alias keeps."""
 
-import functools
 import math
-import re
 from collections import Counter
 from dataclasses import dataclass, field
 
 from alias_tui.authoring.alias_edit import bare
-from alias_tui.authoring.tuning.description import FUNCTION_WORDS, Usage, cuts, without_word
+from alias_tui.authoring.tuning.description import FUNCTION_WORDS, cuts, without_word
 from alias_tui.authoring.tuning.suggestion import Action
-from alias_tui.caching import cached_property
-from alias_tui.evaluation.pasting import pasted_intents, stands_in, was_copied, words_of
+from alias_tui.authoring.tuning.wording import Wording, stems_of, terms_of
+from alias_tui.evaluation.pasting import WayText, pasted_intents, stands_in, was_copied, words_of
 from alias_tui.evaluation.roles import Role
 from alias_tui.evaluation.scores import Scores
 from alias_tui.model.decision import RefusedSuggestion
 from alias_tui.model.turn import Turn
-from alias_tui.model.way import Alias
+from alias_tui.model.way import FIELDS, Alias
 
 MOST_GROWTH = 1.5
-KEPT = {"description": .5, "vocabulary": .5}
 _LEAST_SHARE_KEPT = 0.5
 _MOST_EXAMPLE_WORDS = 25
-_MOST_TERMS = 40
-_FEWEST_TELLING_WORDS = 3  # A shorter text stands in an alias by chance, and gives nothing away.
-_TERM = re.compile(r"[^\W\d_]{3,}(?:-[^\W\d_]+)*")
-_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)$")
+_MOST_TERMS = 30
+_FEWEST_USES = 2
 
 
 @dataclass(frozen=True)
@@ -39,105 +34,63 @@ class Move:
     is_example: bool = False
 
 
-class Wording:
-    """What all the ways of a workspace share: their public words, and the texts to keep out."""
-
-    def __init__(self, scores: Scores) -> None:
-        self.scores = scores
-        self.prose = {
-            way: " ".join([alias.description, *_body_sections(scores, way)])
-            for way, alias in scores.aliases.items()
-        }
-        vocabularies = (alias.vocabulary for alias in scores.aliases.values())
-        self.usage = Usage(vocabularies, self.prose.values())
-
-    @cached_property
-    def ways_using(self) -> Counter[str]:
-        """The number of ways whose description or body holds each term."""
-        return Counter(term for prose in self.prose.values() for term in set(terms_of(prose)))
-
-    @cached_property
-    def _guarded_runs(self) -> dict[tuple[str, ...], list[str]]:
-        """The reviewed turns, calibration probes and golden rows, by their first words."""
-        workspace = self.scores.workspace
-        engine_rows = (p.turn for p in workspace.probes if p.is_fitted or p.is_golden)
-        runs: dict[tuple[str, ...], list[str]] = {}
-        for turn in (*workspace.review_of, *workspace.silent, *engine_rows):
-            runs.setdefault(words_of(turn.text)[:_FEWEST_TELLING_WORDS], []).append(turn.text)
-        return runs
-
-    def guarded_texts_in(self, text: str) -> set[str]:
-        """Give the reviewed turns, calibration probes and golden rows that stand in a text."""
-        words = words_of(text)
-        runs = (words[start : start + _FEWEST_TELLING_WORDS] for start in range(len(words)))
-        return {
-            guarded
-            for run in runs
-            if len(run) == _FEWEST_TELLING_WORDS or run == words
-            for guarded in self._guarded_runs.get(run, ())
-            if stands_in(guarded, text)
-        }
-
-
 class WayMoves:
     """The moves of one way. Growth is measured from `base`, which is the alias as it is saved."""
 
-    def __init__(self, wording: Wording, way: str, base: Alias) -> None:
-        scores = wording.scores
+    def __init__(self, scores: Scores, wording: Wording, way: str, base: Alias) -> None:
         self.way, self.start, self._base, self._wording = way, scores.aliases[way], base, wording
-        self._name_stems = {_stem(word) for word in words_of(way)}
+        self._name_stems = stems_of(way)
         self._refusals = [
             decision
             for decision in scores.workspace.decisions
             if isinstance(decision, RefusedSuggestion) and decision.way == way
         ]
         self._intents = scores.probes.table.turns_of(way, Role.INTENT)
-        self._pasted = set(pasted_intents(scores, way))
+        self.pasted = pasted_intents(scores, way)
         self._guarded = wording.guarded_texts_in(self.start.text)
         labels = scores.workspace.labels
+        # A command or a prompt with a reply was most likely labelled from a real conversation.
         self._quotable = [
             turn
             for turn in self._intents
-            if not (labels[turn, way].is_fitted or labels[turn, way].is_golden)
+            if turn.is_bare_prompt
+            and not (labels[turn, way].is_fitted or labels[turn, way].is_golden)
             and not wording.guarded_texts_in(turn.text)
         ]
 
     def removals(self) -> list[Move]:
+        """Offer each word of the alias, and each part that the description can do without."""
         words = dict.fromkeys(bare(word) for word in self.start.text.split())
         phrases = [text for text in cuts(self.start.description) if bare(text) not in words]
-        return self.allowed([Move("remove", text) for text in (*words, *phrases)])
+        # A vocabulary may hold an example, which would no longer read without such a word.
+        texts = [text for text in (*words, *phrases) if text not in FUNCTION_WORDS]
+        return self.allowed([Move("remove", text) for text in texts])
 
     def examples(self) -> list[Move]:
         """Offer each intent that may be quoted, unless the alias holds an example already."""
-        if self._pasted:
-            return []
-        return self.allowed(
-            [
-                Move("add", " ".join(turn.text.split()), "an intent", (turn,), is_example=True)
-                for turn in self._quotable
-                if not turn.is_command and 1 < len(turn.text.split()) <= _MOST_EXAMPLE_WORDS
-            ]
-        )
+        moves = [
+            Move("add", " ".join(turn.text.split()), "an intent", (turn,), is_example=True)
+            for turn in self._quotable
+            if 1 < len(turn.text.split()) <= _MOST_EXAMPLE_WORDS
+        ]
+        return [] if self.pasted else self.allowed(moves)
 
     def terms(self) -> list[Move]:
-        """Offer the words of the way's body and intents that set it apart from other ways most."""
-        wording = self._wording
-        in_body = Counter(terms_of(wording.prose[self.way]))
-        in_intents = Counter(term for turn in self._quotable for term in set(terms_of(turn.text)))
-        uses = in_body + in_intents
+        """Offer the words that recur in the way's text and intents, the most distinctive first."""
+        in_text = self._wording.terms_of_way[self.way]
+        in_intents = Counter(
+            term for turn in self._quotable for term in dict.fromkeys(terms_of(turn.text))
+        )
+        uses, known = in_text + in_intents, stems_of(self.start.vocabulary)
 
         def distinction(term: str) -> float:
-            rarity = math.log((1 + len(wording.prose)) / (1 + wording.ways_using[term]))
-            return (1 + math.log(uses[term]) + in_intents[term]) * rarity
+            return (1 + math.log(uses[term]) + in_intents[term]) * self._wording.rarity(term)
 
-        moves = []
-        for term in sorted(uses, key=distinction, reverse=True)[: 2 * _MOST_TERMS]:
-            sources = [turn for turn in self._quotable if term in terms_of(turn.text)]
-            is_one_off = uses[term] == 1
-            source = "the way's text" if in_body[term] else "an intent"
-            moves.append(Move("add", term, source, tuple(sources) if is_one_off else ()))
-        known = _stems(self.start.vocabulary)
-        return [m for m in moves if not _stems(m.text) <= known][:_MOST_TERMS]
+        terms = [term for term in uses if uses[term] >= _FEWEST_USES and stems_of(term) - known]
+        return [
+            Move("add", term, "the way's text" if in_text[term] else "the way's intents")
+            for term in sorted(terms, key=distinction, reverse=True)[:_MOST_TERMS]
+        ]
 
     def allowed(self, moves: list[Move]) -> list[Move]:
         return [move for move in moves if self.applied(move, self.start)]
@@ -159,8 +112,7 @@ class WayMoves:
         )
 
     def is_name_word(self, word: str) -> bool:
-        parts = words_of(word)
-        return bool(parts) and all(_stem(part) in self._name_stems for part in parts)
+        return bool(stems_of(word)) and stems_of(word) <= self._name_stems
 
     def _removed(self, text: str, alias: Alias) -> Alias | None:
         if self.is_name_word(text):
@@ -172,56 +124,34 @@ class WayMoves:
             description or without_word(alias.description, text, self._wording.usage),
             " ".join(kept) if is_in_vocabulary else alias.vocabulary,
         )
-        lost = set(words_of(alias.text)).difference(words_of(edited.text))
-        lost_from_description = _stems(alias.description) - _stems(edited.description)
         is_gutted = any(
-            len(edited[part].split()) < KEPT[part] * len(self._base[part].split())
-            for part in ("description", "vocabulary")
+            len(edited[part].split()) < _LEAST_SHARE_KEPT * len(self._base[part].split())
+            for part in FIELDS
             if edited[part] != alias[part]
-        ) or 2 * len(edited.text.split()) < len(self._base.text.split())
-        loses_name = self._name_stems & lost_from_description or lost & set(words_of(self.way))
+        )
+        lost_words = set(words_of(alias.text)).difference(words_of(edited.text))
+        lost_stems = (stems_of(alias[part]) - stems_of(edited[part]) for part in FIELDS)
+        loses_name = lost_words.intersection(words_of(self.way)) or any(
+            stems & self._name_stems for stems in lost_stems
+        )
         return None if edited == alias or is_gutted or loses_name else edited
 
     def _added(self, move: Move, alias: Alias) -> Alias | None:
-        if _stems(move.text) <= _stems(alias.vocabulary):
+        if stems_of(move.text) <= stems_of(alias.vocabulary):
             return None
         edited = Alias(alias.description, f"{alias.vocabulary} {move.text}".strip())
-        size, base_size = len(edited.text.split()), len(self._base.text.split())
+        base_size = len(self._base.text.split())
         is_only_growth = move.is_example and len(alias.text.split()) <= base_size
-        if size > MOST_GROWTH * base_size and not is_only_growth:
+        if len(edited.text.split()) > MOST_GROWTH * base_size and not is_only_growth:
             return None
         if self._wording.guarded_texts_in(edited.text) - self._guarded:
             return None
+        before, after = WayText(self._base.text, ""), WayText(edited.text, "")
         copied = [
             turn
             for turn in self._intents
-            if turn not in self._pasted
-            and (
-                stands_in(turn.text, edited.text)
-                or was_copied(turn.text, (self._base.text, ""), (edited.text, ""))
-            )
+            if turn not in self.pasted
+            and (stands_in(turn.text, edited.text) or was_copied(turn.text, before, after))
         ]
-        may_copy = len(copied) <= (not self._pasted) and set(copied) <= set(self._quotable)
+        may_copy = len(copied) <= (not self.pasted) and set(copied) <= set(self._quotable)
         return edited if may_copy else None
-
-
-@functools.lru_cache(maxsize=4096)
-def terms_of(text: str) -> list[str]:
-    """List a text's plain words, without function words, numbers, paths and identifiers."""
-    words = (bare(word) for word in text.split())
-    return [word for word in words if _TERM.fullmatch(word) and word not in FUNCTION_WORDS]
-
-
-def _body_sections(scores: Scores, way: str) -> tuple[str, ...]:
-    from alias_tui.matching.sections import way_sections
-
-    return way_sections(scores.workspace.ways[way])
-
-
-def _stems(text: str) -> set[str]:
-    return {_stem(word) for word in words_of(text)}
-
-
-@functools.lru_cache(maxsize=4096)
-def _stem(word: str) -> str:
-    return _ENDING.sub("", word)
