@@ -1,5 +1,6 @@
 """Use cases that look at a workspace or at one of its ways, and change nothing."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from alias_tui.authoring.alias_edit import Word
@@ -153,6 +154,10 @@ class LookingUseCases(ProjectState):
             by_group = blame_groups(self.scores, way, self.edit_of(way), turns)
             blames = dict(zip(semantic, by_group, strict=True))
         return [BlamedGroup(group, blames.get(group, [])) for group in groups]
+
+    def blame_turns(self, way: str, turns: Sequence[Turn]) -> list[GroupBlame]:
+        """Name the words of a way's alias that raise its figure most on some turns."""
+        return blame_groups(self.scores, way, self.edit_of(way), [turns])[0]
 
     def embed_toggle(self, way: str, word_index: int) -> None:
         """Embed what toggling a word would give, so that the toggle itself waits for nothing."""

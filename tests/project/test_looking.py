@@ -187,3 +187,10 @@ def test_a_word_that_left_the_pattern_for_the_vocabulary_and_helps_nothing_is_bl
     (way_change,) = real_project(sample).gate("HEAD").way_changes
     assert [(w.word, w.is_added, w.is_bloat) for w in way_change.words] == [("debug", True, True)]
     assert contents(sample) == before
+
+
+def test_the_word_that_several_turns_share_is_blamed_for_them(tmp_path):
+    write_way(tmp_path, "tea", "Brew tea", "kettle water")
+    turns = [Turn("water the plants"), Turn("drink more water")]
+    (blame,) = fake_project(tmp_path, bar=0.2).blame_turns("tea", turns)
+    assert (blame.word, blame.stopped_share) == ("water", 1)
