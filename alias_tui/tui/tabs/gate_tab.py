@@ -58,6 +58,7 @@ class GateTab(BaseTab):
         "not help the alias. A way, label or panel prompt that is gone fails the coverage check "
         "until you accept its removal."
     )
+    SCOPED_CSS = False
     DEFAULT_CSS = """
     GateTab {
         #gate-headline { max-height: 5; padding: 0 1; }

@@ -1,0 +1,93 @@
+"""The queue of the Label tab: which pairs are still to be asked, and what the answers were."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from alias_tui.evaluation.mining import LabelCandidate
+from alias_tui.model.decision import SkippedCandidate
+from alias_tui.model.probe import Probe
+from alias_tui.model.turn import Turn
+from alias_tui.project import Project
+
+Pair = tuple[Turn, str]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A saved label, or with no probe, a skipped pair."""
+
+    turn: Turn
+    way: str  # This is the id that the draft gives the way, and the probe has the saved id.
+    probe: Probe | None = None
+
+    @property
+    def pair(self) -> Pair:
+        return self.turn, self.way
+
+
+class LabelQueue:
+    """Cards are mined a round at a time, so that none changes while it is being read.
+
+    Whether a card is answered is read from the project each time. An undo, another app or a
+    command therefore opens or closes it without the queue being told.
+    """
+
+    def __init__(self) -> None:
+        self.being_written: set[Pair] = set()
+        self.urgent: set[Pair] = set()  # These pairs were put first, to bring a bar within reach.
+        self._cards: dict[Pair, LabelCandidate] = {}
+        self._answered: dict[Pair, None] = {}  # This is a set in the order of answering.
+
+    def put_first(self, candidates: Sequence[LabelCandidate]) -> None:
+        self.urgent = set(_by_pair(candidates))
+        self._cards = _by_pair(candidates) | self._cards
+
+    def start_round(self, candidates: Sequence[LabelCandidate]) -> None:
+        """Replace the cards that were never answered. The others stay, for an undo to reopen."""
+        kept = {*self.urgent, *self._answered}
+        self._cards = {pair: card for pair, card in self._cards.items() if pair in kept}
+        self._cards |= _by_pair(candidates)
+
+    def note_answer(self, pair: Pair) -> None:
+        if pair in self._cards:
+            self._answered.setdefault(pair)
+
+    def open_cards(self, project: Project) -> list[LabelCandidate]:
+        workspace, skips = project.workspace, _skips(project)
+        return [
+            card
+            for pair, card in self._cards.items()
+            if card.way in workspace.ways
+            and project.saved_id(card.way)
+            and pair not in self.being_written
+            and pair not in workspace.labels
+            and card.skip not in skips
+        ]
+
+    def own_answers(self, project: Project) -> list[Answer]:
+        """List the answers that were given to this queue and still stand, the newest first."""
+        labels, skips, answers = project.saved.workspace.labels, _skips(project), []
+        for turn, way in reversed(self._answered):
+            probe = labels.get((turn, project.saved_id(way) or way))
+            if probe or self._cards[turn, way].skip in skips:
+                answers.append(Answer(turn, way, probe))
+        return answers
+
+    def every_answer(self, project: Project) -> list[Answer]:
+        """List this queue's answers, and then the other labels in the files that take them."""
+        answers = {answer.pair: answer for answer in self.own_answers(project)}
+        paths = project.layout.probes, project.layout.evidence_target
+        probes = [probe for probe in project.saved.workspace.labels.values() if probe.path in paths]
+        for probe in sorted(probes, key=lambda probe: (probe.is_fitted, -probe.line)):
+            way = project.staged.renamed.get(probe.way, probe.way)
+            answers.setdefault((probe.turn, way), Answer(probe.turn, way, probe))
+        return list(answers.values())
+
+
+def _by_pair(candidates: Sequence[LabelCandidate]) -> dict[Pair, LabelCandidate]:
+    return {(candidate.turn, candidate.way): candidate for candidate in candidates}
+
+
+def _skips(project: Project) -> set[SkippedCandidate]:
+    decisions = project.workspace.decisions
+    return {decision for decision in decisions if isinstance(decision, SkippedCandidate)}
