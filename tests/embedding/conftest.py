@@ -7,10 +7,13 @@ import pytest
 from alias_tui.embedding.download import download
 from alias_tui.embedding.model import Model
 from alias_tui.embedding.weights import ENGLISH, ENGLISH_ONNX, PINNED, weights_from_hub
+from alias_tui.storage.places import private_dir
+from tests.cli.conftest import cli  # noqa: F401
 from tests.embedding.hub import CACHE_VARIABLES, OTHER, OTHER_REVISION, Hub
 from tests.embedding.small_models import write_small_export
 from tests.embedding.support import quiet
 from tests.encoders import kept_encoder
+from tests.files import write_way
 
 
 @pytest.fixture(scope="session")
@@ -65,6 +68,8 @@ def hub(small_export, models, monkeypatch):
         for name in ("HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE", "HF_TOKEN", "ALIAS_TUI_HUB_TIMEOUT"):
             monkeypatch.delenv(name, raising=False)
         monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", False)
+        # The product sets this before it imports the client, which the tests have imported already.
+        monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_DISABLE_TELEMETRY", True)
         # If the client's own timeouts decided when to give up, the tests would never end.
         for name in ("HF_HUB_ETAG_TIMEOUT", "HF_HUB_DOWNLOAD_TIMEOUT"):
             monkeypatch.setattr(huggingface_hub.constants, name, 10**6)
@@ -80,3 +85,22 @@ def torch_hub(original_folder, hub):
     unwanted = ["pytorch_model.bin", "tf_model.h5", "openvino/config.json"]
     hub.add(OTHER, OTHER_REVISION, original_folder, listed_only=unwanted)
     return hub
+
+
+@pytest.fixture
+def small(tmp_path):
+    write_way(tmp_path / "small", "ops/logging", "Logging", "debug log level")
+    write_way(tmp_path / "small", "baking", "Bread", "flour oven")
+    return tmp_path / "small"
+
+
+@pytest.fixture
+def gate(small, own_cache, cli):  # noqa: F811
+    """Run the gate with no vector cached, so that it has to load the model."""
+
+    def run(*arguments):
+        shutil.rmtree(own_cache, ignore_errors=True)
+        shutil.rmtree(private_dir(), ignore_errors=True)
+        return cli(small, "gate", "--json", *arguments)
+
+    return run

@@ -37,7 +37,7 @@ class Hub(ThreadingHTTPServer):
         self.repositories[repository] = (revision, files | dict.fromkeys(listed_only))
 
     def use(self, monkeypatch, url=None):
-        """Point new processes at this hub, and also the client here, which has read its settings."""
+        """Point new processes at this hub, and the client here, which has read its settings."""
         url = url or self.url
         monkeypatch.setenv("HF_ENDPOINT", url)
         template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, url)

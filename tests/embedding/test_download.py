@@ -1,23 +1,19 @@
-"""Downloading and mending the model, and the process that does it."""
+"""A model is downloaded once, mended when it is damaged, and given up when the hub is silent."""
 
 import contextlib
 import os
 import socket
 import threading
 
+import huggingface_hub.constants
 import pytest
 
 from alias_tui.embedding.encoder import EncoderError
 from alias_tui.embedding.encoder_process import EncoderProcess
 from alias_tui.embedding.model import Model
-from alias_tui.embedding.weights import ENGLISH, ENGLISH_ONNX, PINNED
-from tests.model.hub import (
-    ONNX_WEIGHTS,
-    OTHER,
-    embed,
-    quiet,
-    snapshot,
-)
+from alias_tui.embedding.weights import ENGLISH_ONNX, PINNED
+from tests.embedding.hub import ONNX_WEIGHTS, OTHER, snapshot
+from tests.embedding.support import GIVE_UP_SECONDS, embed, quiet
 
 
 def test_the_default_model_is_fetched_at_its_pinned_revision(hub, gate):
@@ -48,11 +44,13 @@ def blanked(path):
         (None, ONNX_WEIGHTS, cut_short),
         (None, ONNX_WEIGHTS, interrupted),
         (None, "tokenizer.json", blanked),
-        (OTHER, "model.safetensors", cut_short),
-        (OTHER, "model.safetensors", blanked),
+        pytest.param(OTHER, "model.safetensors", cut_short, marks=pytest.mark.torch),
+        pytest.param(OTHER, "model.safetensors", blanked, marks=pytest.mark.torch),
     ],
 )
-def test_a_damaged_file_is_fetched_again(hub, models, name, file, damage):
+def test_a_damaged_file_is_fetched_again(hub, models, request, name, file, damage):
+    if name:
+        request.getfixturevalue("torch_hub")
     right = embed(name)
     damage(Model.choose(name).weights.folder / file)
     hub.requests.clear()
@@ -60,9 +58,10 @@ def test_a_damaged_file_is_fetched_again(hub, models, name, file, damage):
     assert hub.fetched() == [file] and not list(models.rglob("*.incomplete"))
 
 
+@pytest.mark.torch
 @pytest.mark.parametrize("missing", [("tokenizer.json", "vocab.txt"), ("1_Pooling/config.json",)])
-def test_a_download_that_stopped_after_the_weights_is_finished(hub, missing):
-    """The order in which sentence-transformers itself downloads."""
+def test_a_download_that_stopped_after_the_weights_is_finished(hub, torch_hub, missing):
+    """sentence-transformers itself downloads the weights first."""
     right = embed(OTHER)
     for file in missing:
         interrupted(Model.choose(OTHER).weights.folder / file)
@@ -74,23 +73,23 @@ def test_a_download_that_stopped_after_the_weights_is_finished(hub, missing):
 def test_a_damaged_model_with_no_network_names_a_cure(hub, models, gate, monkeypatch):
     embed()
     cut_short(snapshot(models, ENGLISH_ONNX) / ONNX_WEIGHTS)
-    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
     hub.requests.clear()
     result = gate()
     assert result.code == 2 and "is damaged" in result.err and "go online once" in result.err
     assert hub.requests == []
 
 
-@pytest.mark.parametrize("name", [ENGLISH, OTHER])
+@pytest.mark.parametrize("name", ["all-MiniLM-L6-v2", pytest.param(OTHER, marks=pytest.mark.torch)])
 @pytest.mark.parametrize("network", ["refusing", "silent"])
 def test_with_no_cache_and_no_network_it_gives_up(hub, gate, monkeypatch, network, name):
     with socket.socket() as closed:
         if network == "refusing":
             closed.bind(("127.0.0.1", 0))
-            monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{closed.getsockname()[1]}")
+            hub.use(monkeypatch, f"http://127.0.0.1:{closed.getsockname()[1]}")
         else:
             hub.is_silent = True
-            monkeypatch.setenv("ALIAS_TUI_HUB_TIMEOUT", "1")
+            monkeypatch.setenv("ALIAS_TUI_HUB_TIMEOUT", "0.5")
         result = gate("--model", name)
     assert (result.code, result.out) == (2, "") and "go online once" in result.err
     assert ("refused" if network == "refusing" else "sent nothing") in result.err
@@ -104,7 +103,7 @@ def test_a_download_that_stalls_is_given_up_and_the_next_one_works(hub, models, 
 
     whole, hub.send = hub.send, stall
     with monkeypatch.context() as patch:
-        patch.setenv("ALIAS_TUI_HUB_TIMEOUT", "3")
+        patch.setenv("ALIAS_TUI_HUB_TIMEOUT", "1")
         result = gate()
     assert result.code == 2 and "sent nothing" in result.err
     hub.send = whole
@@ -113,29 +112,30 @@ def test_a_download_that_stalls_is_given_up_and_the_next_one_works(hub, models, 
 
 def test_a_slow_download_is_waited_for(hub, monkeypatch):
     def trickle(stream, content):
-        """Twice as long as the wait, for a tenth of one of the client's usual chunks."""
+        """Take longer than the wait to send a twentieth of one of the client's usual chunks."""
         piece = 2**14
-        for start in range(0, 60 * piece, piece):
+        for start in range(0, 30 * piece, piece):
             stream.write(content[start : start + piece])
             hub.ended.wait(0.1)
-        stream.write(content[60 * piece :])
+        stream.write(content[30 * piece :])
 
     hub.send = trickle
-    monkeypatch.setenv("ALIAS_TUI_HUB_TIMEOUT", "3")
-    assert embed().shape == (1, 384) and hub.fetched().count(ONNX_WEIGHTS) == 1
+    monkeypatch.setenv("ALIAS_TUI_HUB_TIMEOUT", "2")
+    assert embed().shape == (1, 512) and hub.fetched().count(ONNX_WEIGHTS) == 1
 
 
 def test_weights_that_arrive_damaged_are_not_kept(hub, gate):
     hub.send = lambda stream, content: stream.write(bytes(len(content)))
     result = gate()
     assert result.code == 2 and "arrived damaged" in result.err
-    assert not Model.choose().weights.is_here
+    assert not Model.choose().weights.is_present
 
 
-def test_a_wrong_name_says_so_and_leaves_nothing(hub, gate, tmp_path):
+@pytest.mark.torch
+def test_a_wrong_name_says_so_and_leaves_nothing(hub, gate, own_cache):
     result = gate("--model", "someone/mistyped")
     assert result.code == 2 and "Check its name" in result.err and "404" in result.err
-    assert not list(tmp_path.glob("vectors/*"))
+    assert not list(own_cache.glob("*"))
 
 
 @pytest.mark.parametrize("wait", ["soon", "0", "nan", "1e99"])
@@ -155,7 +155,7 @@ def test_a_wait_that_is_no_number_of_seconds_is_refused(hub, monkeypatch, wait):
     ],
 )
 def test_the_encoder_process_passes_on_its_own_error(
-    originals, tmp_path, monkeypatch, library, said
+    default_encoder, tmp_path, monkeypatch, library, said
 ):
     (tmp_path / "onnxruntime.py").write_text(library)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
@@ -181,6 +181,6 @@ def test_closing_the_encoder_process_ends_its_download(hub):
     hub.send = until_hung_up
     encoder = EncoderProcess(Model.choose(), quiet)
     threading.Thread(target=encode, daemon=True).start()
-    assert started.wait(120)  # A guard against hanging, not a speed test.
+    assert started.wait(GIVE_UP_SECONDS)
     encoder.close()
-    assert hung_up.wait(120)
+    assert hung_up.wait(GIVE_UP_SECONDS)
