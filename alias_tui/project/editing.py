@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from alias_tui.authoring.alias_edit import AliasEdit
+from alias_tui.authoring.alias_edit import AliasEdit, bare
 from alias_tui.authoring.held_back import is_held_back
 from alias_tui.authoring.splitting import review_handover, with_split
 from alias_tui.errors import UserError
@@ -81,6 +81,17 @@ class EditingUseCases(CalibratingUseCases):
         edit = self.edit_of(way)
         toggled = edit.toggled_everywhere(word_index) if everywhere else edit.toggled(word_index)
         return self.set_aliases(f'toggle "{edit.words[word_index].text}" in {way}', {way: toggled})
+
+    def move_word(self, source: str, word_index: int, target: str) -> Change:
+        """Switch a word off in one way, and add it to another way's vocabulary."""
+        edit = self.edit_of(source)
+        if word_index >= len(edit.words) or not edit.words[word_index].is_on:
+            raise UserError("Only a word that is switched on can be moved.")
+        word = edit.words[word_index]
+        # Prose brings its commas and capitals, which have no place in a vocabulary.
+        text = word.text if word.field == "vocabulary" else bare(word.text)
+        edits = {source: edit.toggled(word_index), target: self.edit_of(target).with_word(text)}
+        return self.set_aliases(f'move "{text}" from {source} to {target}', edits)
 
     def revert_way(self, way: str) -> Change:
         """Drop the draft's edits of a way's alias, regexes and body."""

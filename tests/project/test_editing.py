@@ -191,3 +191,14 @@ def test_candidates_are_ranked_as_their_edits_would_be_and_bad_lines_are_named(s
         assert taken.net == candidate.outcome.net
         held_back = [flip for flip in taken.changes.flips() if is_held_back(flip.turn)]
         assert candidate.held_back.net == sum(flip.worth for flip in held_back)
+
+
+def test_a_word_of_prose_moves_to_another_vocabulary_without_its_capital_and_comma(tmp_path):
+    write_way(tmp_path, "tea", "Coffee, or tea", "kettle")
+    write_way(tmp_path, "beans", "Roast beans", "grinder")
+    project = fake_project(tmp_path)
+    project = project.with_draft(project.move_word("tea", 0, "beans").draft)
+    assert project.edit_of("tea").alias.description == "or tea"
+    assert project.edit_of("beans").alias.vocabulary == "grinder coffee"
+    with pytest.raises(UserError, match="switched on"):
+        project.move_word("tea", 0, "beans")
