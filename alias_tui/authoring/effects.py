@@ -96,12 +96,27 @@ class GroupBlame:
 
 
 @dataclass(frozen=True)
+class TurnEffects:
+    """A way's reading on one turn, and what it would be with each word of the alias toggled."""
+
+    now: Reading
+    toggled: list[Reading]
+    toggled_everywhere: list[Reading]
+    blames: list[Blame]  # These few words raise the figure most, each in all its occurrences.
+
+
+@dataclass(frozen=True)
 class Pull:
     """A word that pulls two aliases together."""
 
     way: str
     word: str
     cosine_without: float
+
+
+def is_function_word(word: str) -> bool:
+    """Say whether a word only holds a sentence together, as "the" or a dash does."""
+    return bare(word) in _FUNCTION_WORDS or not any(map(str.isalnum, word))
 
 
 def variant(edit: AliasEdit, word_index: int, *, everywhere: bool = False) -> Alias:
@@ -155,9 +170,33 @@ def most_to_blame(blames: Sequence[Blame], count: int = 3) -> list[Blame]:
     raising = (
         blame
         for blame in blames
-        if blame.raises_by > _LEAST_BLAME and bare(blame.word.text) not in _FUNCTION_WORDS
+        if blame.raises_by > _LEAST_BLAME and not is_function_word(blame.word.text)
     )
     return sorted(raising, key=lambda blame: -blame.raises_by)[:count]
+
+
+def turn_effects(scores: Scores, way: str, edit: AliasEdit, turn: Turn) -> TurnEffects:
+    indices = range(len(edit.words))
+    alone = [variant(edit, index) for index in indices]
+    everywhere = [variant(edit, index, everywhere=True) for index in indices]
+    embed_variants(scores, alone + everywhere)
+    matches = scores.match([turn]).with_aliases({way: edit.alias})
+    now = matches.reading(way, 0)
+    readings = {
+        alias: matches.with_aliases({way: alias}).reading(way, 0) for alias in {*alone, *everywhere}
+    }
+    last_index = {bare(word.text): index for index, word in enumerate(edit.words) if word.is_on}
+    blames = []
+    for index in last_index.values():
+        without = readings[everywhere[index]]
+        raises_by = now.figure - without.figure
+        blames.append(Blame(index, edit.words[index], everywhere[index], without, raises_by))
+    return TurnEffects(
+        now,
+        [readings[alias] for alias in alone],
+        [readings[alias] for alias in everywhere],
+        most_to_blame(blames),
+    )
 
 
 def blame_groups(
@@ -168,7 +207,7 @@ def blame_groups(
     last_index = {
         bare(word.text): index
         for index, word in enumerate(edit.words)
-        if word.is_on and bare(word.text) not in _FUNCTION_WORDS
+        if word.is_on and not is_function_word(word.text)
     }
     without = {word: variant(edit, index, everywhere=True) for word, index in last_index.items()}
     embed_variants(scores, list(without.values()))

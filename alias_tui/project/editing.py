@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from alias_tui.authoring.alias_edit import AliasEdit, bare
+from alias_tui.authoring.draft import Draft
 from alias_tui.authoring.held_back import is_held_back
 from alias_tui.authoring.splitting import review_handover, with_split
 from alias_tui.errors import UserError
@@ -76,6 +77,13 @@ class EditingUseCases(CalibratingUseCases):
     def set_aliases(self, name: str, edits: Mapping[str, AliasEdit | None]) -> Change:
         """Put edits of aliases into the draft. None puts a way's alias back to what is saved."""
         return self.change_to(name, self.draft.with_edits(edits))
+
+    def draft_with_alias(self, way: str, edit: AliasEdit) -> Draft:
+        """Give the draft with a typed alias, even for a way that has none yet or is gone."""
+        if way in self.workspace.unscored:
+            is_alias = bool(edit.alias.description)
+            return self.draft.with_operations(SetAlias(way, edit.alias)) if is_alias else self.draft
+        return self.draft.with_edits({way: edit})
 
     def toggle_word(self, way: str, word_index: int, *, everywhere: bool = False) -> Change:
         edit = self.edit_of(way)

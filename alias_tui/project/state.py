@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Self
 
 from alias_tui.authoring.alias_edit import AliasEdit
@@ -25,7 +26,7 @@ from alias_tui.project.change import Change
 from alias_tui.project.options import ProjectOptions
 from alias_tui.project.saved import SavedFiles, Stage
 from alias_tui.storage.edits import SavePlan, commit, edited, finish_interrupted_save, revert
-from alias_tui.storage.formats.drafts import DraftStore
+from alias_tui.storage.formats.drafts import DraftStore, read_draft
 from alias_tui.storage.loading import describe_sources, load_workspace
 from alias_tui.storage.locating import BARE, find_layout
 
@@ -129,6 +130,10 @@ class ProjectState:
     def draft_store(self) -> DraftStore:
         """Open the store that keeps an app's draft safe from a kill."""
         return DraftStore(self.layout)
+
+    def left_draft(self, path: Path) -> Draft:
+        """Read a draft that an app left behind, without any edits that its last save did write."""
+        return self.with_draft(Draft.restored(read_draft(path)), drop_saved_edits=True).draft
 
     @property
     def layout(self) -> Layout:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from alias_tui.authoring.effects import Blame, blame_words
+from alias_tui.authoring.effects import Blame, TurnEffects, blame_words, turn_effects
 from alias_tui.authoring.starter_panel import STARTER_PANEL
 from alias_tui.embedding.model import MAX_TOKENS
 from alias_tui.errors import UserError
@@ -64,6 +64,10 @@ class TryingUseCases(ProjectState):
     def blame(self, way: str, turn: Turn) -> list[Blame]:
         """Give what each word of a way's alias adds to its figure on a turn."""
         return blame_words(self.scores, way, self.edit_of(way), turn)
+
+    def turn_effects(self, way: str, turn: Turn) -> TurnEffects:
+        """Say what toggling each word of a way's alias would do to one turn."""
+        return turn_effects(self.scores, way, self.edit_of(way), turn)
 
     def score_panel(self, adhoc: Sequence[Turn] = (), *, with_starter: bool = False) -> Scores:
         """Score the panel alone. Given prompts replace it, unless an option named its file."""

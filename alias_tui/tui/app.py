@@ -22,6 +22,7 @@ from alias_tui.embedding.encoder import EncoderError, Report
 from alias_tui.errors import UserError
 from alias_tui.project import ProjectOptions
 from alias_tui.project.state import EncoderHost
+from alias_tui.tui import flows
 from alias_tui.tui.content import BAD, WARN, line
 from alias_tui.tui.messages import AskForLabels, OpenWay, RunAction, Tell, TryTurn, WorkRefused
 from alias_tui.tui.ordered_keys import OrderedKeysApp
@@ -29,6 +30,7 @@ from alias_tui.tui.session import Session
 from alias_tui.tui.tabs.tab import TABS, BaseTab, action, tab_class
 from alias_tui.tui.widgets import header
 from alias_tui.tui.widgets.text_view import TextView
+from alias_tui.tui.workers import in_thread, work
 
 _WIDTHS = [(0, "-narrow"), (130, "-wide")]
 _HEIGHTS = [(0, "-short"), (34, "-tall")]
@@ -51,6 +53,8 @@ class AliasApp(OrderedKeysApp):
         action("ctrl+s,d", "save", "save", "Show the draft's outcome and diff, and save it"),
         action("A", "account", None, "Show what the edits, the rivals and the refit each did"),
         action("H", "hold_bar", None, "Hold the bar where it was before the draft"),
+        action("S", "tune_all", None, "Suggest edits for all ways, the best gain first"),
+        action("V", "compare", None, "Compare candidate aliases for the way"),
         action("u", "undo", None, "Undo the last edit, label, review, decision or save"),
         action("U,ctrl+r", "redo", None, "Redo"),
         action("exclamation_mark", "settle", None, "Settle edits that clash with files on disk"),
@@ -92,6 +96,7 @@ class AliasApp(OrderedKeysApp):
         self._engine = TextView("engine")
         self._totals = TextView("totals")
         self._causes = TextView("causes", grows=True)
+        self._traffic = TextView("traffic", grows=True)
         self._banner = TextView("banner", grows=True)
         self._breadth = TextView("breadth", grows=True)
         self._message = TextView("message", grows=True)
@@ -105,13 +110,15 @@ class AliasApp(OrderedKeysApp):
     def compose(self) -> ComposeResult:
         yield self.session
         yield Horizontal(self._titles, self._engine, id="header")
-        yield from (self._totals, self._causes, self._banner, self._switcher, self._breadth)
+        yield from (self._totals, self._causes, self._traffic, self._banner)
+        yield from (self._switcher, self._breadth)
         yield Lazy(Footer(compact=True, show_command_palette=False))
         yield self._message
 
     def on_mount(self) -> None:
         self.session.changed.subscribe(self, lambda _: self._show_frame())
         self.watch(self.session, "status", self._show_frame, init=False)
+        self.watch(self.session, "traffic_line", self._show_frame, init=False)
         self._show_frame()
         self.tab.show()
         self.tab.enter()
@@ -195,8 +202,63 @@ class AliasApp(OrderedKeysApp):
         self.tab.finish_typing()
         self.session.redo()
 
+    def action_save(self) -> None:
+        self.tab.finish_typing()
+        flows.saving.save(self.session)
+
+    async def action_quit(self) -> None:
+        self.tab.finish_typing()
+        if self.screen.id != "quitting":
+            flows.saving.quit_safely(self.session)
+
+    def action_hold_bar(self) -> None:
+        flows.saving.hold_bar(self.session)
+
+    def action_settle(self) -> None:
+        flows.saving.settle_clashes(self.session)
+
+    def action_account(self) -> None:
+        flows.account.show_account(self.session)
+
+    def action_tune_all(self) -> None:
+        from alias_tui.tui.tuning.opening import tune_all  # A launch does not need it.
+
+        tune_all(self.session)
+
+    def action_compare(self) -> None:
+        from alias_tui.tui.tuning.opening import compare_candidates  # A launch does not need it.
+
+        compare_candidates(self.session, self.tab.required_way())
+
+    def action_view_way(self) -> None:
+        flows.way_file.view_way(self.session, self.tab.required_way())
+
+    def action_open_editor(self) -> None:
+        flows.way_file.open_in_editor(self.session, self.tab.current_file())
+
+    def action_new_way(self) -> None:
+        flows.restructuring.new_way(self.session)
+
+    def action_panel(self, bucket: int | None = None) -> None:
+        flows.panel.show_panel(self.session, bucket)
+
+    def action_decisions(self) -> None:
+        flows.browsing.show_decisions(self.session)
+
+    def action_files(self) -> None:
+        flows.browsing.show_files(self.session)
+
+    def action_matcher(self) -> None:
+        flows.browsing.switch_matcher(self.session)
+
+    def action_lane(self) -> None:
+        flows.browsing.switch_lane(self.session)
+
     def action_retry(self) -> None:
         self.session.retry()
+
+    def action_help(self) -> None:
+        flows.help.show_help(self, self.tab)
 
     def _first_tab_name(self) -> str:
         """With no probes there is nothing to show in Ways, so real conversations come first."""
@@ -210,7 +272,16 @@ class AliasApp(OrderedKeysApp):
             gc.freeze()
             gc.enable()
         self.session.start()
+        self._recover()
         self.run_worker(self.handle_keys(), "keys", "keys")
+
+    @work()
+    async def _recover(self) -> None:
+        if self.session.project.recovery_notes:
+            self.session.tell(" ".join(self.session.project.recovery_notes), WARN)
+        paths = await in_thread(self.session.keeper.store.left_behind, holds_keys=True)
+        if paths:
+            flows.recovery.offer_drafts(self.session, paths)
 
     def _show_frame(self) -> None:
         state, status, width = self.session.state, self.session.status, self.size.width - 2
@@ -218,6 +289,9 @@ class AliasApp(OrderedKeysApp):
         self._totals.show(header.totals_line(state, status, width))
         self._causes.show(header.cause_lines(state, width))
         self._banner.show(header.banner_text(state))
+        is_in_replay = self.tab.id == "Replay"
+        self._traffic.show(Content() if is_in_replay else self.session.traffic_line)
+        self._breadth.set_class(is_in_replay, "-optional")
         self._breadth.show(header.breadth_line(state, width))
 
     async def _open_tab(self, name: str) -> Any:
@@ -230,6 +304,7 @@ class AliasApp(OrderedKeysApp):
             self._switcher.current, self._titles.active = name, f"title-{name}"
             self.tab.show()
             self.tab.enter()
+            self._show_frame()
         return self.tab
 
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from textual.content import Content
 
 from alias_tui.authoring.effects import Blame
-from alias_tui.evaluation.flips import Flip
+from alias_tui.evaluation.flips import Flip, Shift
 from alias_tui.evaluation.outcome import Outcome
 from alias_tui.matching.reading import Reading
-from alias_tui.text import moved
+from alias_tui.text import listed, moved
 from alias_tui.tui.content import BAD, DIM, GOOD, WARN, bold, joined, line, lines
 
 UNKNOWN = "…"
@@ -37,15 +37,47 @@ def flip_style(flip: Flip) -> str:
     return gain_style(flip.worth) or WARN
 
 
+def shift_text(shift: Shift, has_reviews: bool) -> Content:
+    """Say briefly how each of the header's figures would move. With reviews, they lead."""
+    parts = [
+        _starts_and_stops("misfires", shift.misfires_start, shift.misfires_stop, is_fault=True),
+        _starts_and_stops("wanted", shift.wanted_start, shift.wanted_stop),
+        line(("no wanted lost", GOOD) if has_reviews and shift and not shift.wanted_stop else ""),
+        _starts_and_stops("firing", shift.intents_start, shift.intents_stop),
+        _starts_and_stops("bleed", shift.bleeds_start, shift.bleeds_stop, is_fault=True),
+        _starts_and_stops("after a reply", shift.after_reply_start, shift.after_reply_stop),
+    ]
+    return joined(" · ", filter(None, parts)) if shift else line(("no total moves", DIM))
+
+
+def _starts_and_stops(name: str, starts: int, stops: int, *, is_fault: bool = False) -> Content:
+    worth = -1 if is_fault else 1
+    counts = [(f" −{stops}", bold(gain_style(-worth)))] if stops else []
+    counts += [(f" +{starts}", bold(gain_style(worth)))] if starts else []
+    return line(name, *counts) if counts else line()
+
+
 def verdict_badge(outcome: Outcome) -> Content:
     style = bold(VERDICT_STYLES[outcome.verdict])
     return line((f" {outcome.verdict.upper()} ", f"reverse {style}"))
 
 
-def outcome_text(outcome: Outcome) -> Content:
+def outcome_text(outcome: Outcome, *, with_causes: bool = True) -> Content:
     """Give the verdict with its whole explanation. This may wait, so call it in a thread."""
+    left_out = [] if with_causes else outcome.cause_lines()
+    return lines([_headline(outcome), *(text for text in outcome.lines() if text not in left_out)])
+
+
+def outcome_summary(outcome: Outcome) -> Content:
+    """Give the verdict with its causes, for a preview. This may wait, so call it in a thread."""
+    failures = listed([check.title for check in outcome.new_failures], 3)
+    gate = [(f"It newly fails the gate: {failures}.", BAD)] if failures else []
+    return lines([_headline(outcome), *outcome.cause_lines(), *gate])
+
+
+def _headline(outcome: Outcome) -> Content:
     totals = outcome.headline.partition(": ")[2]
-    return lines([line(verdict_badge(outcome), (f" {totals}", "bold")), *outcome.lines()])
+    return line(verdict_badge(outcome), (f" {totals}", "bold"))
 
 
 def blamed_words(blames: Sequence[Blame] | None) -> Content:

@@ -3,12 +3,13 @@
 import asyncio
 import contextlib
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from textual import on
+from textual.content import Content
 from textual.message import Message
 from textual.reactive import var
 from textual.screen import ModalScreen
@@ -19,9 +20,11 @@ from alias_tui.authoring.draft import Draft
 from alias_tui.embedding.encoder import EncoderError, Report
 from alias_tui.errors import UserError
 from alias_tui.evaluation.scores import Scores
+from alias_tui.model.review import LoggedTurn
+from alias_tui.model.turn import Turn
 from alias_tui.project import Change, Project, ProjectOptions
 from alias_tui.project.state import EncoderHost
-from alias_tui.tui.content import WARN
+from alias_tui.tui.content import GOOD, WARN
 from alias_tui.tui.draft_keeper import DraftKeeper
 from alias_tui.tui.messages import Tell
 from alias_tui.tui.state import State
@@ -56,6 +59,7 @@ class Session(Widget):
     DEFAULT_CSS = "Session { display: none; }"
 
     status = var("")  # This is the encoder's line of progress.
+    traffic_line = var(Content())  # Replay says here what the draft does to the replayed turns.
 
     class FilesChanged(Message, bubble=False):
         pass
@@ -77,9 +81,12 @@ class Session(Widget):
         self.transcripts = transcripts  # None means that no transcripts were asked for.
         self.state = State(self.project, self.project.score_from_cache())
         self.changed: Signal[State] = Signal(self, "changed")
+        # This follows `changed` once the intents after a reply, which a launch skips, are scored.
+        self.completed: Signal[State] = Signal(self, "completed")
+        self.replayed: Mapping[Turn, LoggedTurn] = {}  # Replay sets this. The turns are private.
         self.launch_scores = self.state.scores
         self.keeper = DraftKeeper(self.project)
-        self._staged_draft = self.project.draft  # It lacks any text that is still being typed.
+        self.staged_draft = self.project.draft  # It lacks any text that is still being typed.
         self._done: list[_Step] = []
         self._undone: list[_Step] = []
         self._disk_lock = asyncio.Lock()  # Writes and reloads take turns, in the order asked.
@@ -132,12 +139,21 @@ class Session(Widget):
     def stage(self, change: Change) -> None:
         """Take a change to ways into the draft, as one step that `u` undoes."""
         assert change.draft is not None
-        self._record(_Step(change.name, (self._staged_draft, change.draft)))
-        self._take_draft(change.draft)
+        self.stage_draft(change.name, change.draft)
+
+    def stage_and_tell(self, change: Change) -> None:
+        self.stage(change)
+        told = " ".join(["Staged. ctrl+s saves it, and u undoes it.", *change.notes])
+        self.tell(told, WARN if change.notes else GOOD)
+
+    def stage_draft(self, name: str, draft: Draft) -> None:
+        """Stage a whole draft unchecked, so that it may hold edits which clash with the files."""
+        self._record(_Step(name, (self.staged_draft, draft)))
+        self._take_draft(draft)
 
     def preview(self, draft: Draft | None) -> None:
         """Score text that is being typed, as if it were staged. None goes back to what is."""
-        project = self.project.with_draft(self._staged_draft if draft is None else draft)
+        project = self.project.with_draft(self.staged_draft if draft is None else draft)
         self._adopt(project, _PATIENCE_WITH_EDITS, holds_keys=draft is None)
 
     def apply(self, change: Change) -> "asyncio.Future[bool | None]":
@@ -211,21 +227,26 @@ class Session(Widget):
         self._undone.clear()
 
     def _take_draft(self, draft: Draft) -> None:
-        self._staged_draft = draft
+        self.staged_draft = draft
         self._adopt(self.project.with_draft(draft), _PATIENCE_WITH_EDITS)
 
     @work(group="write")
     async def _write(self, change: Change) -> bool:
         async with self._disk_lock:
             step = _Step(change.name, written=change)
-            step.applied = await in_thread(lambda: self.project.apply(change), holds_keys=True)
+            try:
+                step.applied = await in_thread(lambda: self.project.apply(change), holds_keys=True)
+            except UserError as error:
+                if change.draft is None or not self.staged_draft:
+                    raise
+                raise UserError(f"Not saved, so the edits are still staged. {error}") from error
             self._record(step)
             if change.draft is None:
                 await self._follow(step, None)
             else:
-                before = self._staged_draft
+                before = self.staged_draft
                 await self._follow(step, _left_unsaved(before, change.draft))
-                step.drafts = before, self._staged_draft
+                step.drafts = before, self.staged_draft
         return True
 
     async def _follow(self, step: _Step, draft: Draft | None) -> None:
@@ -236,7 +257,7 @@ class Session(Widget):
             await self._replace_project(
                 lambda project: project.with_draft(Draft()).reloaded().with_draft(draft)
             )
-            self._staged_draft = draft
+            self.staged_draft = draft
         else:
             self._take_draft(draft)
 
@@ -252,8 +273,8 @@ class Session(Widget):
             earlier = self.project
             project = await in_thread(lambda: replaced(self.project), holds_keys=holds_keys)
         if project is not earlier:
-            if self.project.draft is self._staged_draft:
-                self._staged_draft = project.draft
+            if self.project.draft is self.staged_draft:
+                self.staged_draft = project.draft
             self._adopt(project, patience, holds_keys=holds_keys)
 
     def _adopt(self, project: Project, patience: float, *, holds_keys: bool = True) -> None:
@@ -283,6 +304,7 @@ class Session(Widget):
         if not project.draft and not self.state.failure:
             await asyncio.sleep(_BEFORE_PREPARING)
             await in_thread(project.prepare)
+            self.completed.publish(self.state)
 
     def _score(self, project: Project) -> Scores:
         """Work out all that the screen's thread will read of a project."""

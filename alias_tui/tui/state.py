@@ -1,16 +1,28 @@
 """The state is what the session publishes, and all that a tab needs in order to draw itself."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from alias_tui.evaluation.outcome import Outcome
+from alias_tui.evaluation.roles import Role
 from alias_tui.evaluation.scores import Scores
+from alias_tui.evaluation.tally import Tally
+from alias_tui.matching.reading import Ruling
+from alias_tui.model.turn import Turn
 from alias_tui.model.workspace import Workspace
 from alias_tui.project import Project
 
 
+class Pairing(NamedTuple):
+    """A turn, together with one way that it does or does not fire."""
+
+    turn: Turn
+    way: str
+
+
 @dataclass(frozen=True, eq=False)
 class State:
-    """No property here waits for a file or for the encoder."""
+    """Nothing here waits for a file or for the encoder."""
 
     project: Project
     is_scored: bool = False
@@ -38,3 +50,50 @@ class State:
     def waiting_text(self) -> str:
         """What an empty pane says while there are no scores."""
         return "There are no scores without the model." if self.failure else "Scoring…"
+
+    def tally(self, way: str) -> Tally | None:
+        """Give a way's counts with the draft, or None while they are being worked out."""
+        return _tally(self.scores, way)
+
+    def saved_tally(self, way: str) -> Tally | None:
+        return _tally(self.saved_scores, self.project.saved_id(way))
+
+    def role(self, pair: Pairing) -> Role:
+        scores = self.scores or self.saved_scores
+        if scores is None:
+            return Role.OTHER
+        if _is_after_reply(scores, pair.turn):
+            return scores.after_reply.table.role(pair.way, pair.turn)
+        return scores.role(pair.way, pair.turn)
+
+    def rulings(self, pair: Pairing) -> tuple[Ruling | None, Ruling | None]:
+        """Rule on a pair with the saved files and with the draft. A side not yet known is None."""
+        saved = _ruling(self.saved_scores, self.project.saved_id(pair.way), pair.turn)
+        is_as_saved = self.scores is self.saved_scores
+        return saved, saved if is_as_saved else _ruling(self.scores, pair.way, pair.turn)
+
+
+def _tally(scores: Scores | None, way: str | None) -> Tally | None:
+    return scores.tally(way) if scores and way and way in scores.corpus.index_of else None
+
+
+def _is_after_reply(scores: Scores, turn: Turn) -> bool:
+    """Say whether a turn is only there as an intent that was put after the neutral reply."""
+    return (
+        bool(turn.context)
+        and scores.is_complete
+        and turn not in scores.probes.table.turn_index
+        and turn in scores.after_reply.table.turn_index
+    )
+
+
+def _ruling(scores: Scores | None, way: str | None, turn: Turn) -> Ruling | None:
+    if scores is None or way is None or way not in scores.corpus.index_of:
+        return None
+    is_after_reply = _is_after_reply(scores, turn)
+    evidence = scores.after_reply if is_after_reply else scores.probes
+    is_probe = turn in evidence.table.turn_index and not scores.role(way, turn).is_reviewed
+    if is_probe and way in scores.aliases:
+        # A probe tests the alias alone, so no regex is tried on it.
+        return Ruling(way, evidence.matches.reading(way, evidence.table.turn_index[turn]))
+    return scores.ruling(way, turn) if scores.is_ready(turn) else None

@@ -50,8 +50,13 @@ class SlowConfirmDialog(ConfirmDialog):
     It opens at once, so that it never lands on top of later typing.
     """
 
-    def __init__(self, title: str, make_question: Callable[[], Question]) -> None:
-        super().__init__(title, ("Working out the outcome…", DIM))
+    def __init__(
+        self,
+        title: str,
+        make_question: Callable[[], Question],
+        waiting_text: str = "Working out the outcome…",
+    ) -> None:
+        super().__init__(title, (waiting_text, DIM))
         self._make_question = make_question
 
     def on_mount(self) -> None:

@@ -9,11 +9,12 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.content import Content
 from textual.widget import Widget
-from textual.widgets import Input, Label
+from textual.widgets import Input, Label, TextArea
 
 from alias_tui.errors import UserError
 from alias_tui.tui.content import BAD, DIM, line
 from alias_tui.tui.dialogs.dialog import Dialog
+from alias_tui.tui.widgets.check_list import CheckList
 from alias_tui.tui.widgets.entry import Entry
 from alias_tui.tui.widgets.text_view import TextView
 from alias_tui.tui.workers import in_thread, work
@@ -35,23 +36,26 @@ class FormDialog(Dialog[T]):
         *,
         preview: Callable[[T], Content] | None = None,
         below: Widget | None = None,
+        selects: bool = True,
     ) -> None:
         """`fields` gives each field's name and first value, and `read` makes the answer of them.
 
         If `read` raises UserError, the form stays open and shows the cause. `preview` describes
-        the answer while it is being typed. Both are called in a thread.
+        the answer while it is being typed. Both are called in a thread. If a form has one field
+        and `selects`, typing replaces that field's first value.
         """
         has_several = len(fields) > 1 or below is not None
         keys = {"enter": "next field, or ok from the last", "tab": "move"}
         super().__init__(title, keys if has_several else {"enter": "ok"})
         self._hint, self._read, self._preview, self._below = hint, read, preview, below
         self._entries = {name: Entry(value=value) for name, value in fields.items()}
+        for entry in self._entries.values():
+            entry.select_on_focus = selects and len(fields) == 1
         self._remark = TextView("dialog-remark", grows=True)
 
     def body(self) -> Iterable[Widget]:
         yield Label(line((self._hint, DIM)), id="dialog-lead")
         for name, entry in self._entries.items():
-            entry.select_on_focus = len(self._entries) == 1
             yield Horizontal(Label(name), entry, classes="field") if name else entry
         if self._below is not None:
             yield self._below
@@ -59,11 +63,16 @@ class FormDialog(Dialog[T]):
 
     def action_next(self) -> None:
         if self.focused is (self._below or list(self._entries.values())[-1]):
-            self._submit()
+            self.action_submit()
         else:
             self.focus_next()
 
+    def action_submit(self) -> None:
+        self._submit()
+
     @on(Input.Changed)
+    @on(TextArea.Changed)
+    @on(CheckList.Changed)
     def follow_typing(self) -> None:
         if self._preview:
             self._show_preview(self._preview)

@@ -1,27 +1,332 @@
-"""The Ways tab lists every way."""
+"""The Ways tab shows every way, and for the selected one its words and its turns."""
 
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
+
+from textual import on
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import Input
 
+from alias_tui.authoring.alias_edit import bare
+from alias_tui.errors import UserError
+from alias_tui.model.problem import Problem
 from alias_tui.model.turn import Turn
-from alias_tui.tui.content import line
+from alias_tui.tui import flows
+from alias_tui.tui.content import LABEL, line, set_titles
+from alias_tui.tui.figures import blamed_words
+from alias_tui.tui.messages import OpenWay, TryTurn
 from alias_tui.tui.session import Session
-from alias_tui.tui.tabs.tab import BaseTab
-from alias_tui.tui.widgets.virtual_list import VirtualList
+from alias_tui.tui.state import Pairing, State
+from alias_tui.tui.tabs.tab import action
+from alias_tui.tui.tabs.word_tab import WORD_ACTIONS, WordTab
+from alias_tui.tui.widgets.alias_pane import AliasPane
+from alias_tui.tui.widgets.prompt_list import PromptList
+from alias_tui.tui.widgets.text_view import TextView
+from alias_tui.tui.widgets.virtual_list import Heading, VirtualList
+from alias_tui.tui.widgets.way_list import WayList
+from alias_tui.tui.widgets.way_turns import way_counts, way_rows
+from alias_tui.tui.workers import in_thread, work
+
+if TYPE_CHECKING:
+    from alias_tui.tui.widgets.alias_editor import AliasEditor
+    from alias_tui.tui.widgets.entry import Entry
+
+_NO_TURNS = "It has no turns yet. Press i to type or paste prompts that must fire it."
 
 
-class WaysTab(BaseTab):
+class WaysTab(WordTab):
+    HELP = (
+        "Choose a way, press b for the word that is most to blame for the selected turn, and "
+        "toggle it. The lines under the alias say beforehand what that would do, at an unmoved "
+        "bar. “After a reply” counts the intents that still fire when they follow a neutral reply "
+        "of the assistant, as most live prompts do."
+    )
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *WORD_ACTIONS,
+        action("a", "edit(True)", None, "Add words to the vocabulary"),
+        action("e", "edit", "edit", "Edit the alias as text, or give one to a way that has none"),
+        action("s", "suggest", "suggest", "Suggest edits for the way"),
+        action("f", "fix", None, "Find the smallest edit that stops the turn, or makes it fire"),
+        action("r", "revert", None, "Revert the way to what is saved"),
+        action("i", "intents", None, "Type or paste intents for the way"),
+        action("t", "reassign", None, "Reassign the intent to another way"),
+        action("m", "move", None, "Move the way, or give orphaned probes their way's new id"),
+        action("c", "split", None, "Split a new way off this one"),
+        action("slash", "filter", "filter", "Filter the ways by id or word"),
+        action("o", "order", None, "Sort by worst, misfires, bleed, misses or id"),
+        action("p", "problems", None, "Show only the ways with problems, or all again"),
+        action("w", "filter_by_word", None, "Show the ways that share the word"),
+        action("n", "next_section", None, "Go to the next section of the way's turns"),
+        action("enter", "enter", None, "Go to the way's turns, or try the turn on all ways"),
+        action("escape", "back", "back", "Go back to the list, or clear its filter"),
+        Binding("down", "leave_filter", show=False),
+    ]
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.ways = VirtualList[str](lambda way, width, may_wrap: [line(way)])
+        self.ways = WayList(self.state)
+        self.alias = AliasPane("alias-pane")
+        self.alias_panes = [self.alias]
+        self.prompts = PromptList(self.state, "prompts")
+        self._effect = TextView("effect")
+        self._list_pane = Vertical(self.ways, id="list-pane", classes="pane")
+        self._prompt_pane = Vertical(self.prompts, id="prompt-pane", classes="pane")
+        self._editor: AliasEditor | None = None
+        self._filter: Entry | None = None
+        self._focus_before_editing: Widget | None = None
+        self._listed_state: State | None = None  # The turns were last listed for this state.
+        self._counts = Content()
 
     def compose(self) -> ComposeResult:
-        yield self.ways
+        yield from (self._list_pane, self.alias, self._effect, self._prompt_pane)
 
-    def show(self) -> None:
-        self.ways.fill(list(self.state.workspace.ways))
+    def on_mount(self) -> None:
+        self.session.completed.subscribe(self, lambda _: self._list_again())
 
     def enter(self) -> None:
         self.screen.set_focus(self.ways)
 
-    def go_to(self, way: str, turn: Turn | None, word: str | None) -> None:
+    def leave(self) -> None:
+        self.finish_typing()
+
+    def finish_typing(self) -> None:
+        self._finish_editing(is_kept=True)
+
+    def current_way(self) -> str | None:
+        return self._editor.way if self._editor else self.ways.way
+
+    def current_file(self) -> Path:
+        entry = self.ways.current
+        return entry.path if isinstance(entry, Problem) else super().current_file()
+
+    def go_to(self, way: str, turn: Turn | None = None, word: str | None = None) -> None:
+        """Select a way, pin any turn, and land on `word` or on the one to blame for that turn."""
+        if way not in self.ways.items:
+            self._clear_filter()
+        self.ways.show(self.state)
         self.ways.select(way)
+        self.prompts.pinned = Pairing(turn, way) if turn else None
+        self.prompts.has_been_moved, self._listed_state = False, None
+        self.show()
+        if turn:
+            self.screen.set_focus(self.prompts)
+        if turn or word:
+            self.alias.land(word, is_afresh=True)
+
+    def show(self) -> None:
+        state, ways = self.state, self.ways
+        ways.show(state)
+        way = self.current_way()
+        self._show_turns(way if way in state.workspace.every_way else None)
+        pair = self.prompts.current
+        turn = pair.turn if pair and pair.way == way else None
+        self.alias.show(state, way, turn, self._note(way), is_idle=self._editor is not None)
+        self._effect.show(self.alias.effect_text())
+        only = ", only problems" if ways.has_only_problems else ""
+        set_titles(self._list_pane, ways.columns, f"by {ways.order}{only}")
+        blame = line()
+        if turn and self.alias.word and not self._editor:
+            blame = line(("raised most by ", LABEL), blamed_words(self.alias.blames))
+        set_titles(self._prompt_pane, self._counts, blame)
+        if self._editor:
+            is_gone = way not in state.workspace.every_way
+            warning = "Gone or broken on disk; enter keeps your text" if is_gone else ""
+            set_titles(self._editor, f"editing {way}", warning)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "back":
+            return bool(self._filter or self.ways.has_only_problems or not self.ways.has_focus)
+        return not (action in ("filter", "word") and self._editor)
+
+    async def action_edit(self, is_adding: bool = False) -> None:
+        from alias_tui.tui.widgets.alias_editor import AliasEditor  # A launch does not need it.
+
+        self.finish_typing()
+        project = self.session.project
+        way = project.workspace.any_way(self.required_way())
+        project.layout.check_writable(way.path)
+        word_index = None if is_adding else self.alias.cursor
+        self._editor = AliasEditor(way.id, project.draft.edit_of(way), word_index)
+        self._focus_before_editing = self.screen.focused
+        self.add_class("-editing")
+        await self.mount(self._editor, after=self.alias)
+        self._editor.take_focus()
+        self.show()
+
+    def action_revert(self) -> None:
+        way, project = self.required_way(), self.session.project
+        change = project.revert_way(way)
+        if change.draft is None or len(change.draft) == len(project.draft):
+            raise UserError(f"{way} has no unsaved edit.")
+        self.session.stage(change)
+
+    def action_suggest(self) -> None:
+        from alias_tui.tui.tuning.opening import tune_way  # A launch does not need it.
+
+        tune_way(self.session, self._required_scored_way())
+
+    def action_fix(self) -> None:
+        from alias_tui.tui.tuning.opening import fix_turn  # A launch does not need it.
+
+        turn, way = self.required_pair()
+        fix_turn(self.session, way, turn)
+
+    def action_intents(self) -> None:
+        flows.labelling.add_intents(self.session, self._required_scored_way())
+
+    def action_move(self) -> None:
+        entry = self.ways.current
+        row = (entry.path, entry.line) if isinstance(entry, Problem) else None
+        for orphans in self.state.workspace.orphans:
+            if any(row == (probe.path, probe.line) for probe in orphans.probes):
+                flows.restructuring.move_way(self.session, orphans.way, orphans.likely_way)
+                return
+        flows.restructuring.move_way(self.session, self.required_way())
+
+    def action_split(self) -> None:
+        flows.restructuring.split_way(self.session, self._required_scored_way())
+
+    def action_order(self) -> None:
+        self.ways.next_order()
+
+    def action_problems(self) -> None:
+        self.ways.has_only_problems = not self.ways.has_only_problems
+        self.show()
+        self.refresh_bindings()
+
+    async def action_filter(self) -> "Entry":
+        from alias_tui.tui.widgets.entry import Entry  # A launch does not need it.
+
+        if self._filter is None:
+            self._filter = Entry("id or word")
+            await self._list_pane.mount(self._filter, before=0)
+        self.screen.set_focus(self._filter)
+        return self._filter
+
+    async def action_filter_by_word(self) -> None:
+        if self.alias.word is None:
+            raise UserError("No word is selected.")
+        text = f"word:{bare(self.alias.word.text)}"
+        (await self.action_filter()).value = text
+        self.action_leave_filter()
+
+    @on(Input.Submitted)
+    def action_leave_filter(self) -> None:
+        if self._filter and self._filter.has_focus:
+            self.screen.set_focus(self.ways)
+
+    def action_next_section(self) -> None:
+        rows, cursor = self.prompts.items, self.prompts.cursor
+        later = (i for i in range(cursor, len(rows)) if isinstance(rows[i], Heading))
+        self.screen.set_focus(self.prompts)
+        self.prompts.scroll_to_row(next(later, 0))
+
+    def action_enter(self) -> None:
+        if not self.prompts.has_focus:
+            self.screen.set_focus(self.prompts)
+            return
+        turn, way = self.required_pair()
+        self.post_message(TryTurn(turn) if way == self.current_way() else OpenWay(way, turn))
+
+    def action_back(self) -> None:
+        if self.ways.has_focus or (self._filter and self._filter.has_focus):
+            self._clear_filter()
+        self.screen.set_focus(self.ways)
+        self.show()
+        self.refresh_bindings()
+
+    @on(VirtualList.Moved)
+    def _follow_cursor(self) -> None:
+        self.show()
+
+    @on(Input.Changed)
+    def _follow_filter(self, event: Input.Changed) -> None:
+        if event.input is self._filter:
+            self.ways.filter_text = event.value
+            self.show()
+
+    # These two go by name, because `on` would need the editor's class at launch.
+    def on_alias_editor_typed(self) -> None:
+        if self._editor:
+            project = self.session.project.with_draft(self.session.staged_draft)
+            self.session.preview(project.draft_with_alias(self._editor.way, self._editor.edit))
+
+    def on_alias_editor_finished(self, event: "AliasEditor.Finished") -> None:
+        editor = self._editor
+        if editor and event.is_kept and editor.lacks_description:
+            self.session.tell("A way's first alias needs a description. Press esc to drop it.")
+        else:
+            self._finish_editing(is_kept=event.is_kept)
+
+    def _finish_editing(self, *, is_kept: bool) -> None:
+        editor, self._editor = self._editor, None
+        if editor is None:
+            return
+        if editor.has_focus_within:
+            self.screen.set_focus(self._focus_before_editing)
+        editor.display = False
+        editor.remove()
+        self.remove_class("-editing")
+        session, edit = self.session, editor.edit
+        if is_kept and edit is not editor.start and not editor.lacks_description:
+            project = session.project.with_draft(session.staged_draft)
+            session.stage_draft(f"edit {editor.way}", project.draft_with_alias(editor.way, edit))
+            self.alias.leave_dropped_word(edit)
+        else:
+            session.preview(None)
+        self.show()
+
+    def _note(self, way: str | None) -> str:
+        workspace, entry = self.state.workspace, self.ways.current
+        if isinstance(entry, Problem):
+            return workspace.layout.describe(entry)
+        if way not in workspace.unscored:
+            return ""
+        causes = [f"{problem.message}." for problem in workspace.problems if problem.way == way]
+        return " ".join([f"It is not scored: {' '.join(causes)}", "Press e to give it an alias."])
+
+    def _show_turns(self, way: str | None) -> None:
+        state, prompts = self.state, self.prompts
+        if way != prompts.way:
+            prompts.has_been_moved = False
+        elif state is self._listed_state:
+            return
+        self._listed_state, prompts.state, prompts.way = state, state, way
+        rows = way_rows(state, way) if way else []
+        pinned = prompts.pinned
+        if pinned and pinned.way == way:
+            rows = [pinned, *(row for row in rows if row != pinned)]
+            if state.scores and not state.scores.is_ready(pinned.turn):
+                self._embed_pinned(state, pinned.turn)
+        empty = _NO_TURNS if way in state.workspace.ways else ""
+        empty = empty if state.is_scored else state.waiting_text
+        # Until the author picks a turn, the list stays at its top, where the flips come.
+        prompts.fill(rows, empty, reset=not prompts.has_been_moved)
+        self._counts = way_counts(state, way) if way else line("turns")
+
+    @work(group="pinned turn", exclusive=True)
+    async def _embed_pinned(self, state: State, turn: Turn) -> None:
+        await in_thread(lambda: state.project.scores.match([turn], urgent=True), holds_keys=True)
+        self.prompts.refresh()
+
+    def _list_again(self) -> None:
+        self._listed_state = None
+        if self.display:
+            self.show()
+
+    def _required_scored_way(self) -> str:
+        way = self.required_way()
+        if way not in self.state.workspace.ways:
+            raise UserError(f"{way} has no alias yet. Press e to give it one.")
+        return way
+
+    def _clear_filter(self) -> None:
+        self.ways.has_only_problems, self.ways.filter_text = False, ""
+        if self._filter:
+            self._filter.display = False
+            self._filter.remove()
+            self._filter = None

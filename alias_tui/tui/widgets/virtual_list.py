@@ -92,6 +92,11 @@ class VirtualList(Widget, Generic[T], can_focus=True):
         self._cursor_key, self.has_been_moved = key, True
         self.fill(self.items, self._empty_text)
 
+    def scroll_to_row(self, index: int) -> None:
+        """Bring a row to the top, with the cursor on it or, if it is a heading, just below it."""
+        self._top = self.cursor = index
+        self.action_move(0, direction=1)
+
     def render(self) -> Content:
         width, height = self.size
         if not self.items:
@@ -107,10 +112,10 @@ class VirtualList(Widget, Generic[T], can_focus=True):
             for y, (index, row) in enumerate(drawn)
         )
 
-    def action_move(self, step: int) -> None:
+    def action_move(self, step: int, direction: int = 0) -> None:
         if self.items:
             self.has_been_moved = True
-            self._put_cursor(self.cursor + step, 1 if step > 0 else -1)
+            self._put_cursor(self.cursor + step, direction or step)
             self.refresh()
             self.post_message(self.Moved(self))
 
@@ -120,15 +125,20 @@ class VirtualList(Widget, Generic[T], can_focus=True):
     def action_end(self, direction: int) -> None:
         self.action_move(direction * len(self.items))
 
-    @on(events.Click)
-    def _move_to_click(self, event: events.Click) -> None:
+    def move_to_click(self, event: events.Click) -> bool:
+        """Move the cursor to the row that was clicked, and say whether there is one."""
         offset = event.get_content_offset(self)
         if offset is None or offset.y >= len(self._index_by_line):
-            return
+            return False
+        self.action_move(self._index_by_line[offset.y] - self.cursor)
+        return True
+
+    @on(events.Click)
+    def _follow_click(self, event: events.Click) -> None:
         if event.chain == 2:
             self.app.simulate_key("enter")
         else:
-            self.action_move(self._index_by_line[offset.y] - self.cursor)
+            self.move_to_click(event)
 
     @on(events.MouseScrollDown)
     @on(events.MouseScrollUp)

@@ -1,0 +1,115 @@
+"""Which turns are listed for a way, in which order, and the counts that sum them up."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+from textual.content import Content
+
+from alias_tui.evaluation.evidence import Evidence
+from alias_tui.evaluation.flips import signed
+from alias_tui.evaluation.intents import ENOUGH_INTENTS
+from alias_tui.evaluation.roles import Role, RoleTable
+from alias_tui.evaluation.scores import Scores
+from alias_tui.text import counted
+from alias_tui.tui.content import joined, line
+from alias_tui.tui.figures import faults, successes
+from alias_tui.tui.state import Pairing, State
+from alias_tui.tui.widgets.virtual_list import Heading
+
+Row = Pairing | Heading
+
+# Each kind of turn is a role, and whether the turn fires. Faults lead, and what is sound follows.
+_REAL_TURNS = ((Role.MISFIRE, True), (Role.WANTED, False), (Role.WANTED, True))
+_PROBES = (
+    (Role.NEGATIVE, True),
+    (Role.QUIET, True),
+    (Role.INTENT, False),
+    (Role.STRAY, True),
+    (Role.PANEL, True),
+    (Role.INTENT, True),
+    (Role.NEGATIVE, False),
+)
+_AFTER_A_REPLY = ((Role.INTENT_AFTER_REPLY, False),)
+
+
+def way_rows(state: State, way: str) -> list[Row]:
+    """List what the draft flips, then the real turns, the probes, and what a reply loses."""
+    scores = state.scores or state.saved_scores
+    if scores is None or way not in scores.corpus.index_of:
+        return []
+    sections = [*_flips(state, way)]
+    sections.append(("reviewed real turns", _steady(scores.reviews, way, _REAL_TURNS)))
+    sections.append(("probes", _steady(scores.probes, way, _PROBES)))
+    if _has_after_reply(state, scores, way):
+        stages = state.project.stages_after_reply(way).items()
+        lost = [f"{count} {stage.replace('-', ' ')}" for stage, count in stages if stage != "fired"]
+        turns = _steady(scores.after_reply, way, _AFTER_A_REPLY)
+        sections.append((f"intents lost after a reply: {', '.join(lost)}", turns))
+    rows: list[Row] = []
+    listed: set[Pairing] = set()
+    for title, pairs in sections:
+        unlisted = [pair for pair in dict.fromkeys(pairs) if pair not in listed]
+        listed.update(unlisted)
+        if unlisted:
+            # The probes need no heading when they come first, as the pane's title counts them.
+            rows += unlisted if title == "probes" and not rows else [Heading(title), *unlisted]
+    return rows
+
+
+def way_counts(state: State, way: str) -> Content:
+    """Give a way's own figures, under the names that the header gives to the workspace's."""
+    scores, new = state.scores, state.tally(way)
+    if scores is None or new is None:
+        return line("turns")
+    old, parts = state.saved_tally(way) or new, []
+    if state.workspace.reviews:
+        parts.append(line("misfires ", faults(old.all_misfires, new.all_misfires)))
+        parts.append(_share("wanted", old.wanted_firing, new.wanted_firing, new.wanted))
+    untested = " (untested)" if new.intents < ENOUGH_INTENTS else ""
+    parts.append(line(_share("firing", old.firing, new.firing, new.intents), untested))
+    parts.append(line("bleed ", faults(old.bleed, new.bleed)))
+    if new.intents and _has_after_reply(state, scores, way):
+        parts.append(line(f"after a reply {state.project.firing_after_reply(way)}/{new.intents}"))
+    return joined(" · ", parts)
+
+
+def _share(name: str, before: int, after: int, whole: int) -> Content:
+    return line(f"{name} ", successes(before, after), f"/{whole}") if whole else line(f"{name} n/a")
+
+
+def _has_after_reply(state: State, scores: Scores, way: str) -> bool:
+    is_ready = state.is_scored and scores.is_complete
+    return is_ready and way in scores.aliases and scores.scorer.matcher.takes_replies
+
+
+def _flips(state: State, way: str) -> Iterator[tuple[str, Iterable[Pairing]]]:
+    if state.outcome is None:
+        return
+    changes = state.outcome.changes
+    shift = changes.shift(way)
+    title = f"with the draft, net {signed(shift.net)}" if shift else "with the draft"
+    if state.workspace.reviews and shift:
+        wanted = counted(shift.wanted_stop, "wanted one") if shift.wanted_stop else "no wanted one"
+        stopped = shift.misfires_stop + shift.wanted_stop
+        title += f": {counted(stopped, 'real fire stops', 'real fires stop')}, {wanted} among them"
+    # The turns that should fire come first, or many cured misfires would hide the loss of one.
+    own = sorted(changes.pairs(way), key=lambda p: (not p[2].should_fire, not p[2].is_reviewed))
+    yield title, (Pairing(turn, way) for turn, _, _ in own)
+    if way in state.project.draft.alias_edits:
+        rivals = changes.pairs(None, "rival")
+        yield "on rivals, by competition", (Pairing(turn, rival) for turn, rival, _ in rivals)
+
+
+def _steady(
+    evidence: Evidence[RoleTable], way: str, kinds: Sequence[tuple[Role, bool]]
+) -> Iterator[Pairing]:
+    """List some kinds of turn, each kind with its highest figure first."""
+    table, matches = evidence.table, evidence.matches
+    if not table.turns:
+        return
+    way_index = table.way_index[way]
+    fires, figures = evidence.counted_fires(matches).of_way(way_index), matches.figures(way)
+    for role, is_firing in kinds:
+        indices = np.flatnonzero((table.roles[way_index] == role.value) & (fires == is_firing))
+        for turn_index in indices[np.argsort(-figures[indices], kind="stable")].tolist():
+            yield Pairing(table.turns[turn_index], way)
