@@ -14,7 +14,7 @@ from alias_tui.model.workspace import Workspace
 from alias_tui.storage.engine.eligibility import ineligible_ways
 from alias_tui.storage.engine.orphans import find_orphans
 from alias_tui.storage.engine.ways import group_by_id, parse_way
-from alias_tui.storage.files.reading import check_size_of_file
+from alias_tui.storage.files.reading import decoded
 from alias_tui.storage.loading import (
     cross_file_problems,
     every_probe,
@@ -42,7 +42,7 @@ def single_file_problems(workspace: Workspace) -> list[Problem]:
 def parsed_way(way_id: str, path: Path, text: str) -> tuple[Way, tuple[Problem, ...]]:
     """Read a text that is to be a way's file, refusing one that could not be loaded again."""
     try:
-        check_size_of_file(text.encode(), path, limits.WAY_BYTES)
+        decoded(text.encode(), path, limits.WAY_BYTES)
     except UnicodeEncodeError as error:
         raise FileError(path, "the new text is not valid Unicode") from error
     way, problems = parse_way(way_id, path, text)

@@ -47,9 +47,13 @@ def with_references_moved(body: str, way_id: str, move: MoveWay, known_ids: Cont
         path = mention["path"].rstrip("./")
         names_way = moved_id(path) or ("." in path and moved_id(posixpath.dirname(path)))
         is_see_also_entry = mention.string.startswith("(", mention.end())
-        if not names_way or is_see_also_entry:
+        # A way also names the others of its own domain without that domain.
+        domain = way_id.partition("/")[0] + "/"
+        neighbour = None if names_way or path in known_ids else moved_id(domain + path)
+        if is_see_also_entry or not (names_way or neighbour):
             return mention[0]
-        return mention["opening"] + move.renamed(path) + mention["path"][len(path) :]
+        new_path = neighbour.removeprefix(domain) if neighbour else move.renamed(path)
+        return mention["opening"] + new_path + mention["path"][len(path) :]
 
     def path_through_ways(path: re.Match[str]) -> str:
         if "://" in path[0]:  # A URL names someone else's copy of the ways.

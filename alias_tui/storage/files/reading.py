@@ -36,9 +36,9 @@ def read_text_if_present(path: Path) -> str | None:
     return read_text(path) if os.path.lexists(path) else None
 
 
-def decoded(data: bytes, path: Path) -> str:
+def decoded(data: bytes, path: Path, limit: int = limits.DATA_FILE_BYTES) -> str:
     """Decode UTF-8 that is within the limits on a file's size."""
-    check_size_of_file(data, path)
+    check_size_of_file(data, path, limit)
     # Without a byte-order mark, English in UTF-16 is valid UTF-8 that is half NULs.
     has_many_nuls = data.count(b"\0") > len(data) / 4
     if has_many_nuls or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
