@@ -58,10 +58,21 @@ def models(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def hub(small_export, models, monkeypatch):
-    """Give a hub on loopback, which serves a small export as the default model."""
+def torch_weights(request):
+    """Give the real model's folder to a test that is marked `torch`, and None to any other."""
+    needs_torch = request.node.get_closest_marker("torch")
+    return request.getfixturevalue("original_folder") if needs_torch else None
+
+
+@pytest.fixture
+def hub(small_export, torch_weights, models, monkeypatch):
+    """Give a hub on loopback. It serves a small export, and any weights for PyTorch twice."""
     with Hub() as server:
         server.add(ENGLISH_ONNX, PINNED[ENGLISH_ONNX], small_export)
+        if torch_weights:
+            server.add(ENGLISH, PINNED[ENGLISH], torch_weights)
+            unwanted = ["pytorch_model.bin", "tf_model.h5", "openvino/config.json"]
+            server.add(OTHER, OTHER_REVISION, torch_weights, listed_only=unwanted)
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         server.use(monkeypatch)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
@@ -76,15 +87,6 @@ def hub(small_export, models, monkeypatch):
         yield server
         server.ended.set()
         server.shutdown()
-
-
-@pytest.fixture
-def torch_hub(original_folder, hub):
-    """Give a hub that also serves the real model for PyTorch, under two names."""
-    hub.add(ENGLISH, PINNED[ENGLISH], original_folder)
-    unwanted = ["pytorch_model.bin", "tf_model.h5", "openvino/config.json"]
-    hub.add(OTHER, OTHER_REVISION, original_folder, listed_only=unwanted)
-    return hub
 
 
 @pytest.fixture

@@ -48,9 +48,7 @@ def blanked(path):
         pytest.param(OTHER, "model.safetensors", blanked, marks=pytest.mark.torch),
     ],
 )
-def test_a_damaged_file_is_fetched_again(hub, models, request, name, file, damage):
-    if name:
-        request.getfixturevalue("torch_hub")
+def test_a_damaged_file_is_fetched_again(hub, models, name, file, damage):
     right = embed(name)
     damage(Model.choose(name).weights.folder / file)
     hub.requests.clear()
@@ -60,7 +58,7 @@ def test_a_damaged_file_is_fetched_again(hub, models, request, name, file, damag
 
 @pytest.mark.torch
 @pytest.mark.parametrize("missing", [("tokenizer.json", "vocab.txt"), ("1_Pooling/config.json",)])
-def test_a_download_that_stopped_after_the_weights_is_finished(hub, torch_hub, missing):
+def test_a_download_that_stopped_after_the_weights_is_finished(hub, missing):
     """sentence-transformers itself downloads the weights first."""
     right = embed(OTHER)
     for file in missing:

@@ -23,15 +23,7 @@ from tests.embedding.support import embed, python
 ON_BOTH_BACK_ENDS = [None, pytest.param(OTHER, marks=pytest.mark.torch)]
 
 
-@pytest.fixture
-def name(request, hub):
-    """Give the parameter, which is the name of a model that the hub then serves."""
-    if request.param:
-        request.getfixturevalue("torch_hub")
-    return request.param
-
-
-@pytest.mark.parametrize("name", ON_BOTH_BACK_ENDS, indirect=True)
+@pytest.mark.parametrize("name", ON_BOTH_BACK_ENDS)
 def test_a_cached_model_makes_no_network_call(hub, small, tmp_path, name):
     embed(name)
     hub.requests.clear()
@@ -45,7 +37,7 @@ def test_a_cached_model_makes_no_network_call(hub, small, tmp_path, name):
 
 
 @pytest.mark.torch
-def test_a_copy_that_sentence_transformers_has_serves_with_no_network(hub, torch_hub, monkeypatch):
+def test_a_copy_that_sentence_transformers_has_serves_with_no_network(hub, monkeypatch):
     monkeypatch.setenv("ALIAS_TUI_ENCODER", "torch")
     by_torch = embed()
     monkeypatch.delenv("ALIAS_TUI_ENCODER")
@@ -63,10 +55,8 @@ def test_a_copy_that_sentence_transformers_has_serves_with_no_network(hub, torch
     [("onnx", ENGLISH_ONNX), pytest.param("torch", ENGLISH, marks=pytest.mark.torch)],
 )
 def test_the_folder_that_we_downloaded_is_a_model(
-    hub, models, gate, request, monkeypatch, backend, repository
+    hub, models, gate, monkeypatch, backend, repository
 ):
-    if backend == "torch":
-        request.getfixturevalue("torch_hub")
     monkeypatch.setenv("ALIAS_TUI_ENCODER", backend)
     assert gate("--record").code == 0
     monkeypatch.delenv("ALIAS_TUI_ENCODER")
@@ -107,7 +97,7 @@ def test_an_unusable_folder_names_a_cure_and_is_left_alone(hub, models, gate, tm
     assert hub.requests == []
 
 
-@pytest.mark.parametrize("name", ON_BOTH_BACK_ENDS, indirect=True)
+@pytest.mark.parametrize("name", ON_BOTH_BACK_ENDS)
 def test_sentence_transformers_home_holds_the_models(hub, models, monkeypatch, name):
     monkeypatch.setenv("SENTENCE_TRANSFORMERS_HOME", str(models.parent / "own"))
     embed(name)
