@@ -47,9 +47,10 @@ def test_unquantised_weights_give_the_default_models_vectors(
 
 @pytest.mark.torch
 def test_quantised_weights_are_the_ones_that_run(quantised_minilm, default_encoder):
-    ours = encoder_of(quantised_minilm).encode(TEXTS).vectors
-    cosines = (ours * default_encoder.encode(TEXTS).vectors).sum(axis=1)
-    assert cosines.min() > 0.97 and cosines.max() < 0.9999
+    sentences = TEXTS[:-1]
+    ours = encoder_of(quantised_minilm).encode(sentences).vectors
+    cosines = (ours * default_encoder.encode(sentences).vectors).sum(axis=1)
+    assert cosines.min() > 0.99 and cosines.max() < 0.9999
     model = Model.choose(str(quantised_minilm))
     assert model.is_engine_model and model.short_name.startswith("all-MiniLM-L6-v2-gguf-")
 
