@@ -26,9 +26,9 @@ class RecordedSource:
 
 @dataclass(frozen=True)
 class RecordedWay:
-    """A way that could fire when the baseline was recorded."""
+    """A way that was not switched off when the baseline was recorded."""
 
-    words: int  # The length of the alias, or 0 for a way that only a pattern can fire.
+    words: int  # The length of the alias, or 0 for a way that has none.
     has_refire: bool | None = None  # None means that the baseline is too old to say.
     # This is None in an old baseline, and for an installed way, whose text is not ours to copy.
     source: RecordedSource | None = None
@@ -41,8 +41,8 @@ class RecordedTurn:
     fires: tuple[str, ...] = ()  # The ways that fired semantically.
     # The oldest baselines say only whether a turn fired the ways that it is an intent of.
     has_every_fire: bool = True
-    # Of the ways that the turn is an intent of, these fired after the neutral reply. None means
-    # that this was not measured.
+    # These ways fired when an intent followed the neutral reply. None means that this was not
+    # measured.
     fires_after_reply: tuple[str, ...] | None = None
     must_fire_nothing: bool = False  # The turn is a row of golden-none.jsonl.
 
@@ -80,3 +80,10 @@ class Baseline:
         )
         ways = {renamed(way): self.ways[way] for way in sorted(self.ways, key=renamed)}
         return replace(self, ways=ways, turns=turns)
+
+    def with_switches(self, before: dict[str, bool], after: dict[str, bool]) -> Self:
+        """Follow a move's rewrite of the switches in ways.yaml, if they are those recorded."""
+        # A matcher that records no settings has no switches either.
+        if before == after or not self.settings or self.settings.get("ways", {}) != before:
+            return self
+        return replace(self, settings=self.settings | {"ways": after})

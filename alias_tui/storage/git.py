@@ -14,6 +14,8 @@ from alias_tui.model.way import is_within
 from alias_tui.model.workspace import Workspace
 from alias_tui.storage.engine.eligibility import ineligible_ways
 from alias_tui.storage.loading import load_workspace
+from alias_tui.storage.locating import layouts_holding
+from alias_tui.text import listed
 
 # A hook sets these for its own repository and index, relative to its own folder.
 _HOOK_VARIABLES = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "GIT_PREFIX")
@@ -42,6 +44,9 @@ def load_revision(layout: Layout, revision: str) -> Workspace:
             generated_probes=layout.generated_probes and copy.path_of(layout.generated_probes),
         )
         needed = copy.check_out(_paths_read(old_layout))
+        if not any(folder.is_dir() for folder in old_layout.ways):
+            old_layout = _layout_before_moving(old_layout, copy, revision)
+            needed |= copy.check_out(_paths_read(old_layout))
         for name in copy.missing_submodules():
             folder = copy.root / name
             if any(path.is_relative_to(folder) or folder.is_relative_to(path) for path in needed):
@@ -68,6 +73,36 @@ def _repository_of(layout: Layout) -> Path:
     return top
 
 
+def _layout_before_moving(layout: Layout, copy: "_RevisionCopy", revision: str) -> Layout:
+    """Find where a revision kept the ways that are gone from there, since they may have moved.
+
+    Compared with a revision that seems to have no ways, any change at all would pass the gate.
+    """
+    (copy.root / ".git").mkdir(parents=True, exist_ok=True)  # A search for a root ends at this.
+    bare_root = layout.root if layout.root.is_dir() else copy.root
+    candidates = layouts_holding(copy.removed_since(".md"), bare_root)
+    if len(candidates) > 1:
+        folders = listed([other.ways[0].relative_to(copy.root) for other in candidates], most=10)
+        raise UserError(
+            f"The ways were not in today's folder at {revision}, and may have been in any of "
+            f"{folders}. Commit the move by itself, and compare with that commit."
+        )
+    if not candidates:
+        return layout
+    former = candidates[0]
+    return replace(
+        layout,
+        root=former.root,
+        ways=former.ways,
+        probes=layout.probes if layout.probes.exists() else former.probes,
+        panel=layout.panel if layout.panel.exists() else former.panel,
+        probes_folder=former.probes_folder,
+        shared_reviews=former.shared_reviews,
+        generated_probes=former.generated_probes,
+        has_project_probes=former.has_project_probes,
+    )
+
+
 def _paths_read(layout: Layout) -> list[Path]:
     files = (layout.probes, layout.panel, layout.settings, layout.shared_reviews)
     folders = (*layout.ways, layout.probes_folder, layout.generated_probes)
@@ -83,6 +118,7 @@ class _RevisionCopy:
         self._index = scratch / "index"
         self._object_folders: list[Path] = []  # These are the submodules' stores of objects.
         self._entries: dict[str, tuple[str, str]] = {}  # Each name has a mode and an object id.
+        self._redirected: set[str] = set()  # These symlinks already lead into the copy.
         self._git("read-tree", "--no-sparse-checkout", tree)
         self._read_submodules()
 
@@ -100,6 +136,11 @@ class _RevisionCopy:
         name = Path(os.path.relpath(os.path.realpath(path), self._top)).as_posix()
         return os.path.exists(path) or any(is_within(entry, name) for entry in self._entries)  # noqa: PTH110
 
+    def removed_since(self, suffix: str) -> list[Path]:
+        """List the copies of the revision's files with this suffix that no longer exist."""
+        names = (name for name in self._entries if name.endswith(suffix))
+        return [self.root / name for name in names if not os.path.lexists(self._top / name)]
+
     def missing_submodules(self) -> list[str]:
         return self._names_with(_SUBMODULE_MODE)
 
@@ -112,7 +153,8 @@ class _RevisionCopy:
         )
         for name in links:
             link = self.root / name
-            if link.is_symlink():
+            if name not in self._redirected and link.is_symlink():
+                self._redirected.add(name)
                 destination = self.path_of((self._top / name).parent / link.readlink())
                 link.unlink()
                 link.symlink_to(destination)

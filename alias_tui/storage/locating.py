@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from alias_tui.errors import FileError, UserError
@@ -75,6 +75,16 @@ def find_layout(
         generated_probes=root / "tests/probes" if name == CHECKOUT else None,
         has_project_probes=name == PROJECT and probes is None,
     )
+
+
+def layouts_holding(files: Iterable[Path], bare_root: Path) -> list[Layout]:
+    """List the layouts that have a way among these files. A way in none counts as `bare_root`'s."""
+    roots = set()
+    for file in filter(_has_alias, files):
+        name, root = _enclosing_root(file.parent) or (BARE, bare_root)
+        if file.is_relative_to(root / _WAYS_FOLDERS.get(name, "")):
+            roots.add(root)
+    return [find_layout(root) for root in sorted(roots)]
 
 
 def _enclosing_root(start: Path) -> _Root | None:

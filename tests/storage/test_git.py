@@ -140,3 +140,35 @@ def test_a_missing_submodule_matters_only_if_the_workspace_reaches_it(root):
         said_at_head(root)
     (root.parent / "away").rename(root / "vendor/.git")
     assert said_at_head(root) == ["linked", "old", "old"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("ways", "hooks/ways"), ("ways", ".claude/ways"), ("ways/team", "other/ways/team")],
+)
+def test_ways_that_have_moved_since_are_read_where_they_were(root, old, new):
+    write_way(root.parent / "unrelated", "stays", "another workspace", "b")
+    commit_all(root.parent)
+    change(root)
+    (root / new).parent.mkdir(parents=True)
+    (root / old).rename(root / new)
+    assert said_at_head(root / new) == ["old", "old"]
+
+
+def test_a_bare_folder_that_became_a_workspace_is_read_as_it_was(tmp_path):
+    write_way(tmp_path, "w", "old", "b").parent.rename(tmp_path / "w")
+    commit_all(tmp_path)
+    (tmp_path / "w").rename(tmp_path / "ways/w")
+    assert said_at_head(tmp_path) == ["old"]
+
+
+def test_a_new_workspace_had_no_ways_and_one_of_several_that_are_gone_is_not_guessed(root):
+    top = root.parent
+    write_way(top / "second", "w", "a", "b")
+    commit_all(top)
+    write_way(top / "third", "w", "a", "b")
+    assert said_at_head(top / "third") == []
+    shutil.rmtree(root)
+    shutil.rmtree(top / "second")
+    with pytest.raises(UserError, match="any of second/ways, sub/ways"):
+        said_at_head(top / "third")

@@ -75,7 +75,7 @@ def plan(workspace: Workspace, edits: Sequence[Edit]) -> SavePlan:
         *_decision_rewrites(before, after),
         *_panel_rewrites(before, after),
         *_settings_rewrites(before, after, edits),
-        *_baseline_rewrites(layout, edits),
+        *_baseline_rewrites(before, after, edits),
     ]
     moves = [edit for edit in edits if isinstance(edit, MoveWay)]
     renames = [(root / move.old, root / move.new) for move in moves for root in layout.ways]
@@ -232,11 +232,13 @@ def _settings_rewrites(
     yield Rewrite(path, text, new_text)
 
 
-def _baseline_rewrites(layout: Layout, edits: Sequence[Edit]) -> Iterator[Rewrite]:
+def _baseline_rewrites(
+    before: Workspace, after: Workspace, edits: Sequence[Edit]
+) -> Iterator[Rewrite]:
     recorded_lanes = [edit.language_lane for edit in edits if isinstance(edit, RecordBaseline)]
     has_moves = any(isinstance(edit, MoveWay) for edit in edits)
     for lane in dict.fromkeys((*recorded_lanes, *(LANGUAGE_LANES if has_moves else ()))):
-        path = layout.baseline(lane)
+        path = before.layout.baseline(lane)
         stored = baseline = text = None
         if path.exists() and lane in recorded_lanes:
             # Recording must work even if the file that it replaces is damaged.
@@ -244,6 +246,7 @@ def _baseline_rewrites(layout: Layout, edits: Sequence[Edit]) -> Iterator[Rewrit
         elif path.exists():
             text = read_text_if_present(path)
             stored = baseline = parse_baseline(text or "", path)
+            baseline = baseline.with_switches(before.settings.ways, after.settings.ways)
         for edit in edits:
             if isinstance(edit, RecordBaseline) and edit.language_lane == lane:
                 baseline = edit.baseline

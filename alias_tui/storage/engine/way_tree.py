@@ -1,17 +1,21 @@
 """Which files of a ways folder the engine looks at, and so which ids a way can have."""
 
+import contextlib
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from alias_tui.errors import LimitError, UserError
+from alias_tui.errors import FileError, LimitError, UserError
 from alias_tui.model import limits
 from alias_tui.model.probe import GOLDEN_SUFFIX
 from alias_tui.model.problem import Problem
+from alias_tui.storage.files.reading import read_text
 
 SKIPPED_FOLDERS = frozenset(
     (".git", "node_modules", "bak", "backup", ".backup", ".trash", ".sync", ".obsidian", "logseq")
 )
+_SUBMODULE_PATH = re.compile(r"^\s*path\s*=\s*(.*\S)", re.MULTILINE)
 _LONGEST_NAME_BYTES = 200  # File systems allow 255, and our suffixes need some of those.
 
 
@@ -96,6 +100,11 @@ def _visit(
         return
     if names and folder.is_symlink() and _is_reached_by_real_name(folder, tree.root):
         return
+    if not entries and _is_submodule(folder):
+        cause = "an empty git submodule; run `git submodule update --init --recursive`"
+        if not names:
+            raise FileError(folder, cause)
+        tree.problems.append(Problem(folder, 1, cause))
     tree.folders.append(folder)
     if len(tree.folders) > limits.FOLDERS or len(names) > limits.FOLDER_DEPTH:
         raise LimitError(
@@ -117,6 +126,15 @@ def _visit(
             tree.golden_files.add(path)
         elif names and is_markdown and ".check." not in entry.name:
             tree.files.append((way, path))
+
+
+def _is_submodule(folder: Path) -> bool:
+    real = folder.resolve()
+    for top in real.parents:
+        with contextlib.suppress(FileError):
+            paths = _SUBMODULE_PATH.findall(read_text(top / ".gitmodules"))
+            return real.relative_to(top).as_posix() in paths
+    return False
 
 
 def _is_reached_by_real_name(link: Path, root: Path) -> bool:

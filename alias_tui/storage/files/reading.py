@@ -39,9 +39,9 @@ def read_text_if_present(path: Path) -> str | None:
 def decoded(data: bytes, path: Path, limit: int = limits.DATA_FILE_BYTES) -> str:
     """Decode UTF-8 that is within the limits on a file's size."""
     check_size_of_file(data, path, limit)
-    # Without a byte-order mark, English in UTF-16 is valid UTF-8 that is half NULs.
-    has_many_nuls = data.count(b"\0") > len(data) / 4
-    if has_many_nuls or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    # Without a byte-order mark, UTF-16 is known by the NUL beside each line end or Latin letter.
+    has_wide_characters = b"\0\n" in data or b"\n\0" in data or data.count(b"\0") > len(data) / 4
+    if has_wide_characters or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise FileError(path, "not UTF-8: it looks like UTF-16; save it as UTF-8", 1)
     try:
         text = data.decode()
