@@ -1,7 +1,7 @@
 """Building `Content` from users' text, which is never markup and never steers the terminal."""
 
 import functools
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 from textual.content import Content
@@ -96,6 +96,13 @@ def apart(left: Content, right: Content, width: int) -> Content:
     """Put two texts at the ends of a line, leaving `right` out if there is no room for it."""
     gap = width - left.cell_length - right.cell_length
     return line(left, " " * gap, right) if gap > 1 else left
+
+
+def as_many_as_fit(parts: Sequence[Content], width: int) -> Content:
+    """Join parts with dots, leaving out the last ones until the rest fit."""
+    while joined(" · ", parts).cell_length > max(0, width):
+        parts = parts[:-1]
+    return joined(" · ", parts)
 
 
 def set_titles(pane: Widget, title: Part, subtitle: Part = "") -> None:

@@ -1,17 +1,20 @@
 """How scores, flips and verdicts look, wherever they are shown."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from textual.content import Content
 
 from alias_tui.authoring.effects import Blame
 from alias_tui.evaluation.flips import Flip, Shift
 from alias_tui.evaluation.outcome import Outcome
+from alias_tui.evaluation.tally import Tally
 from alias_tui.matching.reading import Reading
 from alias_tui.text import listed, moved
 from alias_tui.tui.content import BAD, DIM, GOOD, WARN, bold, joined, line, lines
 
 UNKNOWN = "…"
+BY_PATTERN = "by pattern"
 VERDICT_STYLES = {"better": GOOD, "worse": BAD, "trade-off": WARN, "same": ""}
 
 
@@ -29,6 +32,39 @@ def successes(before: int, after: int) -> tuple[str, str]:
     return moved(before, after), gain_style(after - before)
 
 
+class Figure(NamedTuple):
+    """One of a tally's counts, before and after the draft."""
+
+    name: str
+    counts: tuple[str, str]  # This is the text, and a style if the count has moved.
+    whole: int | None = None
+
+    @property
+    def has_moved(self) -> bool:
+        return bool(self.counts[1])
+
+    def text(self, before_whole: str | None) -> Content:
+        """Show the figure, with its whole after `before_whole` unless that is None."""
+        if self.whole == 0:
+            return line(f"{self.name} n/a")
+        whole = f"{before_whole}{self.whole}" if self.whole and before_whole else ""
+        return line(f"{self.name} ", (self.counts[0], bold(self.counts[1])), whole)
+
+
+def tally_figures(before: Tally, after: Tally) -> list[Figure]:
+    """Give a tally's counts under the names that the commands use. Reviews lead."""
+    figures = []
+    if before.has_reviews or after.has_reviews:
+        figures.append(Figure("misfires", faults(before.misfires, after.misfires)))
+        if before.pattern_misfires or after.pattern_misfires:
+            by_pattern = faults(before.pattern_misfires, after.pattern_misfires)
+            figures.append(Figure(BY_PATTERN, by_pattern))
+        wanted = successes(before.wanted_firing, after.wanted_firing)
+        figures.append(Figure("wanted", wanted, after.wanted))
+    figures.append(Figure("firing", successes(before.firing, after.firing), after.intents))
+    return [*figures, Figure("bleed", faults(before.bleed, after.bleed))]
+
+
 def close_mark(reading: Reading) -> tuple[str, str]:
     return "≈" if reading.is_close else " ", bold(WARN)
 
@@ -39,10 +75,11 @@ def flip_style(flip: Flip) -> str:
 
 def shift_text(shift: Shift, has_reviews: bool) -> Content:
     """Say briefly how each of the header's figures would move. With reviews, they lead."""
+    spares_wanted = shift.misfires_stop > shift.misfires_start and not shift.wanted_stop
     parts = [
         _starts_and_stops("misfires", shift.misfires_start, shift.misfires_stop, is_fault=True),
         _starts_and_stops("wanted", shift.wanted_start, shift.wanted_stop),
-        line(("no wanted lost", GOOD) if has_reviews and shift and not shift.wanted_stop else ""),
+        line(("no wanted lost", GOOD) if has_reviews and spares_wanted else ""),
         _starts_and_stops("firing", shift.intents_start, shift.intents_stop),
         _starts_and_stops("bleed", shift.bleeds_start, shift.bleeds_stop, is_fault=True),
         _starts_and_stops("after a reply", shift.after_reply_start, shift.after_reply_stop),

@@ -82,8 +82,7 @@ async def _confirm(session: Session, title: str, change: Change, told: str) -> b
 
 def _refit_question(change: Change) -> Question:
     outcome = change.outcome
-    fits = change.workspace.probes, outcome.after.workspace.probes
-    counts = moved(*(sum(probe.is_fitted for probe in probes) for probes in fits))
+    counts = moved(sum(probe.is_fitted for probe in change.workspace.probes), outcome.after.fit.n)
     auc = outcome.after.fit.auc
     figures = f"{outcome.bar_text}, AUC {'n/a' if auc is None else f'{auc:.3f}'}, n {counts}"
     rows: list[Part] = [outcome_text(outcome), figures]

@@ -38,13 +38,14 @@ async def settle_clashes(session: Session) -> None:
 
 @work(group="quit")
 async def quit_safely(session: Session) -> None:
-    draft, answer = session.project.draft, "x"
+    draft = session.project.draft
+    answer: str | None = "x"
     if draft:
         keys = {"s": "save", "l": "leave as a draft", "x": "discard", "escape": "stay"}
         unsaved = listed([*draft.operations, *draft.alias_edits], _UNSAVED_NAMED)
         dialog = ConfirmDialog("Quit with unsaved edits?", f"Unsaved: {unsaved}", keys)
         dialog.id = "quitting"
-        answer = await session.ask(dialog) or ""
+        answer = await session.ask(dialog)
     if answer and (answer != "s" or await _save(session)):
         await session.close(keep_draft=answer != "x")
         session.app.exit()

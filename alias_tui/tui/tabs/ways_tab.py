@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
@@ -16,7 +16,7 @@ from alias_tui.errors import UserError
 from alias_tui.model.problem import Problem
 from alias_tui.model.turn import Turn
 from alias_tui.tui import flows
-from alias_tui.tui.content import LABEL, line, set_titles
+from alias_tui.tui.content import LABEL, as_many_as_fit, line, set_titles
 from alias_tui.tui.figures import blamed_words
 from alias_tui.tui.messages import OpenWay, TryTurn
 from alias_tui.tui.session import Session
@@ -79,7 +79,7 @@ class WaysTab(WordTab):
         self._filter: Entry | None = None
         self._focus_before_editing: Widget | None = None
         self._listed_state: State | None = None  # The turns were last listed for this state.
-        self._counts = Content()
+        self._counts: list[Content] = []
 
     def compose(self) -> ComposeResult:
         yield from (self._list_pane, self.alias, self._effect, self._prompt_pane)
@@ -115,7 +115,7 @@ class WaysTab(WordTab):
         if turn:
             self.screen.set_focus(self.prompts)
         if turn or word:
-            self.alias.land(word, is_afresh=True)
+            self.alias.land(word)
 
     def show(self) -> None:
         state, ways = self.state, self.ways
@@ -131,7 +131,10 @@ class WaysTab(WordTab):
         blame = line()
         if turn and self.alias.word and not self._editor:
             blame = line(("raised most by ", LABEL), blamed_words(self.alias.blames))
-        set_titles(self._prompt_pane, self._counts, blame)
+        counts = as_many_as_fit(
+            self._counts, (self._prompt_pane.size.width or self.app.size.width) - 4
+        )
+        set_titles(self._prompt_pane, counts, blame)
         if self._editor:
             is_gone = way not in state.workspace.every_way
             warning = "Gone or broken on disk; enter keeps your text" if is_gone else ""
@@ -240,7 +243,8 @@ class WaysTab(WordTab):
         self.refresh_bindings()
 
     @on(VirtualList.Moved)
-    def _follow_cursor(self) -> None:
+    @on(events.Resize)
+    def _show_again(self) -> None:
         self.show()
 
     @on(Input.Changed)
@@ -306,7 +310,7 @@ class WaysTab(WordTab):
         empty = empty if state.is_scored else state.waiting_text
         # Until the author picks a turn, the list stays at its top, where the flips come.
         prompts.fill(rows, empty, reset=not prompts.has_been_moved)
-        self._counts = way_counts(state, way) if way else line("turns")
+        self._counts = way_counts(state, way) if way else []
 
     @work(group="pinned turn", exclusive=True)
     async def _embed_pinned(self, state: State, turn: Turn) -> None:

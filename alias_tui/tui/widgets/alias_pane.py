@@ -46,7 +46,8 @@ class AliasPane(Vertical):
         self._turn_effects: TurnEffects | None = None
         # Marks go by the word's text and index, and outlast a toggle so that they do not flicker.
         self._marks: dict[tuple[int, str], Mark] = {}
-        self._is_landing = False
+        self._is_landing = False  # The cursor goes to the word to blame, once that is known.
+        self._has_landed = False
 
     @property
     def word(self) -> Word | None:
@@ -80,7 +81,7 @@ class AliasPane(Vertical):
         if is_other_alias:
             self._effects = {}
         if is_other_alias or is_other_turn:
-            self._turn_effects = None
+            self._turn_effects, self._has_landed = None, False
             self._work_out(project, way, turn, is_awaited=False)
 
         words = enumerate(edit.words if edit else ())
@@ -111,10 +112,10 @@ class AliasPane(Vertical):
             raise UserError("No word is marked here.")
         self._move_to(next((i for i in marked if (i - self.cursor) * step > 0), marked[0]))
 
-    def land(self, word: str | None = None, *, is_afresh: bool = False) -> None:
+    def land(self, word: str | None = None) -> None:
         """Put the cursor on a word, or else on the word that is most to blame for the turn.
 
-        From one of the words to blame it goes on to the next of them, unless it lands afresh.
+        If it has just landed on a word to blame, it goes on to the next of them.
         """
         indices = self.edit.indices_of(word) if self.edit and word else []
         if indices:
@@ -124,8 +125,9 @@ class AliasPane(Vertical):
             self._work_out(self._project, self.way, self._turn, is_awaited=True)
         elif self.blames:
             blamed = [blame.word_index for blame in self.blames]
-            rank = blamed.index(self.cursor) + 1 if self.cursor in blamed and not is_afresh else 0
-            self._move_to(blamed[rank % len(blamed)])
+            is_again = self._has_landed and self.cursor in blamed
+            self._move_to(blamed[(blamed.index(self.cursor) + 1) % len(blamed) if is_again else 0])
+            self._has_landed = True
 
     def leave_dropped_word(self, edit: AliasEdit) -> None:
         """Move the cursor on to a word that a rewrite of the alias has kept."""
@@ -140,7 +142,7 @@ class AliasPane(Vertical):
             self.post_message(self.Clicked(self, is_on_cursor))
 
     def _move_to(self, word_index: int) -> None:
-        self.cursor, self._is_landing = word_index, False
+        self.cursor, self._is_landing, self._has_landed = word_index, False, False
         self.post_message(self.Changed(self))
 
     @work(group="words", exclusive=True)
@@ -163,7 +165,7 @@ class AliasPane(Vertical):
                 lambda: _turn_effects(project, way, turn), holds_keys=is_awaited
             )
             if self._is_landing and self.blames:
-                self.cursor = self.blames[0].word_index
+                self.cursor, self._has_landed = self.blames[0].word_index, True
             self._is_landing = False
             self.post_message(self.Changed(self))
         while len(effects) < len(edit.words):

@@ -15,6 +15,7 @@ from alias_tui.tui.content import (
     WARN,
     Part,
     apart,
+    as_many_as_fit,
     bold,
     clickable,
     joined,
@@ -22,10 +23,17 @@ from alias_tui.tui.content import (
     line,
     lines,
 )
-from alias_tui.tui.figures import UNKNOWN, faults, gain_style, successes, verdict_badge
+from alias_tui.tui.figures import (
+    BY_PATTERN,
+    UNKNOWN,
+    gain_style,
+    shift_text,
+    tally_figures,
+    verdict_badge,
+)
 from alias_tui.tui.state import State
 
-_DOT = " · "
+_LEFT_OUT_IN_TURN = (BY_PATTERN, "bleed", "firing", "wanted")
 
 
 def engine_line(state: State, status: str, width: int) -> Content:
@@ -38,7 +46,7 @@ def engine_line(state: State, status: str, width: int) -> Content:
     engine = project.scorer.matcher.id + ("" if lane == "en" else f" {lane}")
     parts.append(clickable(line((engine, KEY)), "app.matcher"))
     parts.append(line(counted(len(state.workspace.ways), "way")))
-    return _as_many_as_fit(parts, width)
+    return as_many_as_fit(parts, width)
 
 
 def totals_line(state: State, status: str, width: int) -> Content:
@@ -48,10 +56,8 @@ def totals_line(state: State, status: str, width: int) -> Content:
         return line((status, WARN) if status else (f"totals {UNKNOWN}", DIM))
     before, after = outcome.totals if outcome else (scores.totals, scores.totals)
     lead = line(verdict_badge(outcome), " ") if outcome else line()
-    totals = line(lead, joined(_DOT, _totals(before, after, with_wholes=True)))
-    if totals.cell_length > width:
-        totals = line(lead, joined("  ", _totals(before, after, with_wholes=False)))
-    details = _as_many_as_fit(_details(state), width - totals.cell_length - 2)
+    totals = line(lead, _totals(before, after, width - lead.cell_length))
+    details = as_many_as_fit(_details(state), width - totals.cell_length - 2)
     return apart(clickable(totals, "app.account"), details, width)
 
 
@@ -109,20 +115,16 @@ def breadth_line(state: State, width: int) -> Content:
     return roomy if roomy.cell_length <= width else joined("  ", buckets)
 
 
-def _totals(before: Tally, after: Tally, *, with_wholes: bool) -> list[Content]:
-    def figure(name: str, counts: tuple[str, str], whole: int | None = None) -> Content:
-        if whole == 0:
-            return line(f"{name} n/a")
-        out_of = f" of {whole}" if whole and with_wholes else ""
-        return line(f"{name} ", (counts[0], bold(counts[1])), out_of)
-
-    parts = []
-    if before.has_reviews or after.has_reviews:
-        wanted = successes(before.wanted_firing, after.wanted_firing)
-        parts.append(figure("misfires", faults(before.all_misfires, after.all_misfires)))
-        parts.append(figure("wanted", wanted, after.wanted))
-    parts.append(figure("firing", successes(before.firing, after.firing), after.intents))
-    return [*parts, figure("bleed", faults(before.bleed, after.bleed))]
+def _totals(before: Tally, after: Tally, width: int) -> Content:
+    """Give the totals as fully as there is room for. A figure that has moved is never left out."""
+    figures = tally_figures(before, after)
+    text = joined(" · ", (figure.text(" of ") for figure in figures))
+    for left_out in _LEFT_OUT_IN_TURN:
+        figures = [figure for figure in figures if figure.has_moved or figure.name != left_out]
+        for separator, before_whole in ((" · ", " of "), ("  ", None)):
+            if text.cell_length > width:
+                text = joined(separator, (figure.text(before_whole) for figure in figures))
+    return text
 
 
 def _details(state: State) -> list[Content]:
@@ -143,13 +145,13 @@ def _details(state: State) -> list[Content]:
 
 def _cause(name: str, shift: Shift, offer: Content, width: int) -> Content:
     net = f"net {signed(shift.net)}", bold(gain_style(shift.net))
-    text = line((f"{name + ':':25}", LABEL), net, (f"  {shift}", DIM))
+    text = line((f"{name + ':':24} ", LABEL), net, "  ", shift_text(shift, False))
     room = width - offer.cell_length - 2 if offer else width
     return apart(text.truncate(room, ellipsis=True), offer, width)
 
 
 def _breadth(
-    before: Breadth, after: Breadth, usual: int | None, most: int | None
+    before: Breadth, after: Breadth, usual: float | None, most: float | None
 ) -> tuple[str, str]:
     means = moved(f"{round(before.mean, 1):g}", f"{round(after.mean, 1):g}")
     means += "▼" if after.mean < before.mean else "▲" if after.mean > before.mean else ""
@@ -158,9 +160,3 @@ def _breadth(
     if usual is not None and after.max > usual:
         return f"{means} !", WARN
     return means, gain_style(before.mean - after.mean)
-
-
-def _as_many_as_fit(parts: list[Content], width: int) -> Content:
-    while joined(_DOT, parts).cell_length > max(0, width):
-        parts = parts[:-1]
-    return joined(_DOT, parts)

@@ -74,8 +74,10 @@ class PromptList(VirtualList[Pairing]):
             return f"after a reply: {stage}" if is_lost else "after a reply"
         if is_lost and reading and reading.stage:
             return stage
-        if ruling and ruling.rule not in ("", "alias"):
-            return f"by {ruling.rule}"
+        if ruling and ruling.hit and ruling.keyword == "fires":
+            return f'{"+ " if ruling.fires else ""}{ruling.hit.key} "{ruling.hit.words}"'
+        if ruling and ruling.boosted_by:
+            return ruling.rule
         scores = self.state.scores or self.state.saved_scores
         if not (self.names_sources and scores and pair.turn in scores.probes.table.turn_index):
             return ""

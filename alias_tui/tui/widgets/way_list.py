@@ -28,7 +28,8 @@ _HEIGHT_FOR_TWO_LINES = 16
 
 class WayList(VirtualList[str | Problem]):
     HELP = (
-        "Each way has its misfires on reviewed turns, its bleed, and how many of its intents are "
+        "Each way has its misfires on reviewed turns, with any by its pattern after a +, its "
+        "bleed, and how many of its intents are "
         "firing: 2/6 means that 2 of 6 fire. ● is unsaved, and ! has a warning. The worst way is "
         "the one whose faults cost most net, and the order holds while you edit. The filter "
         "matches ids and words; id:text matches only ids, word:text one whole word, and "
@@ -148,7 +149,7 @@ class WayList(VirtualList[str | Problem]):
         edit, saved = project.draft.alias_edits.get(entry), project.saved.workspace.every_way
         is_unsaved = edit is not None or way != saved.get(entry)
         mark = ("●" if is_unsaved else "") + ("!" if entry in self._warned else ""), WARN
-        counts, words = self._counts(entry), f" {(edit or way).alias.vocabulary}"
+        counts, words = self._counts(entry, has_two_lines), f" {(edit or way).alias.vocabulary}"
         room = width - counts.cell_length
         name_width = room - len(mark[0])
         if has_two_lines and len(entry) > name_width:  # The id matters more than the words.
@@ -157,7 +158,7 @@ class WayList(VirtualList[str | Problem]):
         name = line(mark, (fitted_id(entry, name_width), "bold"), counts)
         return [name, line((fitted(words, width), DIM))][: 1 + has_two_lines]
 
-    def _counts(self, way: str) -> Content:
+    def _counts(self, way: str, has_room: bool) -> Content:
         state = self._state
         scores, new = state.scores or state.saved_scores, state.tally(way)
         old = state.saved_tally(way) or new
@@ -166,10 +167,13 @@ class WayList(VirtualList[str | Problem]):
         if way in scores.ineligible:
             return line((" never fires", DIM))
         new = new or old
-        misfires = _column(faults(old.all_misfires, new.all_misfires), 3, new.all_misfires, BAD)
-        lead = misfires if state.workspace.reviews else ("", "")
+        old = old if has_room else new
+        misfires, style = faults(old.misfires, new.misfires)
+        misfires += f"+{new.pattern_misfires}" if new.pattern_misfires else ""
+        lead = _column((misfires, style), 3, new.all_misfires, BAD)
+        lead = lead if state.workspace.reviews else ("", "")
         if way not in state.workspace.ways:
-            return line(lead, (f"{'no alias':>14} ", DIM))
+            return line(lead, (f"{'no alias':>13} ", DIM))
         firing, style = successes(old.firing, new.firing)
         share = f"{firing}/{new.intents}" if new.intents else "n/a"
         bleed = _column(faults(old.bleed, new.bleed), 5, new.bleed, BAD)

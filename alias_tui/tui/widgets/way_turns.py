@@ -6,13 +6,15 @@ import numpy as np
 from textual.content import Content
 
 from alias_tui.evaluation.evidence import Evidence
-from alias_tui.evaluation.flips import signed
+from alias_tui.evaluation.flips import Shift, signed
 from alias_tui.evaluation.intents import ENOUGH_INTENTS
 from alias_tui.evaluation.roles import Role, RoleTable
 from alias_tui.evaluation.scores import Scores
+from alias_tui.matching.grid import Bools
+from alias_tui.model.turn import Turn
 from alias_tui.text import counted
-from alias_tui.tui.content import joined, line
-from alias_tui.tui.figures import faults, successes
+from alias_tui.tui.content import line
+from alias_tui.tui.figures import tally_figures
 from alias_tui.tui.state import Pairing, State
 from alias_tui.tui.widgets.virtual_list import Heading
 
@@ -56,25 +58,17 @@ def way_rows(state: State, way: str) -> list[Row]:
     return rows
 
 
-def way_counts(state: State, way: str) -> Content:
+def way_counts(state: State, way: str) -> list[Content]:
     """Give a way's own figures, under the names that the header gives to the workspace's."""
     scores, new = state.scores, state.tally(way)
     if scores is None or new is None:
-        return line("turns")
-    old, parts = state.saved_tally(way) or new, []
-    if state.workspace.reviews:
-        parts.append(line("misfires ", faults(old.all_misfires, new.all_misfires)))
-        parts.append(_share("wanted", old.wanted_firing, new.wanted_firing, new.wanted))
-    untested = " (untested)" if new.intents < ENOUGH_INTENTS else ""
-    parts.append(line(_share("firing", old.firing, new.firing, new.intents), untested))
-    parts.append(line("bleed ", faults(old.bleed, new.bleed)))
+        return []
+    parts = [figure.text("/") for figure in tally_figures(state.saved_tally(way) or new, new)]
+    if way in scores.aliases and new.intents < ENOUGH_INTENTS:
+        parts.append(line("untested"))
     if new.intents and _has_after_reply(state, scores, way):
         parts.append(line(f"after a reply {state.project.firing_after_reply(way)}/{new.intents}"))
-    return joined(" · ", parts)
-
-
-def _share(name: str, before: int, after: int, whole: int) -> Content:
-    return line(f"{name} ", successes(before, after), f"/{whole}") if whole else line(f"{name} n/a")
+    return parts
 
 
 def _has_after_reply(state: State, scores: Scores, way: str) -> bool:
@@ -85,19 +79,42 @@ def _has_after_reply(state: State, scores: Scores, way: str) -> bool:
 def _flips(state: State, way: str) -> Iterator[tuple[str, Iterable[Pairing]]]:
     if state.outcome is None:
         return
-    changes = state.outcome.changes
-    shift = changes.shift(way)
-    title = f"with the draft, net {signed(shift.net)}" if shift else "with the draft"
-    if state.workspace.reviews and shift:
-        wanted = counted(shift.wanted_stop, "wanted one") if shift.wanted_stop else "no wanted one"
-        stopped = shift.misfires_stop + shift.wanted_stop
-        title += f": {counted(stopped, 'real fire stops', 'real fires stop')}, {wanted} among them"
-    # The turns that should fire come first, or many cured misfires would hide the loss of one.
-    own = sorted(changes.pairs(way), key=lambda p: (not p[2].should_fire, not p[2].is_reviewed))
-    yield title, (Pairing(turn, way) for turn, _, _ in own)
+    changes, scores = state.outcome.changes, state.outcome.after
+    firing = [(evidence.table, _fires(evidence, way)) for evidence in scores.evidence]
+
+    def rank(flip: tuple[Turn, str, Role]) -> tuple[bool, bool, bool]:
+        """Put harm first, or many cured misfires would hide the loss of one wanted fire."""
+        turn, _, role = flip
+        table, fires = firing[
+            0 if role.is_reviewed else 2 if role is Role.INTENT_AFTER_REPLY else 1
+        ]
+        is_firing = bool(turn in table.turn_index and fires[table.turn_index[turn]])
+        is_loss = role.should_fire and not is_firing
+        return not is_loss, is_firing == role.should_fire, not role.is_reviewed
+
+    own = sorted(changes.pairs(way), key=rank)
+    yield _flips_title(changes.shift(way)), (Pairing(turn, way) for turn, _, _ in own)
     if way in state.project.draft.alias_edits:
         rivals = changes.pairs(None, "rival")
         yield "on rivals, by competition", (Pairing(turn, rival) for turn, rival, _ in rivals)
+
+
+def _flips_title(shift: Shift) -> str:
+    """Say above all how many real fires stop, and whether a wanted one does."""
+    clauses = []
+    if shift.misfires_stop:
+        clauses.append(counted(shift.misfires_stop, "misfire stops", "misfires stop"))
+    if shift.misfires_start:
+        clauses.append(counted(shift.misfires_start, "misfire starts", "misfires start"))
+    if shift.wanted_stop:
+        clauses.append(counted(shift.wanted_stop, "wanted fire stops", "wanted fires stop"))
+    elif clauses:
+        clauses.append("no wanted fire stops")
+    return f"net {signed(shift.net)}: {', '.join(clauses) or shift}" if shift else "not counted"
+
+
+def _fires(evidence: Evidence[RoleTable], way: str) -> Bools:
+    return evidence.counted_fires(evidence.matches).of_way(evidence.table.way_index[way])
 
 
 def _steady(
@@ -108,7 +125,7 @@ def _steady(
     if not table.turns:
         return
     way_index = table.way_index[way]
-    fires, figures = evidence.counted_fires(matches).of_way(way_index), matches.figures(way)
+    fires, figures = _fires(evidence, way), matches.figures(way)
     for role, is_firing in kinds:
         indices = np.flatnonzero((table.roles[way_index] == role.value) & (fires == is_firing))
         for turn_index in indices[np.argsort(-figures[indices], kind="stable")].tolist():

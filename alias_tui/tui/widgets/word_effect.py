@@ -37,6 +37,7 @@ class Toggles(NamedTuple):
 
 
 def word_marks(edit: AliasEdit, effects: Mapping[int, Toggles]) -> dict[int, Mark]:
+    """Mark the few words that matter most. A word that is repeated is marked only once."""
     nets = {
         bare(edit.words[index].text): toggles.telling.net
         for index, toggles in effects.items()
@@ -47,8 +48,8 @@ def word_marks(edit: AliasEdit, effects: Mapping[int, Toggles]) -> dict[int, Mar
     ranked = sorted(nets, key=nets.__getitem__)
     marks = {word: ("▼", BAD) for word in ranked[:_MOST_MARKS] if nets[word] < 0}
     marks |= {word: ("▲", GOOD) for word in ranked[-_MOST_MARKS:] if nets[word] > 0}
-    words = (bare(word.text) for word in edit.words)
-    return {index: marks[word] for index, word in enumerate(words) if word in marks}
+    last_index = {bare(word.text): index for index, word in enumerate(edit.words) if word.is_on}
+    return {last_index[word]: mark for word, mark in marks.items()}
 
 
 def word_verdict(edit: AliasEdit, word_index: int, toggles: Toggles | None) -> Content:
@@ -63,7 +64,7 @@ def word_verdict(edit: AliasEdit, word_index: int, toggles: Toggles | None) -> C
         # An unlabelled turn on the screen may well flip, so this must not say that nothing does.
         return line(name, "moves no total")
     style = "" if effect.is_within_chance else gain_style(effect.net)
-    return line(name, (effect.summary, style), f" · worth {signed(effect.net)}")
+    return line(name, (effect.summary, style), f" ({signed(effect.net)})")
 
 
 def effect_lines(
