@@ -2,18 +2,20 @@
 
 import functools
 import json
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from alias_tui.authoring.effects import GroupBlame, blame_groups
 from alias_tui.authoring.secrets import secret_kinds
 from alias_tui.errors import UserError
 from alias_tui.evaluation.flips import Shift
 from alias_tui.evaluation.outcome import StartingPoint
 from alias_tui.evaluation.scores import Scores
-from alias_tui.evaluation.traffic.comparison import ReplayComparison
+from alias_tui.evaluation.traffic.comparison import ComparedGroup, ReplayComparison
 from alias_tui.evaluation.traffic.estimates import TrafficEstimate, estimate_traffic
-from alias_tui.evaluation.traffic.groups import FireGroup, group_fires
+from alias_tui.evaluation.traffic.groups import FireGroup, group_fires, missed_group
 from alias_tui.evaluation.traffic.replay import Progress, Replay, TrafficIndex
 from alias_tui.evaluation.traffic.review_queue import (
     ReviewCard,
@@ -24,7 +26,7 @@ from alias_tui.evaluation.traffic.review_queue import (
 )
 from alias_tui.model import limits
 from alias_tui.model.edits import SetReviews
-from alias_tui.model.review import LoggedTurn, Review, Traffic
+from alias_tui.model.review import Judgement, LoggedTurn, Review, Traffic
 from alias_tui.model.turn import Turn
 from alias_tui.project.change import Change
 from alias_tui.project.gating import GatingUseCases
@@ -114,11 +116,6 @@ class ReviewingUseCases(GatingUseCases):
         scores = scores or self.scores_without_evidence
         return Replay.of(scores, traffic, progress, keep_matches=keep_matches)
 
-    def latest_replay(self, progress: Progress | None = None) -> Replay | None:
-        """Replay the transcripts that were last replayed in this workspace, if any were."""
-        source = self.last_replayed()
-        return source and self.replay(self.read_traffic(source), progress, scores=self.scores)
-
     def replay_against(
         self, traffic: TrafficIndex, revision: str, progress: Progress | None = None
     ) -> tuple[Replay, Replay, list[str]]:
@@ -152,15 +149,11 @@ class ReviewingUseCases(GatingUseCases):
             saved, nearest.following(self.scores, progress), self.staged.renamed
         )
 
-    def follow_replay(self, replay: Replay, progress: Progress | None = None) -> Replay:
-        """Bring a replay up to this project's draft."""
-        return replay.following(self.scores, progress)
-
     def word_drop(
         self, replay: Replay, way: str, word_index: int, progress: Progress | None = None
     ) -> WordDrop:
         """Say what switching a word off in both fields would do, the refit included."""
-        now = self.follow_replay(replay, progress)
+        now = replay.following(self.scores, progress)
         without = self.scores.with_aliases(
             {way: self.edit_of(way).toggled_everywhere(word_index).alias}
         )
@@ -171,6 +164,26 @@ class ReviewingUseCases(GatingUseCases):
         """Group a way's fires in a replay by similarity, with a regex's fires apart."""
         return group_fires(self.scores, way, *replay.turns_firing(way))
 
+    def compared_groups(self, comparison: ReplayComparison, way: str) -> list[ComparedGroup]:
+        """Group a way's fires on the saved files, and say what the draft does to each group."""
+        return comparison.groups_of(way)
+
+    def wanted_misses(self, way: str) -> ComparedGroup | None:
+        """Give the reviewed turns that want a way and do not fire it, as a group with no fires."""
+        group = missed_group(self.scores, way)
+        return ComparedGroup(group, Counter(), is_new=True) if group else None
+
+    def group_blames(
+        self, way: str, groups: Sequence[ComparedGroup]
+    ) -> dict[ComparedGroup, list[GroupBlame]]:
+        """Name the words most to blame for each group that the drafted alias still fires on."""
+        semantic = [group for group in groups if group.firing and not group.group.hit]
+        if not semantic:
+            return {}
+        turns = [[turn for turn, _ in group.firing.most_common()] for group in semantic]
+        blames = blame_groups(self.scores, way, self.edit_of(way), turns)
+        return dict(zip(semantic, blames, strict=True))
+
     def traffic_estimate(self) -> TrafficEstimate:
         return estimate_traffic(self.scores)
 
@@ -178,12 +191,22 @@ class ReviewingUseCases(GatingUseCases):
         self, replay: Replay | None, count: int, passed_over: Collection[Turn] = ()
     ) -> list[ReviewCard]:
         """Give the turns that are most worth a review, with a random share among them."""
-        return next_cards(self.scores, replay and self.follow_replay(replay), count, passed_over)
+        current = replay.following(self.scores) if replay else None
+        return next_cards(self.scores, current, count, passed_over)
 
     def review_cards(self, turns: Sequence[LoggedTurn]) -> list[ReviewCard]:
         """Give a card for each of these turns, with what its review says so far, if it has one."""
         reviews = [self.workspace.review_of.get(row.turn) or blank_review(row) for row in turns]
         return cards_for(self.scores, reviews, ["chosen"] * len(reviews))
+
+    def refreshed_card(self, card: ReviewCard) -> ReviewCard:
+        """Give a card again, with what fires on its turn after the latest edits."""
+        return cards_for(self.scores, [card.review], [card.reason])[0]
+
+    def judge_fires(self, way: str, turns: Sequence[LoggedTurn], judgement: Judgement) -> Change:
+        """Judge one way on several turns. The other ways that fire on them stay as they were."""
+        cards = self.review_cards(turns)
+        return self.store_reviews([card.review.with_judgement(way, judgement) for card in cards])
 
     def store_reviews(self, reviews: Sequence[Review]) -> Change:
         """Store reviews in place of their turns' earlier ones, privately unless shared before."""

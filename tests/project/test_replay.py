@@ -81,7 +81,7 @@ def test_a_damaged_file_is_named_and_the_others_are_replayed(root, talks):
 
 def test_a_project_with_no_transcripts_is_told_where_they_were_sought(root):
     project = opened(root)
-    assert not project.has_transcripts and project.latest_replay() is None
+    assert not project.has_transcripts and project.last_replayed() is None
     with pytest.raises(UserError, match=r"no transcripts in .*claude/projects/"):
         project.read_traffic(TranscriptSource())
 
@@ -90,7 +90,10 @@ def test_the_last_replay_is_remembered_from_any_folder(root, talks, monkeypatch)
     monkeypatch.chdir(talks.parent)
     traffic_in(opened(root), "talks")
     monkeypatch.chdir(root)
-    assert opened(root).latest_replay().by_way[BRANCHING].fires == 4
+    project = opened(root)
+    assert (
+        project.replay(project.read_traffic(project.last_replayed())).by_way[BRANCHING].fires == 4
+    )
 
 
 def test_a_second_replay_embeds_nothing_and_a_grown_transcript_only_its_new_turns(root, talks):

@@ -1,10 +1,27 @@
 """Two replays of the same turns side by side, such as those of the saved files and of a draft."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from alias_tui.caching import cached_property
+from alias_tui.evaluation.traffic.groups import FireGroup, group_fires
 from alias_tui.evaluation.traffic.replay import Replay, TrafficFlip, WayTraffic
+from alias_tui.model.turn import Turn
+
+
+@dataclass(frozen=True, eq=False)
+class ComparedGroup:
+    """A group of one way's fires, with those of its turns that fire the way after a change."""
+
+    group: FireGroup
+    firing: Counter[Turn]
+    is_new: bool = False  # The change starts all of these fires.
+
+    @property
+    def fires(self) -> tuple[int, int]:
+        """The number of fires before the change, and after it."""
+        return 0 if self.is_new else self.group.fires, self.firing.total()
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,3 +49,44 @@ class ReplayComparison:
         if self.before is self.after:
             return []
         return self.after.flips_since(self.before, self.renamed)
+
+    @cached_property
+    def started(self) -> int:
+        return sum(flip.starts for flip in self.flips)
+
+    @property
+    def stopped(self) -> int:
+        return len(self.flips) - self.started
+
+    def fired_on(self, logged_index: int) -> tuple[list[str], list[str]]:
+        """List the ways that a logged turn fires by any rule, before and after, by later ids."""
+        before, after = (side.fired_on(logged_index)[1] for side in (self.before, self.after))
+        return [self.renamed.get(way, way) for way in before], after
+
+    def groups_of(self, way: str) -> list[ComparedGroup]:
+        """Group a way's fires. An edit leaves the groups as they were, and only adds new ones."""
+        earlier_id = self.by_way[way][0].id
+        was_semantic, was_by_regex = self.before.turns_firing(earlier_id)
+        semantic, by_regex = self.after.turns_firing(way)
+        earlier_groups = group_fires(self.before.scores, earlier_id, was_semantic, was_by_regex)
+        new_groups = group_fires(
+            self.after.scores,
+            way,
+            _without(semantic, was_semantic),
+            _without(by_regex, was_by_regex),
+        )
+        semantic_counts, regex_counts = Counter(semantic), Counter(by_regex)
+        return [
+            *(
+                ComparedGroup(
+                    group, group.counts & (regex_counts if group.hit else semantic_counts)
+                )
+                for group in earlier_groups
+            ),
+            *(ComparedGroup(group, group.counts, is_new=True) for group in new_groups),
+        ]
+
+
+def _without(turns: list[Turn], others: list[Turn]) -> list[Turn]:
+    excluded = set(others)
+    return [turn for turn in turns if turn not in excluded]

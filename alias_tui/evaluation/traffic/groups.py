@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from alias_tui.embedding.encoder import Floats
+from alias_tui.evaluation.roles import Role
 from alias_tui.evaluation.scores import Scores
 from alias_tui.evaluation.traffic.replay import match_in_blocks
 from alias_tui.matching.patterns import PatternHit, PatternSearch
@@ -15,7 +16,7 @@ from alias_tui.matching.shell import operative_texts
 from alias_tui.model.turn import Turn
 from alias_tui.text import shortened
 
-GroupKind = Literal["commands", "prompts", "pattern"]
+GroupKind = Literal["commands", "prompts", "pattern", "missed"]
 # Two clusters merge while their mean cosine distance is under these.
 _COMMAND_DISTANCE = 0.6
 _PROMPT_DISTANCE = 0.65
@@ -60,6 +61,16 @@ def group_fires(
         *_by_matched_text(scores, way, Counter(by_regex)),
     ]
     return sorted(groups, key=lambda group: (group.is_remainder, -group.fires))
+
+
+def missed_group(scores: Scores, way: str) -> FireGroup | None:
+    """Gather the reviewed turns that want a way and do not fire it, if there are any."""
+    table = scores.reviews.table
+    missed = (table.grid(Role.WANTED) - scores.reviews.matches.injected).of_way(
+        table.way_index[way]
+    )
+    counts = Counter(table.turns[turn_index] for turn_index in np.flatnonzero(missed).tolist())
+    return FireGroup("missed", "wanted, but does not fire", counts) if counts else None
 
 
 def command_names(command: str) -> list[str]:

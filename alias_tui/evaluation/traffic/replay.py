@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,6 +44,11 @@ class TrafficIndex:
         self.is_command = np.array([row.turn.is_command for row in self.logged], bool)
         lengths = [len(conversation.turns) for conversation in conversations]
         self.conversation_of = np.repeat(np.arange(len(conversations)), lengths)
+
+    @cached_property
+    def logged_of(self) -> dict[Turn, LoggedTurn]:
+        """The first occurrence of each distinct turn."""
+        return {row.turn: row for row in reversed(self.logged)}
 
     def newest(self, distinct_count: int) -> "TrafficIndex":
         """Give the newest traffic, back to where it would take more distinct turns than this."""
@@ -114,7 +119,7 @@ class Replay:
         *,
         keep_matches: bool = False,
         show_partial: Callable[["Replay"], None] | None = None,
-    ) -> Self:
+    ) -> "Replay":
         """Match all the turns, the newest first. Vectors are cached as they are made.
 
         While the encoder is at work, `show_partial` is given replays of ever more turns.
@@ -123,7 +128,7 @@ class Replay:
         blocks: list[Matches] = []
         grids: list[FireGrids] = []
 
-        def replay_of(covered: TrafficIndex) -> Self:
+        def replay_of(covered: TrafficIndex) -> "Replay":
             as_logged = _as_logged(grids, len(scores.corpus.ways), covered)
             return cls(covered, scores, as_logged, tuple(blocks))
 
@@ -149,7 +154,7 @@ class Replay:
         is_same_engine = own.corpus is scores.corpus and own.curve == scores.curve
         return is_same_engine and not changed_aliases(own.aliases, scores.aliases)
 
-    def following(self, scores: Scores, progress: Progress | None = None) -> Self:
+    def following(self, scores: Scores, progress: Progress | None = None) -> "Replay":
         """Replay the same turns under other scores. This is quick if only aliases were edited."""
         if self.is_true_of(scores):
             return self

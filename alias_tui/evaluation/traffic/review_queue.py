@@ -48,9 +48,7 @@ def next_cards(
     Reviews on which a way has started to fire come first, but take at most half of the queue while
     there are fresh turns. Turns in `passed_over` were skipped or are in hand, and are left out.
     """
-    unjudged = [
-        review for review in reviews_with_unjudged_fires(scores) if review.turn not in passed_over
-    ]
+    unjudged = list(itertools.islice(_unfinished_reviews(scores, passed_over), count))
     fresh: list[tuple[CardReason, Review]] = []
     if replay:
         room = count - len(unjudged[: -(-count // 2)])
@@ -107,16 +105,25 @@ def with_wrong_fires_noted(
     return noted
 
 
-def reviews_with_unjudged_fires(scores: Scores) -> list[Review]:
-    """List the reviews on whose turn a way fires that the author has not seen fire there."""
+def _unfinished_reviews(scores: Scores, passed_over: Collection[Turn]) -> Iterator[Review]:
+    """Give the reviews on whose turn a way fires that the author has not judged there.
+
+    A fire that has started since the review counts as a misfire, so it is always offered. One that
+    was left undecided counts neither way, so it is not offered on a near-repeat.
+    """
     matches, reviews = scores.reviews.matches, scores.workspace.reviews
     way_indices, turn_indices = (matches.fires | matches.keyword_fires).cells()
-    unjudged = {
-        turn_index
-        for way_index, turn_index in zip(way_indices.tolist(), turn_indices.tolist(), strict=True)
-        if reviews[turn_index].judgement_of(scores.corpus.ways[way_index]) is None
-    }
-    return [reviews[turn_index] for turn_index in sorted(unjudged)]
+    started, undecided = set[int](), set[int]()
+    for way_index, turn_index in zip(way_indices.tolist(), turn_indices.tolist(), strict=True):
+        way, review = scores.corpus.ways[way_index], reviews[turn_index]
+        if review.turn not in passed_over and review.judgement_of(way) is None:
+            (undecided if way in review.undecided else started).add(turn_index)
+    yield from (reviews[turn_index] for turn_index in sorted(started))
+    if undecided - started:
+        settled = (review.turn for index, review in enumerate(reviews) if index not in undecided)
+        seen = _SeenTurns(scores, [*settled, *passed_over][-_COMPARED_REVIEWS:])
+        unfinished = (reviews[turn_index] for turn_index in sorted(undecided - started))
+        yield from (review for review in unfinished if seen.add(review.turn))
 
 
 def _fresh_turns(

@@ -1,0 +1,131 @@
+"""The rows of the busiest ways and of their groups of fires, and what is said under a group."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from textual.content import Content
+
+from alias_tui.authoring.effects import GroupBlame
+from alias_tui.evaluation.tally import Tally
+from alias_tui.evaluation.traffic.comparison import ComparedGroup
+from alias_tui.evaluation.traffic.replay import WayTraffic
+from alias_tui.model.review import Judgement
+from alias_tui.project.reviewing import WordDrop
+from alias_tui.text import moved
+from alias_tui.tui.content import DIM, KEY, LABEL, WARN, Part, bold, fitted, fitted_id, joined, line
+from alias_tui.tui.figures import UNKNOWN, faults, shift_text, successes
+from alias_tui.tui.replay.rows import MARKS, count_cell, flips_text
+
+_LEAST_NAME_WIDTH = 22
+_WIDTH_FOR_WORDS = 90  # A group's row names its judgements in words where it is this wide.
+
+
+class WayRow(NamedTuple):
+    way: str
+    is_edited: bool
+    cells: list[tuple[str, str]]  # Each is a text and its style, under one of the headings.
+
+
+def way_cells(
+    traffic: tuple[WayTraffic, WayTraffic], tallies: tuple[Tally, Tally] | None
+) -> list[tuple[str, str]]:
+    """Give a way's figures in the order of `way_headings`. Without reviews there are no tallies."""
+    before, after = traffic
+    cells = [count_cell(before.fires, after.fires, 0)]
+    if tallies:
+        was, now = tallies
+        firing, style = successes(was.wanted_firing, now.wanted_firing)
+        cells.append(faults(was.all_misfires, now.all_misfires))
+        cells.append((f"{firing} of {now.wanted}", style) if now.wanted else ("n/a", DIM))
+    cells.append(count_cell(before.pattern_fires, after.pattern_fires, 0))
+    return [*cells, count_cell(before.conversations, after.conversations, 0)]
+
+
+def way_headings(has_reviews: bool) -> list[str]:
+    return ["fires", *(["wrong", "wanted"] if has_reviews else []), "regex", "conversations"]
+
+
+class WayTable:
+    """Lines the ways' figures up under their headings, and leaves out the last if room is short."""
+
+    def __init__(self, headings: Sequence[str], rows: Sequence[WayRow]) -> None:
+        self.heading = WayRow("way", False, [(heading, "") for heading in headings])
+        columns = zip(*(row.cells for row in (self.heading, *rows)), strict=True)
+        self._widths = [2 + max(len(text) for text, _ in column) for column in columns]
+
+    def draw(self, row: WayRow, width: int) -> Content:
+        widths = list(self._widths)
+        while len(widths) > 1 and width - sum(widths) < _LEAST_NAME_WIDTH:
+            widths.pop()
+        cells = zip(row.cells, widths, strict=False)
+        return line(
+            ("● " if row.is_edited else "  ", WARN),
+            fitted_id(row.way, width - sum(widths) - 2),
+            *((text.rjust(cell_width), style) for (text, style), cell_width in cells),
+        )
+
+
+@dataclass(frozen=True)
+class GroupRow:
+    compared: ComparedGroup
+    judgements: Counter[Judgement | None]  # These count the group's distinct turns.
+    blames: Sequence[GroupBlame] | None  # None means that they are not known yet.
+
+    @property
+    def key(self) -> tuple[str, bool]:
+        return self.compared.group.title, self.compared.is_new
+
+
+def draw_group(row: GroupRow, width: int, count_width: int) -> Content:
+    group = row.compared.group
+    is_missed = group.kind == "missed"
+    count = (str(group.fires).rjust(count_width), WARN)
+    if not is_missed:
+        count = count_cell(*row.compared.fires, count_width)
+    is_roomy = width >= _WIDTH_FOR_WORDS
+    notes: list[Part] = []
+    for judgement, (mark, style) in MARKS.items():
+        if judgement and row.judgements[judgement] and not is_missed:
+            number = row.judgements[judgement]
+            notes.append((f"{number} {judgement}" if is_roomy else f"{mark}{number}", style))
+    words = " ".join(blame.word for blame in (row.blames or ())[: 2 if is_roomy else 1])
+    right = line(" ", joined(" · " if is_roomy else " ", notes), "  ")
+    right = line(right, (fitted(words, 24 if is_roomy else 12), WARN))
+    title = fitted(group.title, width - count_width - 2 - right.cell_length)
+    is_faint = group.is_remainder or not (row.compared.firing or is_missed)
+    return line(count, "  ", (title, WARN if is_missed else DIM if is_faint else ""), right)
+
+
+def group_advice(row: GroupRow, drop: WordDrop | None, has_reviews: bool) -> list[Part]:
+    """Say what is to blame for a group's fires, and what switching the first word off would do."""
+    group = row.compared.group
+    if group.kind == "missed":
+        return [("Your reviews want the way on these turns. Press → and then f for an edit.", DIM)]
+    if not row.compared.firing:
+        return [("The draft stops all of these fires.", DIM)]
+    if group.hit:
+        return [(f"The way's {group.hit.key}: line fires these, so no word is to blame.", DIM)]
+    if not row.blames:
+        return [
+            line(("to blame  ", LABEL), (UNKNOWN if row.blames is None else "no one word", DIM))
+        ]
+    words = (
+        line((blame.word, bold(WARN)), (f" {blame.stopped_share:.0%}", DIM)) for blame in row.blames
+    )
+    lead = line(("without ", LABEL), (row.blames[0].word, bold(KEY)), "  ")
+    return [
+        line(("to blame  ", LABEL), joined("  ", words), ("  (the share that would stop)", DIM)),
+        line(lead, flips_text(drop.traffic) if drop else (UNKNOWN, DIM)),
+        line(" " * lead.cell_length, shift_text(drop.shift, has_reviews) if drop else ""),
+    ]
+
+
+def way_summary(traffic: tuple[WayTraffic, WayTraffic]) -> str:
+    def changed(field: str) -> str:
+        return moved(getattr(traffic[0], field), getattr(traffic[1], field), ",")
+
+    summary = f"{changed('command_fires')} on commands · {changed('prompt_fires')} on prompts"
+    has_regex_fires = any(side.pattern_fires for side in traffic)
+    return f"{summary} · {changed('pattern_fires')} by a regex" if has_regex_fires else summary
