@@ -124,9 +124,9 @@ def pairs_into(scores: Scores, target: str) -> list[BleedPair]:
         turns, *(column.tolist() for column in columns), strict=True
     ):
         crossing = Crossing(turn, figure, cosine, _ROLES[role])
-        for source in _sources(table, turn_index, target, crossing.role):
-            is_way = source in table.owners.get(turn_index, ())
-            crossings.setdefault((source, is_way), []).append(crossing)
+        source = _source(table, turn_index, target, crossing.role)
+        is_way = source in table.owners.get(turn_index, ())
+        crossings.setdefault((source, is_way), []).append(crossing)
     return [
         BleedPair(source, target, tuple(members), is_way)
         for (source, is_way), members in crossings.items()
@@ -162,10 +162,12 @@ def bleed_queue(scores: Scores, targets: Iterable[str] | None = None) -> list[Bl
     return sorted(queue, key=badness)
 
 
-def _sources(table: ProbeTable, turn_index: int, target: str, role: Role) -> list[str]:
-    owners = table.owners.get(turn_index, ())
-    sources = [way for way in owners if role.is_confirmed_bleed or not are_kin(way, target)]
-    return sources or [NEGATIVES_SOURCE if role is Role.NEGATIVE else table.listing(turn_index)]
+def _source(table: ProbeTable, turn_index: int, target: str, role: Role) -> str:
+    """Name the one source of a fire, although its turn may be an intent of several ways."""
+    for owner in table.owners.get(turn_index, ()):
+        if role.is_confirmed_bleed or not are_kin(owner, target):
+            return owner
+    return NEGATIVES_SOURCE if role is Role.NEGATIVE else table.listing(turn_index)
 
 
 def _has_outgrown(crossing: Crossing, acceptance: AcceptedPair) -> bool:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from alias_tui.caching import cached_property
 from alias_tui.matching.grid import Grid, Indices
+from alias_tui.model import limits
 from alias_tui.model.decision import NEGATIVES_SOURCE
 from alias_tui.model.panel import Weights
 from alias_tui.model.review import Review
@@ -109,10 +110,13 @@ class ProbeTable(RoleTable):
             for turn_index in bucket.tolist()
         }
         self._silent = {self.turn_index[turn] for turn in workspace.silent}
-        self.owners: dict[int, list[str]] = {}  # Each turn is an intent of these ways.
-        for (turn, way), probe in workspace.labels.items():
-            if probe.label:
-                self.owners.setdefault(self.turn_index[turn], []).append(way)
+        # Each turn is an intent of these ways. One that the turn was written for comes first, and
+        # one that a later label added comes last, so that adding a label moves no bleed pair.
+        self.owners: dict[int, list[str]] = {}
+        intents = [probe for probe in workspace.labels.values() if probe.label]
+        labelled_later = workspace.layout.evidence_target
+        for probe in sorted(intents, key=lambda probe: probe.path == labelled_later):
+            self.owners.setdefault(self.turn_index[probe.turn], []).append(probe.way)
         self.fitted = [probe for probe in workspace.probes if probe.is_fitted]
         self.fitted_labels = np.array([probe.label for probe in self.fitted], bool)
         self.fitted_rows_of: dict[str, list[int]] = {}  # These point into `fitted`.
@@ -140,8 +144,8 @@ class ProbeTable(RoleTable):
         roles[:, list(self.owners)] = Role.STRAY
         family = self._families()
         for turn_index, owners in self.owners.items():
-            kin_of_all = set.intersection(*(family[way] for way in owners))
-            roles[list(kin_of_all), turn_index] = unowned[turn_index]
+            kin = set.union(*(family[way] for way in owners))
+            roles[list(kin), turn_index] = unowned[turn_index]
         for probe in workspace.probes:
             for way in self.way_index.keys() & probe.must_not_outrank:
                 roles[self.way_index[way], self.turn_index[probe.turn]] = Role.OTHER
@@ -172,7 +176,12 @@ def bucket_source(bucket: str) -> str:
 
 
 def after_neutral_reply(turn: Turn) -> Turn:
-    return Turn(turn.text, NEUTRAL_REPLY)
+    return _after_neutral_reply(turn.text)
+
+
+@functools.lru_cache(maxsize=limits.PROMPTS)  # Each comparison asks for every intent's again.
+def _after_neutral_reply(text: str) -> Turn:
+    return Turn(text, NEUTRAL_REPLY)
 
 
 def review_table(reviews: Sequence[Review], way_index: Mapping[str, int]) -> RoleTable:

@@ -102,7 +102,7 @@ def counted_one_by_one(scores):
                 total.update(intents=1, firing=is_fired, first=bool(is_first))
             elif is_fired and (labels[way] or turn in quiet):
                 total.update(confirmed=1)
-            elif is_fired and not all(are_kin(way, owner) for owner in owners):
+            elif is_fired and owners and not any(are_kin(way, owner) for owner in owners):
                 total.update(strays=1)
     for column, review in enumerate(workspace.reviews):
         total.update(wanted=len(review.wanted))
