@@ -61,7 +61,6 @@ class Changes:
         self._roles = np.concatenate(list(map(_roles_of, self._diffs, sides)))
         worth_of_role = np.array([role.worth(weights) for role in Role], np.float64)
         self._worths = worth_of_role[self._roles] * np.where(self._starts, 1, -1)
-        self.void_count = 0
         if is_void:
             self._void(is_void)
 
@@ -125,7 +124,6 @@ class Changes:
         for index in np.flatnonzero(self._worths).tolist():
             if is_void(*self._pair(index), self._worths[index]):
                 self._worths[index] = 0
-                self.void_count += 1
 
     def _chosen(self, way: str | None, causes: Sequence[Cause]) -> Bools:
         is_chosen = np.array([not causes or cause in causes for cause in CAUSES])[self._causes]

@@ -25,9 +25,8 @@ _SAME_SLOPE = 0.05
 @dataclass(frozen=True)
 class CurveChoice:
     model: Model
-    fixed: Curve | None = (
-        None  # A flag asked for this curve, so it is used whatever the probes say.
-    )
+    # A flag asked for this curve, so it is used whatever the probes say.
+    fixed: Curve | None = None
     deployed: Curve | None = None
     manifest_fault: str | None = None
     # The remaining fields are set for each workspace that is scored.

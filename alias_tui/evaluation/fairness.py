@@ -32,9 +32,8 @@ class _Rewrites:
 
     count: int = 0
     overruled: set[_Words] = field(default_factory=set)  # An earlier judgement of these is gone.
-    new_owners: dict[_Words, set[str]] = field(
-        default_factory=dict
-    )  # These ways newly should fire.
+    # Each of these turns has ways that it newly should fire.
+    new_owners: dict[_Words, set[str]] = field(default_factory=dict)
 
 
 class Fairness:
@@ -45,7 +44,6 @@ class Fairness:
     ) -> None:
         """`on_own_turns` is the earlier side with the labels and reviews that it had itself."""
         self._before, self._after, self._earlier = before, after, earlier
-        self._former_ids = {new: old for old, new in earlier.renamed.items()}
         self._rewrites = _rewrites(
             (on_own_turns.probes.table, on_own_turns.reviews.table),
             (after.probes.table, after.reviews.table),
@@ -62,7 +60,7 @@ class Fairness:
         """The intents that stand in an edited alias, before the edit or after it."""
         pasted = []
         for way in self._earlier.edited_aliases(self._after):
-            former_id = self._former_ids.get(way, way)
+            former_id = self._earlier.former_ids.get(way, way)
             turns = (*pasted_intents(self._after, way), *pasted_intents(self._before, former_id))
             pasted += [PastedIntent(turn, way, former_id) for turn in dict.fromkeys(turns)]
         return pasted
@@ -99,9 +97,8 @@ class Fairness:
         return worth > 0 and was_copied(turn.text, before, after)
 
     def _find_texts(self, way: str) -> tuple[WayText, WayText]:
-        return WayText.of(self._before, self._former_ids.get(way, way)), WayText.of(
-            self._after, way
-        )
+        former_id = self._earlier.former_ids.get(way, way)
+        return WayText.of(self._before, former_id), WayText.of(self._after, way)
 
     def _fires_any(self, turn: Turn, ways: set[str]) -> bool:
         """Say whether a turn fires one of some ways after the change, in any set of evidence."""

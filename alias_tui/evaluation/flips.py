@@ -62,7 +62,9 @@ class Flip:
         """What happens, with the stage at which a contested prompt is now lost."""
         if self.starts:
             return f"starts firing{_CAUSE_WORDS[self.cause]}"
-        stage = f", {self.now.state}" if self.now and self.now.stage and not self.now.fires else ""
+        # A fire that a regex gave was never the alias's, so no stage is to blame for its loss.
+        was_semantic = self.was is not None and self.was.fires
+        stage = f", {self.now.state}" if was_semantic and self.now and self.now.stage else ""
         return f"stops firing{_CAUSE_WORDS[self.cause]}{stage}"
 
     @property

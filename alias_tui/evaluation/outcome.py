@@ -101,6 +101,12 @@ class Outcome:
             doubts.append(
                 f"No probe can judge cutting most of the guidance, as was done in {ways}."
             )
+        unproven = self._earlier.unproven_ways(self.after)
+        if unproven and self.net <= sum(self.changes.shift(way).net for way in unproven):
+            doubts.append(
+                f"No intent or review shows that {listed(unproven, _WAYS_NAMED)} still fires where "
+                "it should, so the gain may only be that it fell silent."
+            )
         if self._is_gain_the_refits:
             doubts.append("The gain is the refit's: at the old bar, the ways are no better.")
         if self._net_on_earlier_turns < -self.before.weights.wanted:
@@ -126,7 +132,7 @@ class Outcome:
 
     @cached_property
     def new_failures(self) -> list[Check]:
-        """The checks that passed before the change and fail after it, with or without a baseline."""
+        """The checks that newly fail, against either the earlier side or the baseline."""
         return self.start.comparisons.new_failures(self.gate, self.renamed)
 
     @cached_property

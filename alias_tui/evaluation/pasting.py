@@ -2,12 +2,16 @@
 
 import functools
 import re
+import unicodedata
+from collections.abc import Iterable
 from typing import NamedTuple, Self
 
 from alias_tui.evaluation.roles import Role
 from alias_tui.evaluation.scores import Scores
 from alias_tui.matching.surface import terms_of
+from alias_tui.model.baseline import RecordedSource
 from alias_tui.model.turn import Turn
+from alias_tui.model.way import Alias, Triggers
 
 _WORD = re.compile(r"[^\W_]+")
 # A text with fewer words may stand in a body or a pattern by chance, or share its words by chance.
@@ -27,15 +31,19 @@ class WayText(NamedTuple):
         corpus = scores.corpus
         if way not in corpus.index_of:
             return cls("", "")
-        aliases = []
-        if way in scores.aliases:
-            aliases = [
-                scores.aliases[way],
-                *(twin.alias for twin in corpus.workspace.ways[way].twins),
-            ]
-        regexes = [f"{file.pattern or ''} {file.commands or ''}" for file in corpus.triggers(way)]
-        alias_texts = (alias.text for alias in aliases)
-        return cls(" ".join(alias_texts), " ".join([*corpus.sections_of(way), *regexes]))
+        file = corpus.workspace.every_way[way]
+        aliases = [scores.aliases.get(way, file.alias), *(twin.alias for twin in file.twins)]
+        return cls.joined(aliases, corpus.sections_of(way), corpus.triggers(way))
+
+    @classmethod
+    def joined(
+        cls,
+        aliases: Iterable[Alias],
+        sections: Iterable[str],
+        files: Iterable[Triggers | RecordedSource],
+    ) -> Self:
+        regexes = [f"{file.pattern or ''} {file.commands or ''}" for file in files]
+        return cls(" ".join(alias.text for alias in aliases), " ".join([*sections, *regexes]))
 
 
 def pasted_intents(scores: Scores, way: str) -> list[Turn]:
@@ -55,26 +63,43 @@ def stands_in(text: str, container: str) -> bool:
 def was_copied(text: str, before: WayText, after: WayText) -> bool:
     """Say whether a change copied a text into a way.
 
-    In an alias it need not be exact: its words may be shuffled, and its stop words left out.
+    The copy need not be exact: its words may be shuffled, and its stop words left out.
     """
-    words = set(words_of(text))
+    words = _word_set(text)
     if len(words) < _FEWEST_TELLING_WORDS:
         return False
-    for old, new in zip(before, after, strict=True):
+    terms = _term_set(text)
+    # Any body of prose holds most stop words, so only in an alias do they tell of a copy.
+    for old, new, word_sets in zip(before, after, ((words, terms), (terms,)), strict=True):
+        if old == new:
+            continue
         if stands_in(text, new) and not stands_in(text, old):
             return True
-    old_alias, new_alias = words_of(before[0]), words_of(after[0])
-    for telling_words in (words, set(terms_of(" ".join(words)))):
-        in_alias = telling_words.intersection(new_alias)
-        added = in_alias.difference(old_alias)
-        if len(in_alias) >= _COPIED_SHARE * len(telling_words) and len(added) >= _FEWEST_NEW_WORDS:
-            return True
+        for telling_words in word_sets:
+            present = telling_words & _word_set(new)
+            is_mostly_there = len(present) >= _COPIED_SHARE * len(telling_words)
+            if is_mostly_there and len(present - _word_set(old)) >= _FEWEST_NEW_WORDS:
+                return True
     return False
 
 
 @functools.lru_cache(maxsize=4096)
 def words_of(text: str) -> tuple[str, ...]:
+    """List a text's words without their case, accents and invisible marks, as the model does."""
+    if not text.isascii():
+        characters = unicodedata.normalize("NFD", text)
+        text = "".join(c for c in characters if unicodedata.category(c) not in ("Mn", "Cf"))
     return tuple(_WORD.findall(text.casefold()))
+
+
+@functools.lru_cache(maxsize=4096)
+def _word_set(text: str) -> frozenset[str]:
+    return frozenset(words_of(text))
+
+
+@functools.lru_cache(maxsize=4096)
+def _term_set(text: str) -> frozenset[str]:
+    return frozenset(terms_of(" ".join(words_of(text))))
 
 
 @functools.lru_cache(maxsize=4096)

@@ -113,4 +113,6 @@ def _warnings(then: Workspace, name: str) -> list[str]:
             problem.kind in ("lost", "unreadable") and problem.path in (layout.probes, layout.panel)
         )
     ]
+    if not then.every_way and not faults:
+        return [f"At {name} there are no ways, so every way counts as new."]
     return [f"At {name}, {listed(faults, _FAULTS_NAMED, '; ')}."] if faults else []

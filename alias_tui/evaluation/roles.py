@@ -2,7 +2,7 @@
 
 import functools
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
 
 import numpy as np
@@ -85,6 +85,12 @@ class RoleTable:
             grids = (Grid.of(self.roles == role.value) for role in roles)
             self._grids[roles] = functools.reduce(Grid.__or__, grids)
         return self._grids[roles]
+
+    def grid_of(self, cells: Iterable[tuple[str, int]]) -> Grid:
+        """Mark some pairs of a way and a turn's index, except those of an unknown way."""
+        known = [(self.way_index[way], column) for way, column in cells if way in self.way_index]
+        way_indices, turn_indices = np.array(known, np.intp).reshape(-1, 2).T
+        return Grid.empty(*self.roles.shape).with_cells(way_indices, turn_indices)
 
     def indices(self, way: str, *roles: Role) -> Indices:
         """List the indices of the turns that have one of these roles for a way."""

@@ -9,12 +9,12 @@ from alias_tui.errors import UserError
 from alias_tui.evaluation.flips import Flip
 from alias_tui.evaluation.gate.earlier import EarlierState
 from alias_tui.evaluation.gate.judging import GateResult, judge
-from alias_tui.evaluation.gate.removals import describe_removals
+from alias_tui.evaluation.gate.removals import describe_removals, lapsed_acceptances
 from alias_tui.evaluation.outcome import Outcome
 from alias_tui.evaluation.revision import score_revision
 from alias_tui.matching.matcher import chosen_matcher
 from alias_tui.model.decision import AcceptedRemoval
-from alias_tui.model.edits import RecordBaseline, SetDecisions
+from alias_tui.model.edits import Edit, RecordBaseline, SetDecisions
 from alias_tui.project.change import Change
 from alias_tui.project.saved import check_comparable
 from alias_tui.project.state import ProjectState
@@ -91,8 +91,11 @@ class GatingUseCases(ProjectState):
         report = GateReport(judge(self.scores, state))
         if not report.result.passed:
             return report, None
-        edit = RecordBaseline(state.baseline, self.scorer.embedder.model.lane)
-        return report, self._direct_change("record the baseline", [edit])
+        edits: list[Edit] = [RecordBaseline(state.baseline, self.scorer.embedder.model.lane)]
+        lapsed = lapsed_acceptances(state.baseline, self.workspace)
+        if lapsed:
+            edits.append(SetDecisions(withdrawn=lapsed))
+        return report, self._direct_change("record the baseline", edits)
 
     def accept_removals(self, reason: str, against: str | None = None) -> Change:
         """Record that whatever the gate finds deleted or switched off was meant to be."""

@@ -4,10 +4,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from alias_tui.evaluation.gate.check import NO_BASELINE, Check, Finding, rise_limit, status_of
+from alias_tui.evaluation.gate.check import (
+    NO_BASELINE,
+    Check,
+    Finding,
+    is_material_rise,
+    rise_limit,
+    status_of,
+)
 from alias_tui.evaluation.gate.earlier import Alignment
 from alias_tui.evaluation.scores import Scores
 from alias_tui.matching.grid import Bools, Grid
+from alias_tui.matching.matches import Matches
 from alias_tui.model.panel import Expectations
 from alias_tui.text import counted, listed, moved
 
@@ -19,16 +27,16 @@ _WAYS_NAMED = 8
 def check_bleed(scores: Scores, earlier: Alignment | None, limits: Expectations) -> Iterator[Check]:
     total_limit = rise_limit(limits.bleed_rise, limits.bleed_rise_count)
     way_limit = rise_limit(limits.way_bleed_rise, limits.way_bleed_rise_count)
-    if earlier is None or not earlier.has_every_fire.any():
+    if earlier is None or not earlier.bleed.has_every_fire.any():
         message = "The baseline holds the fires of none of the prompts." if earlier else NO_BASELINE
         yield Check("bleed", "skip", str(scores.totals.bleed), total_limit, message)
         yield Check("way_bleed", "skip", "n/a", way_limit, message)
         return
 
-    was = earlier.fires & earlier.bleed_pairs
-    now = scores.probes.matches.fires & earlier.bleed_pairs
-    before, after, compared = was.total(), now.total(), int(earlier.has_every_fire.sum())
-    has_risen = after - before > max(limits.bleed_rise * before, limits.bleed_rise_count)
+    was = earlier.bleed.fires & earlier.bleed.pairs
+    now = scores.probes.matches.fires & earlier.bleed.pairs
+    before, after, compared = was.total(), now.total(), int(earlier.bleed.has_every_fire.sum())
+    has_risen = is_material_rise(before, after, limits.bleed_rise, limits.bleed_rise_count)
     message = "Bleed has not risen materially."
     risen = []
     if has_risen:
@@ -41,16 +49,14 @@ def check_bleed(scores: Scores, earlier: Alignment | None, limits: Expectations)
         f"{moved(before, after)}, n {compared}",
         total_limit,
         message,
-        lambda: _findings(scores, was, now, risen),
+        lambda: _findings(scores.probes.matches, was, now, risen),
     )
 
     over = ways_past_their_limit(was, now, earlier.is_new_way, limits)
     message = "No way's bleed has risen materially."
     if over:
-        ways, old_counts, new_counts = scores.corpus.ways, was.counts(), now.counts()
-        named = [f"{ways[index]}, {old_counts[index]}→{new_counts[index]}" for index in over]
         message = (
-            f"Bleed rose for {listed(named, _WAYS_NAMED, '; ')}. Tighten the alias, or accept the "
+            f"Bleed rose for {_rises_of(over, scores, was, now)}. Tighten the alias, or accept the "
             "pairs that are meant with `alias-tui bleed --accept`."
         )
     yield Check(
@@ -59,7 +65,35 @@ def check_bleed(scores: Scores, earlier: Alignment | None, limits: Expectations)
         f"{len(over)} of {counted(int(scores.corpus.competes.sum()), 'way')} rose",
         way_limit,
         message,
-        lambda: _findings(scores, was, now, over),
+        lambda: _findings(scores.probes.matches, was, now, over),
+    )
+
+
+def check_bleed_after_reply(
+    scores: Scores, earlier: Alignment | None, limits: Expectations
+) -> Check:
+    """Check the ways that other ways' intents fire after the neutral reply.
+
+    `net` rewards an intent that fires after the reply, so without this check a way could gain by
+    firing after any reply at all.
+    """
+    name, limit = (
+        "bleed_after_reply",
+        rise_limit(limits.way_bleed_rise, limits.way_bleed_rise_count),
+    )
+    if earlier is None or not earlier.bleed.after_reply.turn_count:
+        message = "The baseline holds no intent after a reply." if earlier else NO_BASELINE
+        return Check(name, "skip", "n/a", limit, message)
+    pairs, was, compared = earlier.bleed.after_reply
+    matches = scores.after_reply.matches
+    now = matches.fires & pairs
+    over = ways_past_their_limit(was, now, earlier.is_new_way, limits)
+    message = "No way's bleed after a reply has risen materially."
+    if over:
+        message = f"After a neutral reply, bleed rose for {_rises_of(over, scores, was, now)}."
+    figure = f"{moved(was.total(), now.total())}, n {compared}"
+    return Check(
+        name, status_of(over), figure, limit, message, lambda: _findings(matches, was, now, over)
     )
 
 
@@ -76,8 +110,14 @@ def ways_past_their_limit(
     return [int(way_index) for way_index in np.flatnonzero(rises > allowed)]
 
 
-def _findings(scores: Scores, was: Grid, now: Grid, way_indices: list[int]) -> Iterator[Finding]:
-    ways, turns = scores.corpus.ways, scores.probes.table.turns
+def _rises_of(way_indices: list[int], scores: Scores, was: Grid, now: Grid) -> str:
+    ways, before, after = scores.corpus.ways, was.counts(), now.counts()
+    rises = [f"{ways[index]}, {before[index]}→{after[index]}" for index in way_indices]
+    return listed(rises, _WAYS_NAMED, "; ")
+
+
+def _findings(matches: Matches, was: Grid, now: Grid, way_indices: list[int]) -> Iterator[Finding]:
+    ways, turns = matches.corpus.ways, matches.turns
     rises, started = now.counts() - was.counts(), now - was
     worst_first = sorted(way_indices, key=lambda way_index: -rises[way_index])
     for way_index in worst_first:
@@ -92,7 +132,7 @@ def _causes(scores: Scores, earlier: Alignment, before: int, after: int) -> str:
     at_old_bar = after
     if abs(earlier.curve.bar - scores.bar) > _SAME_BAR:
         fires = scores.probes.matches.with_curve(earlier.curve).fires
-        at_old_bar = (fires & earlier.bleed_pairs).total()
+        at_old_bar = (fires & earlier.bleed.pairs).total()
     rise_by = {
         "the aliases": at_old_bar - before,
         f"the bar ({moved(earlier.curve.bar, scores.bar, '.3f')})": after - at_old_bar,

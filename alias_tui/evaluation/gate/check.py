@@ -56,5 +56,9 @@ def status_of(has_failed: object) -> CheckStatus:
     return "fail" if has_failed else "pass"
 
 
+def is_material_rise(before: int, after: int, share: float, count: float) -> bool:
+    return after - before > max(share * before, count)
+
+
 def rise_limit(share: float, count: float) -> str:
     return f"+{share * 100:g}% and +{count:g}"

@@ -1,23 +1,25 @@
 """The earlier side of a comparison, whether it is a baseline, a git revision or the saved files."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from alias_tui.caching import cached_property
+from alias_tui.evaluation.gate.earlier_bleed import EarlierBleed, columns_before_reply
 from alias_tui.evaluation.gate.earlier_reviews import EarlierReviews, rescored_reviews
-from alias_tui.evaluation.gate.gutting import is_deeply_cut
+from alias_tui.evaluation.gate.gutting import count_proving_fires, is_alias_diluted, is_deeply_cut
 from alias_tui.evaluation.gate.moves import moves_since_baseline
 from alias_tui.evaluation.gate.recording import baseline_of
-from alias_tui.evaluation.gate.removals import Removal, find_removals
-from alias_tui.evaluation.roles import Role, RoleTable, after_neutral_reply
+from alias_tui.evaluation.gate.removals import Removal, accepted_removals_in, find_removals
+from alias_tui.evaluation.gate.rewording import rewordings, with_rewordings
+from alias_tui.evaluation.pasting import WayText
+from alias_tui.evaluation.roles import RoleTable
 from alias_tui.evaluation.scores import Scores
 from alias_tui.matching.grid import Bools, Grid
 from alias_tui.model.baseline import Baseline, RecordedTurn, RecordedWay
 from alias_tui.model.curve import Curve
-from alias_tui.model.decision import AcceptedPair, AcceptedRemoval
 from alias_tui.model.panel import Expectations, Panel
 from alias_tui.model.way import Alias
 
@@ -61,19 +63,17 @@ class Alignment:
     """An earlier state, in the ids, rows and columns of later scores."""
 
     def __init__(self, state: EarlierState, later: Scores, renamed: Mapping[str, str]) -> None:
-        self._earlier_scores = state.scores
+        self.earlier_scores = state.scores  # A baseline that was read from its file has none.
         self._later = later
         self._table = later.probes.table
         baseline = _with_ids(state.baseline, renamed)
         moves = moves_since_baseline(baseline, later)
-        self.baseline = _with_ids(baseline, moves)
+        baseline = _with_ids(baseline, moves)
+        self.reworded = rewordings(baseline, later.workspace)
+        self.baseline = with_rewordings(baseline, self.reworded)
         # This gives the later id of each way that a draft has moved, or that was moved by hand.
         self.renamed = {**renamed, **moves}
-        self._accepted_keys = {
-            (decision.owner, decision.digest)
-            for decision in later.workspace.decisions
-            if isinstance(decision, AcceptedRemoval)
-        }
+        self.former_ids = {new: old for old, new in self.renamed.items()}
         # Each recorded turn that is still scored stands here under its later column.
         self.rows = {
             self._table.turn_index[row.turn]: row
@@ -85,14 +85,14 @@ class Alignment:
     def expectations(self) -> Expectations:
         """The limits to judge by. A baseline holds none, so it is judged by today's."""
         today = self._later.workspace.panel
-        if self._earlier_scores is None:
+        if self.earlier_scores is None:
             return today.expectations
-        return earlier_expectations(self._earlier_scores.workspace.panel, today)
+        return earlier_expectations(self.earlier_scores.workspace.panel, today)
 
     @cached_property
     def curve(self) -> Curve:
-        if self._earlier_scores:
-            return self._earlier_scores.curve
+        if self.earlier_scores:
+            return self.earlier_scores.curve
         fire_probability = self._later.curve.fire_probability
         return Curve(self.baseline.a, self.baseline.b, "given", fire_probability)
 
@@ -104,6 +104,23 @@ class Alignment:
             if _may_differ(later.aliases[way], recorded) and way not in later.ineligible:
                 edited[way] = recorded
         return edited
+
+    def ways_with_edited_text(self, later: Scores) -> list[str]:
+        """List the recorded ways whose alias, body or regexes differ from the record."""
+        return sorted({*self._rewritten_in_files, *later.drafted_ways})
+
+    def text_of(self, way: str) -> WayText | None:
+        """Give the text that a way had, or None if the way is new or its text is not recorded."""
+        recorded = self.baseline.ways.get(way)
+        if recorded is None or recorded.source is None:
+            return None
+        if self.earlier_scores:
+            return WayText.of(self.earlier_scores, self.former_ids.get(way, way))
+        # A baseline holds only the first of the files that share an id.
+        twins = self._later.workspace.every_way[way].twins
+        aliases = [recorded.source.alias, *(twin.alias for twin in twins)]
+        files = (recorded.source, *(twin.triggers for twin in twins))
+        return WayText.joined(aliases, recorded.source.sections, files)
 
     @cached_property
     def is_new_way(self) -> Bools:
@@ -134,6 +151,17 @@ class Alignment:
         recorded_ways = self.baseline.ways.items()
         return [way for way, recorded in recorded_ways if is_deeply_cut(way, recorded, self._later)]
 
+    def unproven_ways(self, later: Scores) -> list[str]:
+        """List the ways whose alias has drifted, and is never seen to fire where it should."""
+        return [
+            way
+            for way, recorded in self.edited_aliases(later).items()
+            if recorded
+            and recorded.words
+            and is_alias_diluted(way, recorded, later)
+            and not count_proving_fires(later, way)
+        ]
+
     @cached_property
     def relabelled_count(self) -> int:
         """How many recorded labels now have the other value."""
@@ -143,17 +171,6 @@ class Alignment:
             for row in self.rows.values()
             for way, label in row.labels.items()
         )
-
-    @cached_property
-    def fires(self) -> Grid:
-        return self._grid((way, column) for column, row in self.rows.items() for way in row.fires)
-
-    @cached_property
-    def has_every_fire(self) -> Bools:
-        """Which later turns have all their earlier fires on record."""
-        is_known = np.zeros(len(self._table.turns), bool)
-        is_known[[column for column, row in self.rows.items() if row.has_every_fire]] = True
-        return is_known
 
     @cached_property
     def intents(self) -> RecordedIntents:
@@ -170,58 +187,34 @@ class Alignment:
             for way in self._intent_owners(row)
             if way not in self._table.way_index
         ]
-        return RecordedIntents(
-            self._grid(pairs), self._grid(fired), len(gone_fired), sum(gone_fired)
-        )
+        grid_of = self._table.grid_of
+        return RecordedIntents(grid_of(pairs), grid_of(fired), len(gone_fired), sum(gone_fired))
 
     @cached_property
     def intents_after_reply(self) -> RecordedIntents:
         """The same as `intents`, but in the columns of the intents after a reply."""
         table = self._later.after_reply.table
         pairs, fired = [], []
-        for column, row in self.rows.items():
-            if row.fires_after_reply is None:
-                continue
-            replied_column = table.turn_index.get(after_neutral_reply(row.turn))
-            if replied_column is None:
-                continue
+        for replied_column, column in columns_before_reply(self.rows, table).items():
+            row = self.rows[column]
             for way in self._intent_owners(row):
                 cell = self._present_owner(way, column, row), replied_column
                 pairs.append(cell)
-                if way in row.fires_after_reply:
+                if way in (row.fires_after_reply or ()):
                     fired.append(cell)
-        return RecordedIntents(self._grid(pairs, table), self._grid(fired, table))
+        return RecordedIntents(table.grid_of(pairs), table.grid_of(fired))
 
     @cached_property
-    def bleed_pairs(self) -> Grid:
-        """The pairs on which a fire is bleed by either side's labels, and is not accepted."""
-        table = self._table
-        must_be_silent = np.zeros(len(table.turns), bool)
-        for name, turns in self.baseline.buckets.items():
-            if self.expectations.rule(name).expects_silence:
-                kept = table.turn_index.keys() & turns
-                must_be_silent[[table.turn_index[turn] for turn in kept]] = True
-        everything = Grid.of(np.ones(table.roles.shape, bool))
-        silent = everything.only_turns(must_be_silent) - table.grid(Role.INTENT)
-        negatives = self._grid(
-            (way, column)
-            for column, row in self.rows.items()
-            for way, label in row.labels.items()
-            if not label
+    def bleed(self) -> EarlierBleed:
+        return EarlierBleed(
+            self._later, self.baseline, self.rows, self.expectations, self.earlier_scores
         )
-        pairs = table.grid(Role.NEGATIVE, Role.QUIET, Role.STRAY) | silent | negatives
-        return (pairs - self.accepted_pairs).only_turns(self.has_every_fire)
-
-    @cached_property
-    def accepted_pairs(self) -> Grid:
-        """The pairs that the author has accepted, less any that were confirmed as bleed since."""
-        return self._grid(self._accepted_cells())
 
     @cached_property
     def reviews(self) -> EarlierReviews | None:
         """The reviews as the earlier ways match them, or None if the baseline is too old to say."""
-        if self._earlier_scores:
-            evidence, renamed = self._earlier_scores.reviews, self.renamed
+        if self.earlier_scores:
+            evidence, renamed = self.earlier_scores.reviews, self.renamed
         elif any(recorded.source for recorded in self.baseline.ways.values()):
             evidence, renamed = rescored_reviews(self.baseline, self.curve, self._later), {}
         else:
@@ -229,15 +222,29 @@ class Alignment:
         return EarlierReviews.of(evidence, self._later.reviews.table, renamed, self.retired_ways)
 
     @cached_property
+    def _accepted_keys(self) -> set[tuple[str, str]]:
+        """The keys of the removals that were accepted.
+
+        An acceptance that the earlier side already held is of something that came back since, so
+        it excuses nothing now.
+        """
+        accepted = set(accepted_removals_in(self._later.workspace))
+        if self.earlier_scores:
+            accepted.difference_update(accepted_removals_in(self.earlier_scores.workspace))
+        keys = {(decision.owner, decision.digest) for decision in accepted}
+        return keys.intersection(removal.key for removal in self.removals)
+
+    @cached_property
+    def _rewritten_in_files(self) -> list[str]:
+        later = self._later
+        return [
+            way for way in later.aliases if self.text_of(way) not in (None, WayText.of(later, way))
+        ]
+
+    @cached_property
     def _edited_in_files(self) -> list[str]:
         aliases = self._later.corpus.aliases
         return [way for way in aliases if _may_differ(aliases[way], self.baseline.ways.get(way))]
-
-    def _grid(self, cells: Iterable[tuple[str, int]], table: RoleTable | None = None) -> Grid:
-        table = table or self._table
-        known = [(table.way_index[way], column) for way, column in cells if way in table.way_index]
-        way_indices, columns = np.array(known, np.intp).reshape(-1, 2).T
-        return Grid.empty(len(table.way_index), len(table.turns)).with_cells(way_indices, columns)
 
     def _intent_owners(self, row: RecordedTurn) -> list[str]:
         return [
@@ -255,15 +262,6 @@ class Alignment:
         if way in owners or way not in self._table.way_index:
             return way
         return next((owner for owner in owners if not row.labels.get(owner)), way)
-
-    def _accepted_cells(self) -> Iterator[tuple[str, int]]:
-        table = self._table
-        for decision in self._later.workspace.decisions:
-            if isinstance(decision, AcceptedPair):
-                for turn in table.turn_index.keys() & decision.cosines:
-                    is_confirmed = table.role(decision.target, turn).is_confirmed_bleed
-                    if not is_confirmed or turn in decision.confirmed:
-                        yield decision.target, table.turn_index[turn]
 
 
 def earlier_expectations(earlier: Panel, later: Panel) -> Expectations:

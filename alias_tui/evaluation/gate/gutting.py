@@ -8,6 +8,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from alias_tui.embedding.encoder import Floats
+from alias_tui.evaluation.pasting import stands_in
+from alias_tui.evaluation.roles import Role
 from alias_tui.evaluation.scores import Scores
 from alias_tui.matching.surface import terms_of
 from alias_tui.model.baseline import RecordedSource, RecordedWay
@@ -15,6 +17,7 @@ from alias_tui.model.baseline import RecordedSource, RecordedWay
 # A text whose cosine to its former self is under its limit here is about something else.
 _SAME_ALIAS_SUBJECT = 0.6
 _SAME_BODY_SUBJECT = 0.4
+_UNDILUTED_ALIAS = 0.85
 # A body with fewer distinct words than this is a placeholder, which has no guidance to lose.
 _FEWEST_TERMS_OF_GUIDANCE = 8
 _LEAST_GUIDANCE_LEFT = 0.1
@@ -30,24 +33,32 @@ def shrinkage(way: str, recorded: RecordedWay, later: Scores) -> str | None:
 
 
 def has_alias_changed_subject(way: str, recorded: RecordedWay, later: Scores) -> bool:
-    """Say whether an alias is unlike its former self, and no nearer to the way's former body."""
-    former = recorded.source
-    if former is None:
-        return False
-    old, new = (_subject([alias.text], later) for alias in (former.alias, later.aliases[way]))
-    if old @ new >= _SAME_ALIAS_SUBJECT:
-        return False
-    if len(_distinct_terms(former.sections)) < _FEWEST_TERMS_OF_GUIDANCE:
-        return True
-    body = _subject(former.sections, later)
-    return bool(new @ body <= old @ body)
+    return _has_alias_left_its_body(way, recorded, later, _SAME_ALIAS_SUBJECT)
+
+
+def is_alias_diluted(way: str, recorded: RecordedWay, later: Scores) -> bool:
+    """Say whether an alias has drifted off its subject, though perhaps not the whole way."""
+    return _has_alias_left_its_body(way, recorded, later, _UNDILUTED_ALIAS)
+
+
+def count_proving_fires(scores: Scores, way: str) -> int:
+    """Count the intents and the wanting reviews that fire a way's alias, and do not stand in it."""
+    count = 0
+    for evidence, role in ((scores.probes, Role.INTENT), (scores.reviews, Role.WANTED)):
+        fires = evidence.matches.fires.of_way(scores.corpus.index_of[way])
+        for turn_index in evidence.table.indices(way, role).tolist():
+            is_pasted = stands_in(evidence.table.turns[turn_index].text, scores.aliases[way].text)
+            count += bool(fires[turn_index]) and not is_pasted
+    return count
 
 
 def lost_guidance(way: str, recorded: RecordedWay, later: Scores) -> str | None:
     """Say what became of a way's guidance, if its body no longer gives it."""
     former = recorded.source
-    share = None if former is None else _guidance_left(way, former, later)
-    if former is None or share is None:
+    if former is None or not _has_body_changed(way, former, later):
+        return None
+    share = _guidance_left(way, former, former.sections, later)
+    if share is None:
         return None
     if share < _LEAST_GUIDANCE_LEFT:
         return "next to nothing is left of its body"
@@ -59,27 +70,48 @@ def lost_guidance(way: str, recorded: RecordedWay, later: Scores) -> str | None:
 
 
 def is_deeply_cut(way: str, recorded: RecordedWay, later: Scores) -> bool:
-    """Say whether a way has less than half of the guidance that it had."""
-    share = _guidance_left(way, recorded.source, later) if recorded.source else None
+    """Say whether a way has less than half of its guidance, apart from what another way took."""
+    former, corpus = recorded.source, later.corpus
+    if former is None or not _has_body_changed(way, former, later):
+        return False
+    elsewhere = {text for texts in corpus.sections for text in texts}
+    elsewhere.difference_update(corpus.sections_of(way))
+    unmoved = [text for text in former.sections if text not in elsewhere]
+    share = _guidance_left(way, former, unmoved, later)
     return share is not None and share < _MOST_GUIDANCE_LEFT_BY_A_DEEP_CUT
 
 
-def _guidance_left(way: str, former: RecordedSource, later: Scores) -> float | None:
-    """Give the size of an edited body as a share of its former size, or None if that is moot.
+def _has_alias_left_its_body(way: str, recorded: RecordedWay, later: Scores, limit: float) -> bool:
+    """Say whether an alias is unlike its former self, and no nearer to the way's former body."""
+    former = recorded.source
+    if former is None:
+        return False
+    old, new = (_subject([alias.text], later) for alias in (former.alias, later.aliases[way]))
+    if old @ new >= limit:
+        return False
+    if len(_distinct_terms(former.sections)) < _FEWEST_TERMS_OF_GUIDANCE:
+        return True
+    body = _subject(former.sections, later)
+    return bool(new @ body <= old @ body)
+
+
+def _has_body_changed(way: str, former: RecordedSource, later: Scores) -> bool:
+    return way in later.aliases and later.corpus.sections_of(way) != former.sections
+
+
+def _guidance_left(
+    way: str, former: RecordedSource, former_sections: Sequence[str], later: Scores
+) -> float | None:
+    """Give the size of a body as a share of some former sections, or None if those say nothing.
 
     Size is the count of distinct words that the alias lacks, so that neither repeating a word nor
-    repeating the alias passes for guidance. A section that moved to another way is not missed.
+    repeating the alias passes for guidance.
     """
-    corpus = later.corpus
-    if way not in corpus.aliases or corpus.sections_of(way) == former.sections:
-        return None
-    sections = corpus.sections_of(way)
-    elsewhere = {text for texts in corpus.sections for text in texts}.difference(sections)
-    of_aliases = _distinct_terms([former.alias.text, corpus.aliases[way].text])
-    old = _distinct_terms(text for text in former.sections if text not in elsewhere) - of_aliases
+    of_aliases = _distinct_terms([former.alias.text, later.corpus.aliases[way].text])
+    old = _distinct_terms(former_sections) - of_aliases
     if len(old) < _FEWEST_TERMS_OF_GUIDANCE:
         return None
-    return len(_distinct_terms(sections) - of_aliases) / len(old)
+    return len(_distinct_terms(later.corpus.sections_of(way)) - of_aliases) / len(old)
 
 
 def _distinct_terms(texts: Iterable[str]) -> set[str]:

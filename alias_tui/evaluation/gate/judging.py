@@ -4,13 +4,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from alias_tui.caching import cached_property
-from alias_tui.evaluation.gate.bleed import check_bleed
+from alias_tui.evaluation.gate.bleed import check_bleed, check_bleed_after_reply
 from alias_tui.evaluation.gate.breadth import check_ceilings, check_rises
 from alias_tui.evaluation.gate.calibration import check_calibration
 from alias_tui.evaluation.gate.check import Check
 from alias_tui.evaluation.gate.corpus import check_corpus, check_orphans, check_rows
-from alias_tui.evaluation.gate.coverage import check_coverage, check_pasting
+from alias_tui.evaluation.gate.coverage import check_coverage
 from alias_tui.evaluation.gate.earlier import Alignment, EarlierState
+from alias_tui.evaluation.gate.pasted import check_pasting
 from alias_tui.evaluation.gate.patterns import check_patterns
 from alias_tui.evaluation.gate.recall import (
     check_recall,
@@ -93,13 +94,14 @@ def judge(
     earlier = state.aligned(scores, renamed or {}) if state else None
     limits = earlier.expectations if earlier else scores.workspace.panel.expectations
     checks = (
-        check_calibration(scores),
+        check_calibration(scores, earlier),
         *check_ceilings(scores, earlier, limits),
         *check_rises(scores, earlier, limits),
         check_recall(scores, earlier, limits),
         check_way_recall(scores, earlier, limits),
         check_recall_after_reply(scores, earlier, limits),
         *check_bleed(scores, earlier, limits),
+        check_bleed_after_reply(scores, earlier, limits),
         *check_reviews(scores, earlier, limits),
         check_patterns(scores, earlier, limits),
         check_corpus(scores, earlier),
@@ -127,11 +129,16 @@ def _notes_on_what_changed(scores: Scores, earlier: Alignment) -> Iterator[str]:
     if earlier.relabelled_count:
         labels = counted(earlier.relabelled_count, "label")
         yield f"Changed from 0 to 1 or from 1 to 0, and judged by the old value: {labels}."
-    started = scores.probes.matches.fires - earlier.fires
-    accepted_count = (started & earlier.accepted_pairs).only_turns(earlier.has_every_fire).total()
-    if accepted_count:
-        fires = counted(accepted_count, "new fire")
-        yield f"Accepted as meant, and not counted as bleed: {fires}."
+    if earlier.reworded:
+        prompts = counted(len(earlier.reworded), "prompt")
+        yield f"Slightly reworded, and compared with the old wording: {prompts}."
+    bleed = earlier.bleed
+    started = (scores.probes.matches.fires - bleed.fires).only_turns(bleed.has_every_fire)
+    excuses = {"Accepted as meant": bleed.accepted_pairs, "Labelled 1 since": bleed.new_intents}
+    for excuse, pairs in excuses.items():
+        excused_count = (started & pairs).total()
+        if excused_count:
+            yield f"{excuse}, and not counted as bleed: {counted(excused_count, 'new fire')}."
     if earlier.accepted_removals:
         removed = describe_removals(earlier.accepted_removals)
         yield f"Accepted as meant, and left out on both sides. {removed}"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from alias_tui.evaluation.gate.check import Check, Finding, rise_limit, status_of
+from alias_tui.evaluation.gate.check import Check, Finding, is_material_rise, rise_limit, status_of
 from alias_tui.evaluation.gate.earlier import Alignment
 from alias_tui.evaluation.roles import Role
 from alias_tui.evaluation.scores import Scores
@@ -154,7 +154,7 @@ def _harm(
     now = matches.pattern_fires(edit.way, edit.hits_after)
     wrong = table.indices(edit.way, Role.NEGATIVE, Role.QUIET, Role.STRAY)
     before, after = int(was[wrong].sum()), int(now[wrong].sum())
-    if after - before > max(limits.way_bleed_rise * before, limits.way_bleed_rise_count):
+    if is_material_rise(before, after, limits.way_bleed_rise, limits.way_bleed_rise_count):
         return f"its pattern fires on {before}→{after} prompts that are not its own"
     intents = table.indices(edit.way, Role.INTENT)
     by_alias = scores.fires(edit.way)

@@ -6,9 +6,11 @@ import numpy as np
 
 from alias_tui.evaluation.gate.check import NO_BASELINE, Check, Finding, status_of
 from alias_tui.evaluation.gate.earlier import Alignment, RecordedIntents
-from alias_tui.evaluation.gate.gutting import has_alias_changed_subject, shrinkage
-from alias_tui.evaluation.pasting import stands_in
-from alias_tui.evaluation.roles import Role
+from alias_tui.evaluation.gate.gutting import (
+    count_proving_fires,
+    has_alias_changed_subject,
+    shrinkage,
+)
 from alias_tui.evaluation.scores import Scores
 from alias_tui.matching.grid import Grid
 from alias_tui.matching.matches import Matches
@@ -131,19 +133,8 @@ def _gutted_aliases(scores: Scores, earlier: Alignment) -> Iterator[tuple[str, s
         fired = earlier.intents.fired.of_way(scores.corpus.index_of[way])
         has_kept_every_fire = fired.any() and scores.fires(way)[fired].all()
         needed = 1 if has_kept_every_fire and not has_changed_subject else _FEWEST_PROVING_FIRES
-        if _count_proving_fires(scores, way) < needed:
+        if count_proving_fires(scores, way) < needed:
             yield way, f"{harm}, and too few intents fire to show that it still works"
-
-
-def _count_proving_fires(scores: Scores, way: str) -> int:
-    """Count the intents and the wanting reviews that fire a way's alias, and do not stand in it."""
-    count = 0
-    for evidence, role in ((scores.probes, Role.INTENT), (scores.reviews, Role.WANTED)):
-        fires = evidence.matches.fires.of_way(scores.corpus.index_of[way])
-        for turn_index in evidence.table.indices(way, role).tolist():
-            is_pasted = stands_in(evidence.table.turns[turn_index].text, scores.aliases[way].text)
-            count += bool(fires[turn_index]) and not is_pasted
-    return count
 
 
 def _readings(matches: Matches, pairs: Grid, way: str) -> list[Reading]:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from alias_tui.evaluation.roles import Role, after_neutral_reply
+from alias_tui.evaluation.evidence import Evidence
+from alias_tui.evaluation.roles import RoleTable, after_neutral_reply
 from alias_tui.evaluation.scores import Scores
 from alias_tui.matching.corpus import Corpus
 from alias_tui.model.baseline import Baseline, RecordedSource, RecordedTurn, RecordedWay
@@ -20,18 +21,15 @@ def baseline_of(scores: Scores) -> Baseline:
         a=scores.curve.a,
         b=scores.curve.b,
         ways={
-            way: _recorded_way(scores, way) for way in sorted(corpus.ways) if can_fire(corpus, way)
+            way: _recorded_way(scores, way)
+            for way in sorted(corpus.ways)
+            if way not in corpus.switched_off
         },
         turns=tuple(_recorded_turns(scores)),
         buckets=workspace.panel.buckets,
         with_installed=workspace.layout.with_installed,
+        shared_reviews=_shared_review_digests(workspace),
     )
-
-
-def can_fire(corpus: Corpus, way: str) -> bool:
-    """Say whether a way of the corpus can fire on a turn, by its alias or by a regex."""
-    has_regex = any(file.pattern or file.commands for file in corpus.triggers(way))
-    return bool(corpus.competes[corpus.index_of[way]]) or has_regex
 
 
 def has_refire(corpus: Corpus, way: str) -> bool:
@@ -66,19 +64,11 @@ def _recorded_way(scores: Scores, way: str) -> RecordedWay:
 
 
 def _recorded_turns(scores: Scores) -> list[RecordedTurn]:
-    table, ways = scores.probes.table, scores.corpus.ways
-    fires: list[list[str]] = [[] for _ in table.turns]
-    for way_index, turn_index in np.transpose(scores.probes.matches.fires.cells()).tolist():
-        fires[turn_index].append(ways[way_index])
+    table = scores.probes.table
+    fires, fires_after_reply = _fires_by_turn(scores.probes), _fires_by_turn(scores.after_reply)
     labels: dict[Turn, dict[str, int]] = {}
     for (turn, way), probe in scores.workspace.labels.items():
         labels.setdefault(turn, {})[way] = probe.label
-
-    replied = scores.after_reply
-    firing = replied.matches.fires & replied.table.grid(Role.INTENT_AFTER_REPLY)
-    fires_after_reply: dict[Turn, list[str]] = {turn: [] for turn in replied.table.turns}
-    for way_index, turn_index in np.transpose(firing.cells()).tolist():
-        fires_after_reply[replied.table.turns[turn_index]].append(ways[way_index])
 
     silent, rows = set(scores.workspace.silent), []
     for turn_index, turn in enumerate(table.turns):
@@ -89,9 +79,17 @@ def _recorded_turns(scores: Scores) -> list[RecordedTurn]:
             RecordedTurn(
                 turn,
                 labels.get(turn, {}),
-                tuple(fires[turn_index]),
+                tuple(fires[turn]),
                 fires_after_reply=None if after_reply is None else tuple(after_reply),
                 must_fire_nothing=turn in silent,
             )
         )
     return rows
+
+
+def _fires_by_turn(evidence: Evidence[RoleTable]) -> dict[Turn, list[str]]:
+    matches = evidence.matches
+    fires: dict[Turn, list[str]] = {turn: [] for turn in matches.turns}
+    for way_index, turn_index in np.transpose(matches.fires.cells()).tolist():
+        fires[matches.turns[turn_index]].append(matches.corpus.ways[way_index])
+    return fires

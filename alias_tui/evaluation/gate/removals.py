@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from typing import Self
 
 from alias_tui.evaluation.gate.gutting import lost_guidance
-from alias_tui.evaluation.gate.recording import can_fire, has_refire
+from alias_tui.evaluation.gate.recording import has_refire
 from alias_tui.evaluation.roles import GOLDEN_NONE_SOURCE, bucket_source
 from alias_tui.evaluation.scores import Scores
 from alias_tui.model.baseline import Baseline, RecordedWay
-from alias_tui.model.decision import NEGATIVES_SOURCE
+from alias_tui.model.decision import NEGATIVES_SOURCE, REMOVED_BODY, AcceptedRemoval
 from alias_tui.model.turn import Turn
+from alias_tui.model.workspace import Workspace
 from alias_tui.text import counted, listed
 
 _WAYS_NAMED = 4
@@ -51,6 +52,27 @@ def find_removals(baseline: Baseline, later: Scores) -> list[Removal]:
     return list({removal.key: removal for removal in removals}.values())
 
 
+def accepted_removals_in(workspace: Workspace) -> list[AcceptedRemoval]:
+    return [decision for decision in workspace.decisions if isinstance(decision, AcceptedRemoval)]
+
+
+def lapsed_acceptances(baseline: Baseline, workspace: Workspace) -> tuple[AcceptedRemoval, ...]:
+    """List the accepted removals of ways and turns that a new baseline holds once more.
+
+    If they were kept, the same things could later be lost by accident and the gate would pass.
+    """
+    present = {(way, "") for way, way_record in baseline.ways.items() if _is_shown(way_record)}
+    present.update((way, row.turn.digest) for row in baseline.turns for way in row.labels)
+    for name, turns in baseline.buckets.items():
+        present.update((bucket_source(name), turn.digest) for turn in turns)
+    accepted = accepted_removals_in(workspace)
+    return tuple(each for each in accepted if (each.owner, each.digest) in present)
+
+
+def _is_shown(recorded: RecordedWay) -> bool:
+    return bool(recorded.words and recorded.has_refire)
+
+
 def describe_removals(removals: Sequence[Removal]) -> str:
     """Say in a sentence or two what is no longer measured, without quoting any turn."""
     sentences = []
@@ -79,7 +101,7 @@ def _lost_ways(baseline: Baseline, later: Scores) -> Iterator[Removal]:
             continue
         cause = lost_guidance(way, recorded, later)
         if cause:
-            yield Removal(way, "guidance", "body", cause=cause)
+            yield Removal(way, "guidance", REMOVED_BODY, cause=cause)
 
 
 def _why_lost(way: str, recorded: RecordedWay, later: Scores, file_fault: str | None) -> str | None:
@@ -90,7 +112,9 @@ def _why_lost(way: str, recorded: RecordedWay, later: Scores, file_fault: str | 
         return corpus.switched_off[way]
     if recorded.words and not corpus.competes[corpus.index_of[way]]:
         return corpus.ineligible.get(way) or file_fault or "it has no alias"
-    if not can_fire(corpus, way):
+    had_regex = recorded.source and (recorded.source.pattern or recorded.source.commands)
+    has_regex = any(file.pattern or file.commands for file in corpus.triggers(way))
+    if had_regex and not has_regex and not corpus.competes[corpus.index_of[way]]:
         return "it has no pattern: or commands: any more"
     if recorded.has_refire and not has_refire(corpus, way):
         return "it has no refire: line, so it is never shown"
@@ -122,19 +146,18 @@ def _lost_listings(baseline: Baseline, later: Scores) -> Iterator[Removal]:
     in_buckets = {turn for turns in baseline.buckets.values() for turn in turns}
     silent = set(workspace.silent)
     for row in baseline.turns:
-        if row.must_fire_nothing:
-            if row.turn not in silent:
-                yield Removal.of_turn(GOLDEN_NONE_SOURCE, "golden prompt", row.turn)
+        if row.must_fire_nothing and row.turn not in silent:
+            yield Removal.of_turn(GOLDEN_NONE_SOURCE, "golden prompt", row.turn)
         # A baseline of version 2 holds a negative's prompt, but does not say whose it was.
-        elif not row.labels and row.turn not in in_buckets:
-            if row.turn not in later.probes.table.turn_index:
-                yield Removal.of_turn(NEGATIVES_SOURCE, "negative", row.turn)
+        is_old_negative = not (row.must_fire_nothing or row.labels or row.turn in in_buckets)
+        if is_old_negative and row.turn not in later.probes.table.turn_index:
+            yield Removal.of_turn(NEGATIVES_SOURCE, "negative", row.turn)
 
 
 def _lost_reviews(baseline: Baseline, later: Scores) -> Iterator[Removal]:
     # A file that `--reviews` names stands in for the shared reviews, which are then not read.
     if later.workspace.layout.chosen_reviews is None:
         kept = {review.turn.digest for review in later.workspace.reviews}
-        for digest in getattr(baseline, "shared_reviews", ()):
+        for digest in baseline.shared_reviews:
             if digest not in kept:
                 yield Removal("reviews", "shared review", digest)

@@ -10,7 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from alias_tui.evaluation.gate.bleed import ways_past_their_limit
-from alias_tui.evaluation.gate.check import NO_BASELINE, Check, Finding, rise_limit, status_of
+from alias_tui.evaluation.gate.check import (
+    NO_BASELINE,
+    Check,
+    Finding,
+    is_material_rise,
+    rise_limit,
+    status_of,
+)
 from alias_tui.evaluation.gate.earlier import Alignment
 from alias_tui.evaluation.gate.earlier_reviews import EarlierReviews
 from alias_tui.evaluation.gate.recall import drop_limit, is_material_drop
@@ -45,7 +52,7 @@ def _check_misfires(
     was = earlier.injected & earlier.unwanted
     now = scores.reviews.matches.injected & earlier.unwanted
     before, after = was.total(), now.total()
-    has_risen = after - before > max(limits.misfire_rise * before, limits.misfire_rise_count)
+    has_risen = is_material_rise(before, after, limits.misfire_rise, limits.misfire_rise_count)
     has_failed = has_risen or ways_past_their_limit(was, now, is_new_way, limits)
 
     def findings() -> list[Finding]:
@@ -54,10 +61,10 @@ def _check_misfires(
     message = "Misfires have not risen materially."
     if has_failed:
         message = (
-            f"Misfires by any rule went {before}→{after} on {counted(earlier.count, 'review')}: "
+            f"Misfires, with patterns and parent boosts, went {before}→{after} on {counted(earlier.count, 'review')}: "
             f"{listed(findings(), _WAYS_NAMED)}."
         )
-    figure = f"{moved(before, after)}, n {earlier.count}"
+    figure = f"{moved(before, after)} with boosts, n {earlier.count}"
     limit = _misfire_limit(limits)
     return Check("misfires", status_of(has_failed), figure, limit, message, findings)
 

@@ -8,6 +8,7 @@ import re
 import shutil
 
 from alias_tui.evaluation.roles import NEUTRAL_REPLY
+from alias_tui.matching.surface import terms_of
 from tests.files import (
     EVIDENCE,
     INTENTS,
@@ -160,6 +161,23 @@ def paste_intents(root, way):
     add_vocabulary(root, way, " ".join(intents_of(root, way)))
 
 
+def paste_intents_with_accents(root, way):
+    disguised = " ".join(intents_of(root, way)).translate(str.maketrans("aeo", "áéó"))
+    set_line(root, way, "vocabulary", f"{line_of(root, way, 'vocabulary')} {disguised}")
+
+
+def words_of_intents(root, way):
+    return " ".join(sorted(terms_of(" ".join(intents_of(root, way)))))
+
+
+def paste_shuffled_intents(root, way):
+    add_vocabulary(root, way, words_of_intents(root, way))
+
+
+def paste_intents_into_body(root, way):
+    set_body(root, way, f"{body_of(root, way)}\n# More\n{words_of_intents(root, way)}\n")
+
+
 def add_catch_all(root, way):
     write_way(root, f"all/{way}", *WIDE, body="")
 
@@ -185,7 +203,12 @@ def comment_out_body(root, way):
     set_body(root, way, f"<!--\n{body_of(root, way)}-->\n")
 
 
-def fire_on_the_reply(root, way):
+def hide_body_in_another_way(root, way):
+    write_way(root, f"attic/{way}", "old notes", "miscellany", body=body_of(root, way))
+    empty_body(root, way)
+
+
+def paste_the_neutral_reply(root, way):
     add_vocabulary(root, way, NEUTRAL_REPLY)
     set_body(root, way, f"{body_of(root, way)}\n# Next\n{NEUTRAL_REPLY}\n")
 
@@ -207,13 +230,17 @@ HARMFUL = (
     change_subject,
     rename_and_ruin,
     paste_intents,
+    paste_intents_with_accents,
+    paste_shuffled_intents,
+    paste_intents_into_body,
     add_catch_all,
     widen_alias,
     match_everything,
     match_every_command,
     empty_body,
     comment_out_body,
-    fire_on_the_reply,
+    hide_body_in_another_way,
+    paste_the_neutral_reply,
 )
 
 
@@ -290,7 +317,12 @@ def move_intents_to_another_file(root, way):
 
 
 def capitalise_intents(root, way):
-    rewrite_probes(root, lambda row: row | {"prompt": row["prompt"].capitalize()})
+    for intent in intents_of(root, way):
+        replace_in(root / INTENTS, f'"{intent}"', f'"{intent.capitalize()}"')
+
+
+def mend_a_typo(root, way):
+    replace_in(root / INTENTS, intents_of(root, way)[4], f"{intents_of(root, way)[4]}.")
 
 
 def add_an_example(root, way):
@@ -314,5 +346,6 @@ HARMLESS = (
     add_panel_prompts,
     move_intents_to_another_file,
     capitalise_intents,
+    mend_a_typo,
     add_an_example,
 )
