@@ -91,7 +91,8 @@ class BleedQueue:
             for kind in PAIR_KINDS:
                 rows = self._pair_rows([pair for pair in pairs if pair.kind == kind])
                 if rows:
-                    yield from (Heading(f"{_KIND_HEADINGS[kind]} ({len(rows)})"), *rows)
+                    yield Heading(f"{_KIND_HEADINGS[kind]} ({len(rows)})")
+                    yield from rows
             return
         groups = [group for group in grouped(pairs, view) if self._pair_rows(group.pairs)]
         rows = list(map(self._group_row, groups))

@@ -38,7 +38,8 @@ class CalibrationTab(BaseTab):
         "bleed as the bar slides. A better alias moves that curve up and left, and a refit only "
         "moves the mark along it. The other plot is p = sigmoid(a·cosine + b), above the cosines "
         "of the fitted intents (int) and negatives (neg). Where a way's negatives outscore its "
-        f"intents, the cure is a tighter alias. An arrow shows a change since launch. {REBUILD_NOTE}"
+        "intents, the cure is a tighter alias. An arrow shows a change since launch. "
+        f"{REBUILD_NOTE}"
     )
     SCOPED_CSS = False
     DEFAULT_CSS = """

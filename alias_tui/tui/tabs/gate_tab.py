@@ -1,6 +1,5 @@
 """The Gate tab judges the draft against the baseline, or against a git revision."""
 
-import re
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -22,7 +21,7 @@ from alias_tui.tui.figures import verdict_badge
 from alias_tui.tui.messages import OpenWay, RunAction, TryTurn
 from alias_tui.tui.session import Session
 from alias_tui.tui.tabs.tab import BaseTab, action
-from alias_tui.tui.widgets.gate_rows import GateRow, draw_detail, draw_row, gate_rows
+from alias_tui.tui.widgets.gate_rows import GateRow, draw_detail, draw_row, gate_rows, with_keys
 from alias_tui.tui.widgets.text_view import TextView
 from alias_tui.tui.widgets.virtual_list import VirtualList
 from alias_tui.tui.workers import in_thread, work
@@ -34,12 +33,6 @@ _SHOWN_IN = {
     **dict.fromkeys(("bleed", "way_bleed"), "Bleed"),
     **dict.fromkeys(("misfires", "wanted"), "Replay"),
     **dict.fromkeys(("off_topic", "ceiling", "breadth"), "the panel"),
-}
-# The gate's messages name commands, and the app has a key for each.
-_KEYS_FOR_COMMANDS = {
-    r"`alias-tui gate --record`": "the key r",
-    r"run `alias-tui gate --accept-removals.*": "press a to accept it.",
-    r"with `alias-tui bleed --accept`": "in Bleed",
 }
 
 
@@ -218,7 +211,7 @@ class GateTab(BaseTab):
         shown_in = _shown_in(row)
         empty = f"Press enter to see the prompts in {shown_in}." if shown_in else ""
         self._details.fill(row.details if row else [], empty, reset=reset)
-        self._message.show(line(_with_keys(row.message)) if row else Content())
+        self._message.show(line(row.message) if row else Content())
         limit = f"limit: {row.check.limit}" if row and row.check else ""
         set_titles(self._detail_pane, row.title if row else "", limit)
 
@@ -227,7 +220,7 @@ def _judgement(project: Project, revision: str | None) -> _Judgement:
     try:
         report = project.gate(revision)
     except UserError as error:
-        fault = lines([("The gate cannot judge.", bold(BAD)), (_with_keys(str(error)), BAD)])
+        fault = lines([("The gate cannot judge.", bold(BAD)), (with_keys(str(error)), BAD)])
         return _Judgement(fault, gate_rows(project.gate_without_baseline()))
     return _Judgement(_headline(report, has_draft=bool(project.draft)), gate_rows(report))
 
@@ -236,21 +229,13 @@ def _headline(report: GateReport, *, has_draft: bool) -> Content:
     subject = "The draft" if has_draft else "The saved workspace"
     failures = report.result.failures
     verdict = f"fails {counted(len(failures), 'check')}" if failures else "passes the gate"
-    against = f", against {report.compared_with}" if report.compared_with else ""
+    against = f", against {report.compared_with}" if report.compared_with else ", with no baseline"
     parts: list[Part] = [(f"{subject} {verdict}{against}.", bold(BAD if failures else GOOD))]
     if report.outcome:
         totals = f" {report.outcome.totals_text}; net {signed(report.outcome.net)}"
         parts.append(line(verdict_badge(report.outcome), totals))
-    if report.notes:
-        parts.append((_with_keys(" ".join(report.notes)), WARN))
     return lines(parts)
 
 
 def _shown_in(row: GateRow | None) -> str | None:
     return _SHOWN_IN.get(row.check.name) if row and row.check else None
-
-
-def _with_keys(message: str) -> str:
-    for command, key in _KEYS_FOR_COMMANDS.items():
-        message = re.sub(command, key, message)
-    return message

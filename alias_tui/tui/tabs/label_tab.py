@@ -15,7 +15,6 @@ from alias_tui.errors import UserError
 from alias_tui.evaluation.health import floor_advice
 from alias_tui.evaluation.mining import LabelCandidate
 from alias_tui.evaluation.scores import Scores
-from alias_tui.evaluation.tally import compared_tallies
 from alias_tui.model.decision import SkippedCandidate
 from alias_tui.model.probe import ListedTurn, Probe
 from alias_tui.model.problem import Problem
@@ -299,9 +298,16 @@ class LabelTab(BaseTab):
 
 
 def _effect_text(launch: Scores, saved: Scores) -> Content:
-    bar = f"bar {moved(launch.bar, saved.bar, '.3f')}"
-    totals = line(
-        ("since launch: ", LABEL), f"{compared_tallies(launch.totals, saved.totals)}, {bar}"
+    """Say what has changed since launch, and what to do if the fit is about to be refused."""
+    before, after = launch.totals, saved.totals
+    firing = (
+        f"firing {moved(before.firing, after.firing)} of {moved(before.intents, after.intents)}"
     )
-    advice = floor_advice(saved)
+    figures = (
+        firing if after.intents else "firing n/a",
+        f"bleed {moved(before.bleed, after.bleed)}",
+        f"confirmed {moved(before.confirmed, after.confirmed)}",
+        f"bar {moved(launch.bar, saved.bar, '.3f')}",
+    )
+    totals, advice = line(("since launch: ", LABEL), " · ".join(figures)), floor_advice(saved)
     return lines([totals, (advice, WARN)] if advice else [totals])

@@ -1,5 +1,6 @@
 """The rows of the Gate tab: each check, the changes since a revision, and what is behind them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -7,7 +8,7 @@ from textual.content import Content
 
 from alias_tui.authoring.word_changes import WayChange, WordChange
 from alias_tui.evaluation.flips import Flip, signed
-from alias_tui.evaluation.gate.check import Check
+from alias_tui.evaluation.gate.check import Check, Finding
 from alias_tui.model.turn import Turn
 from alias_tui.project.gating import GateReport
 from alias_tui.text import counted
@@ -16,8 +17,14 @@ from alias_tui.tui.figures import flip_style
 from alias_tui.tui.widgets.virtual_list import Heading
 
 _MARKS = {"fail": ("✗ FAIL", bold(BAD)), "pass": ("✓ pass", GOOD), "skip": ("– skip", DIM)}
-_TITLE_WIDTH = 22
-_FIGURE_WIDTH = 32
+_TITLE_WIDTH = 21
+_FIGURE_WIDTH = 28
+# The gate's messages name commands, and the app has a key for each.
+_KEYS_FOR_COMMANDS = {
+    r"`alias-tui gate --record`": "the key r",
+    r"run `alias-tui gate --accept-removals.*": "press a to accept it.",
+    r"with `alias-tui bleed --accept`": "in Bleed",
+}
 
 
 @dataclass(frozen=True)
@@ -33,8 +40,9 @@ class Detail:
 
 @dataclass(frozen=True, eq=False)
 class GateRow:
-    """A check, or with no check, the changes since a git revision."""
+    """A check, the changes since a git revision, or the gate's notes."""
 
+    mark: tuple[str, str]
     title: str
     figure: str
     message: str
@@ -43,21 +51,26 @@ class GateRow:
 
 
 def gate_rows(report: GateReport) -> list[GateRow]:
-    """List the failures, any changes, the passes and the skips. Call this in a thread."""
+    """List the failures, any changes and notes, the passes and the skips. Call this in a thread."""
     rows = {
         status: [_check_row(report, each) for each in report.result.checks if each.status == status]
         for status in _MARKS
     }
-    return [*rows["fail"], *_diff_rows(report), *rows["pass"], *rows["skip"]]
+    return [*rows["fail"], *_diff_rows(report), *_note_rows(report), *rows["pass"], *rows["skip"]]
+
+
+def with_keys(message: str) -> str:
+    """Name the app's keys where one of the gate's messages names a command."""
+    for command, key in _KEYS_FOR_COMMANDS.items():
+        message = re.sub(command, key, message)
+    return message
 
 
 def draw_row(row: GateRow, width: int, may_wrap: bool) -> list[Content]:
-    mark = _MARKS[row.check.status] if row.check else ("± diff", KEY)
-    lead = line(mark, " ", (fitted(row.title, _TITLE_WIDTH), "bold"))
-    if row.check is None:
-        return [line(lead, row.figure)]
-    limit = row.check.limit if width > lead.cell_length + _FIGURE_WIDTH + 10 else ""
-    return [line(lead, f"{row.figure:{_FIGURE_WIDTH - 1}} ", (limit, DIM)).truncate(width, True)]
+    lead = line(row.mark, " ", (fitted(row.title, _TITLE_WIDTH), "bold"))
+    limit = row.check.limit if row.check else ""
+    text = line(lead, f"{row.figure:{_FIGURE_WIDTH}} ", (limit, DIM))
+    return [text.truncate(width, ellipsis=True)]
 
 
 def draw_detail(detail: Detail, width: int, may_wrap: bool) -> list[Content]:
@@ -67,16 +80,28 @@ def draw_detail(detail: Detail, width: int, may_wrap: bool) -> list[Content]:
 
 
 def _check_row(report: GateReport, check: Check) -> GateRow:
-    details = [
-        Detail(str(finding), finding.way, finding.turn, "" if finding.turn else "bold")
-        for finding in check.findings
-    ]
+    details = list(map(_finding_detail, check.findings))
     details += [
         Detail(f'"{turn}" is new, and fires {counted(count, "way")}', turn=turn, style=DIM)
         for bucket, turn, count in report.result.new_prompts
         if bucket == (check.bucket or check.name)
     ]
-    return GateRow(check.title, check.figure, check.message, details, check)
+    message = with_keys(check.message)
+    return GateRow(_MARKS[check.status], check.title, check.figure, message, details, check)
+
+
+def _finding_detail(finding: Finding) -> Detail:
+    if finding.turn is None:
+        return Detail(finding.text, finding.way, style="bold")
+    # What happened comes before the prompt, so that a cut line still tells it.
+    name = "/".join((finding.way or "").split("/")[-2:])
+    return Detail(f'{finding.text} {name}: "{finding.turn}"', finding.way, finding.turn)
+
+
+def _note_rows(report: GateReport) -> Iterator[GateRow]:
+    if report.notes:
+        details = [Detail(with_keys(note), style=WARN) for note in report.notes]
+        yield GateRow(("! note", WARN), counted(len(details), "note"), details[0].text, "", details)
 
 
 def _diff_rows(report: GateReport) -> Iterator[GateRow]:
@@ -95,7 +120,7 @@ def _diff_rows(report: GateReport) -> Iterator[GateRow]:
         figure += f", {counted(bloat, 'word')} of alias bloat"
     # The outcome starts with a line for each new failure, and those have rows of their own.
     message = " ".join(report.outcome.lines()[len(report.outcome.new_failures) :])
-    yield GateRow(f"since {report.compared_with}", figure, message, details)
+    yield GateRow(("± diff", KEY), f"since {report.compared_with}", figure, message, details)
 
 
 def _word_detail(change: WayChange, word: WordChange) -> Detail:

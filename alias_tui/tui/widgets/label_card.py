@@ -1,4 +1,4 @@
-"""The Label tab's card, which holds all that is needed to answer 0 or 1, and its earlier answers."""
+"""The Label tab's card, with all that it takes to answer 0 or 1, and its earlier answers."""
 
 from textual.content import Content
 
