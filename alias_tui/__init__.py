@@ -1,3 +1,3 @@
 """Tighten the aliases of agent-ways, and see at once what fires."""
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
