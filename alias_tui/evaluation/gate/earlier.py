@@ -18,10 +18,10 @@ from alias_tui.evaluation.pasting import WayText
 from alias_tui.evaluation.roles import RoleTable
 from alias_tui.evaluation.scores import Scores
 from alias_tui.matching.grid import Bools, Grid
-from alias_tui.model.baseline import Baseline, RecordedTurn, RecordedWay
+from alias_tui.model.baseline import Baseline, RecordedSource, RecordedTurn, RecordedWay
 from alias_tui.model.curve import Curve
 from alias_tui.model.panel import Expectations, Panel
-from alias_tui.model.way import Alias
+from alias_tui.model.way import Alias, Triggers
 
 _REMEMBERED_ALIGNMENTS = 3
 
@@ -119,8 +119,8 @@ class Alignment:
         # A baseline holds only the first of the files that share an id.
         twins = self._later.workspace.every_way[way].twins
         aliases = [recorded.source.alias, *(twin.alias for twin in twins)]
-        files = (recorded.source, *(twin.triggers for twin in twins))
-        return WayText.joined(aliases, recorded.source.sections, files)
+        files: list[RecordedSource | Triggers] = [twin.triggers for twin in twins]
+        return WayText.joined(aliases, recorded.source.sections, [recorded.source, *files])
 
     @cached_property
     def is_new_way(self) -> Bools:

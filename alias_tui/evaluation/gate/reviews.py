@@ -61,8 +61,8 @@ def _check_misfires(
     message = "Misfires have not risen materially."
     if has_failed:
         message = (
-            f"Misfires, with patterns and parent boosts, went {before}→{after} on {counted(earlier.count, 'review')}: "
-            f"{listed(findings(), _WAYS_NAMED)}."
+            f"Misfires, with patterns and parent boosts, went {before}→{after} on "
+            f"{counted(earlier.count, 'review')}: {listed(findings(), _WAYS_NAMED)}."
         )
     figure = f"{moved(before, after)} with boosts, n {earlier.count}"
     limit = _misfire_limit(limits)

@@ -30,6 +30,8 @@ class Judged:
         try:
             self.by_baseline = failures_of(self.project.gate())
         except UserError as error:
+            # Only other settings may keep the baseline from judging.
+            assert "not comparable" in str(error)
             self.by_baseline = {"not comparable": str(error)}
 
     @property
