@@ -30,6 +30,7 @@ _SECONDS_TO_ANSWER = 10.0
 _SECONDS_OF_SILENCE = 60.0
 _MAX_SECONDS = 86_400
 _CHUNK_BYTES = 16 * 1024
+_BYTES_PER_REPORT = 10**7  # Each report is a line in the log of a CI job.
 _OTHER_FORMATS = ("onnx", "openvino", "coreml")
 _TORCH_SETTINGS = (".json", ".txt", ".model", ".spm", ".codes", ".jinja", ".tiktoken")
 
@@ -86,9 +87,9 @@ class _Watch:
 
     def after_bytes(self, count: int) -> None:
         self._heard_at = time.monotonic()
-        megabytes_before = self._bytes // 10**6
+        reports_before = self._bytes // _BYTES_PER_REPORT
         self._bytes += count
-        if self._bytes // 10**6 > megabytes_before:
+        if self._bytes // _BYTES_PER_REPORT > reports_before:
             self._report(f"downloading {self._short_name}: {self._bytes // 10**6} MB so far")
 
     def silence(self) -> str | None:
