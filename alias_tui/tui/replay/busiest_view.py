@@ -38,7 +38,7 @@ from alias_tui.tui.replay.view import ReplayView, pane
 from alias_tui.tui.session import Session
 from alias_tui.tui.tabs.tab import action
 from alias_tui.tui.widgets.text_view import TextView
-from alias_tui.tui.widgets.virtual_list import Heading, VirtualList
+from alias_tui.tui.widgets.virtual_list import VirtualList
 from alias_tui.tui.workers import AFTER_THE_PAINT, stop_if_cancelled, work
 
 # Every review is scored at each edit, so one key adds no more than this many.
@@ -60,7 +60,7 @@ class BusiestView(ReplayView):
     FILTERS = "the ways' ids"
     HELP = (
         "The ways that fire most on your real turns come first. Fires counts those by the alias, "
-        "and regex those by pattern: or commands:. Wrong and wanted come from your reviews. A "
+        "and regex those by pattern: or commands:. Wrong, wanted and regex ✗ are of reviews. A "
         "way's fires are grouped by similarity, and each group names the words of the alias that "
         "are most to blame. Where the draft changes a figure, it reads saved→draft."
     )
@@ -123,6 +123,10 @@ class BusiestView(ReplayView):
     def compose(self) -> ComposeResult:
         yield from (self._way_pane, self._group_pane, self._turn_pane)
 
+    @property
+    def _has_regex_group(self) -> bool:
+        return bool(self._groups.current and self._groups.current.group.hit)
+
     def current_way(self) -> str | None:
         return self._ways.current and self._ways.current.way
 
@@ -154,8 +158,7 @@ class BusiestView(ReplayView):
         self._follow_cursor()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        row, is_on_groups = self._groups.current, self._groups.has_focus
-        has_regex = bool(row and row.compared.group.hit)
+        is_on_groups, has_regex = self._groups.has_focus, self._has_regex_group
         return {
             "open_way": self._ways.has_focus,
             "land": is_on_groups and not has_regex,
@@ -178,7 +181,7 @@ class BusiestView(ReplayView):
     @work(group="act")
     async def action_land(self) -> None:
         fires, row = await self._blamed_group()
-        turn = row.compared.firing.most_common(1) or row.compared.group.counts.most_common(1)
+        turn = row.compared.firing.most_common(1) or row.group.counts.most_common(1)
         self.post_message(
             OpenWay(fires.way, turn[0][0], row.blames[0].word if row.blames else None)
         )
@@ -193,15 +196,15 @@ class BusiestView(ReplayView):
 
     def action_edit_regex(self) -> None:
         way, row = self.current_way(), self._groups.current
-        if way and row and row.compared.group.hit:
-            flows.way_file.edit_regex(self.session, way, row.compared.group.hit.key)
+        if way and row and row.group.hit:
+            flows.way_file.edit_regex(self.session, way, row.group.hit.key)
 
     @work(group="act")
     async def action_judge(self, judgement: Judgement) -> None:
         project, way, row = self.session.scored_project(), self.current_way(), self._groups.current
         if way is None or row is None:
             return
-        turn, group = self.current_turn(), row.compared.group
+        turn, group = self.current_turn(), row.group
         if turn is None and (group.is_remainder or group.kind == "missed"):
             raise UserError("These turns are not alike. Press → to judge them one by one.")
         turns = [turn] if turn else group.turns[:_MOST_TURNS_JUDGED_AT_ONCE]
@@ -288,10 +291,11 @@ class BusiestView(ReplayView):
             set_titles(self._group_pane, "Fires")
         else:
             set_titles(self._group_pane, way, way_summary(comparison.by_way[way]))
-        items = self._group_items(fires) if fires else []
-        counts = (moved(*row.compared.fires, ",") for row in items if isinstance(row, GroupRow))
+        items = self._group_rows(fires) if fires else []
+        counts = (moved(*row.compared.fires, ",") for row in items)
         self._count_width = max([4, *map(len, counts)])
         empty = "It fires on none of these turns." if fires else "Grouping…" if way else ""
+        had_regex = bool(self._listed_group and self._listed_group.group.hit)
         self._groups.fill(items, empty, reset=fires is None)
 
         row = self._groups.current
@@ -299,9 +303,10 @@ class BusiestView(ReplayView):
         has_reviews = bool(self.state.workspace.reviews)
         self._advice.show(lines(group_advice(row, drop, has_reviews) if row else []))
         self._show_turns(row.compared if row else None)
-        self.refresh_bindings()
+        if had_regex != self._has_regex_group:  # Refreshing the bindings rebuilds the footer.
+            self.refresh_bindings()
 
-    def _group_items(self, fires: _WayFires) -> list[GroupRow | Heading]:
+    def _group_rows(self, fires: _WayFires) -> list[GroupRow]:
         reviews = self.state.workspace.review_of
 
         def row_of(compared: ComparedGroup) -> GroupRow:
@@ -310,17 +315,9 @@ class BusiestView(ReplayView):
             blames = None if fires.blames is None else fires.blames.get(compared, [])
             return GroupRow(compared, judgements, blames)
 
-        rows = list(map(row_of, fires.groups))
-        saved = [row for row in rows if not row.compared.is_new]
         missed = self.feed.project.wanted_misses(fires.way)
-        items: list[GroupRow | Heading] = [row for row in saved if not row.compared.group.hit]
-        items += [GroupRow(missed, Counter(), [])] if missed else []
-        for heading, section in (
-            ("By a regex alone", [row for row in saved if row.compared.group.hit]),
-            ("Started by the draft", [row for row in rows if row.compared.is_new]),
-        ):
-            items += [Heading(heading), *section] if section else []
-        return items
+        rows = list(map(row_of, [*fires.groups, *filter(None, [missed])]))
+        return sorted(rows, key=lambda row: (row.group.is_remainder, -row.group.fires))
 
     def _show_turns(self, compared: ComparedGroup | None) -> None:
         earlier, self._listed_group = self._listed_group, compared

@@ -101,7 +101,8 @@ class CardView(Widget):
         return self._ways.current and self._ways.current.way
 
     def show(self, marked: MarkedCard | None, empty: str = "") -> None:
-        is_new, self.marked = marked is not self.marked, marked
+        earlier, self.marked = self.marked, marked
+        is_new = marked is not earlier
         items = _rows_of(marked) if marked else []
         ways = [row.way for row in items if isinstance(row, _WayRow)]
         self._id_width = min(_MOST_ID_WIDTH, max(map(len, ways), default=0))
@@ -109,7 +110,8 @@ class CardView(Widget):
         if is_new and marked and marked.review.undecided:
             self._ways.select(marked.review.undecided[0])
         self._show_text()
-        self.refresh_bindings()
+        if (earlier is None) != (marked is None):  # Refreshing the bindings rebuilds the footer.
+            self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Leave `u` to the app once there is no mark, so that it undoes the last stored review."""
@@ -181,7 +183,8 @@ class CardView(Widget):
         )
         description = way.alias.description if way else "No way has this id."
         drawn = [line(lead, (fitted(description, width - lead.cell_length), DIM))]
-        if row.chunk and row == self._ways.current:
+        is_whole_turn = row.chunk.casefold() == review.turn.text.strip().casefold()
+        if row.chunk and not is_whole_turn and row == self._ways.current:
             drawn.append(line(("    on ", LABEL), (fitted(f"“{row.chunk}”", width - 7), DIM)))
         return drawn
 
@@ -192,8 +195,8 @@ class CardDialog(Dialog[Review]):
     DEFAULT_CSS = "CardDialog CardView { height: 70vh; }"
 
     def __init__(self, session: Session, card: ReviewCard) -> None:
-        keys = {"1": "wanted", "2": "acceptable", "0": "wrong", "w": "add way"}
-        super().__init__("Review this turn", {**keys, "enter": "rest wrong, store", "z": "read"})
+        keys = {"1": "wanted", "2": "acceptable", "0": "wrong", "w": "add", "enter": "rest wrong"}
+        super().__init__("Review this turn", keys)
         self._card_view, self._marked = CardView(session), MarkedCard(card)
 
     def body(self) -> Iterable[Widget]:

@@ -12,7 +12,7 @@ from alias_tui.evaluation.traffic.comparison import ReplayComparison
 from alias_tui.model.review import Conversation
 from alias_tui.model.turn import Turn
 from alias_tui.text import counted
-from alias_tui.tui.content import DIM, KEY, WARN, fitted, joined, line, set_titles
+from alias_tui.tui.content import DIM, KEY, fitted, joined, line, set_titles
 from alias_tui.tui.replay.feed import ReplayFeed
 from alias_tui.tui.replay.rows import MARKS, count_cell, turn_lines, way_names
 from alias_tui.tui.replay.view import ReplayView, pane
@@ -156,7 +156,7 @@ class ConversationsView(ReplayView):
         rows: list[list[Content]] = [[]]
         for way in dict.fromkeys((*after, *before)):
             judgement = review and review.judgement_of(way)
-            mark, style = MARKS[judgement] if judgement else ("", WARN)
+            mark, style = MARKS[judgement] if judgement else ("", KEY)
             sign = "−" if way not in after else "+" if way not in before else ""
             name = line(
                 (f"{sign}{mark}{self._names[way]}", f"{DIM} strike" if sign == "−" else style)

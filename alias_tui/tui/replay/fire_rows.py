@@ -10,6 +10,7 @@ from textual.content import Content
 from alias_tui.authoring.effects import GroupBlame
 from alias_tui.evaluation.tally import Tally
 from alias_tui.evaluation.traffic.comparison import ComparedGroup
+from alias_tui.evaluation.traffic.groups import FireGroup
 from alias_tui.evaluation.traffic.replay import WayTraffic
 from alias_tui.model.review import Judgement
 from alias_tui.project.reviewing import WordDrop
@@ -18,7 +19,7 @@ from alias_tui.tui.content import DIM, KEY, LABEL, WARN, Part, bold, fitted, fit
 from alias_tui.tui.figures import UNKNOWN, faults, shift_text, successes
 from alias_tui.tui.replay.rows import MARKS, count_cell, flips_text
 
-_LEAST_NAME_WIDTH = 22
+_LEAST_NAME_WIDTH = 20
 _WIDTH_FOR_WORDS = 90  # A group's row names its judgements in words where it is this wide.
 
 
@@ -33,18 +34,24 @@ def way_cells(
 ) -> list[tuple[str, str]]:
     """Give a way's figures in the order of `way_headings`. Without reviews there are no tallies."""
     before, after = traffic
-    cells = [count_cell(before.fires, after.fires, 0)]
-    if tallies:
-        was, now = tallies
-        firing, style = successes(was.wanted_firing, now.wanted_firing)
-        cells.append(faults(was.all_misfires, now.all_misfires))
-        cells.append((f"{firing} of {now.wanted}", style) if now.wanted else ("n/a", DIM))
-    cells.append(count_cell(before.pattern_fires, after.pattern_fires, 0))
-    return [*cells, count_cell(before.conversations, after.conversations, 0)]
+    fires = count_cell(before.fires, after.fires)
+    regex = count_cell(before.pattern_fires, after.pattern_fires)
+    conversations = count_cell(before.conversations, after.conversations)
+    if tallies is None:
+        return [fires, regex, conversations]
+    was, now = tallies
+    firing, style = successes(was.wanted_firing, now.wanted_firing)
+    wanted = (f"{firing} of {now.wanted}", style) if now.wanted else ("n/a", DIM)
+    wrong_regex = faults(was.pattern_misfires, now.pattern_misfires)
+    if not (was.pattern_misfires or now.pattern_misfires):
+        wrong_regex = "0", DIM
+    return [fires, faults(was.misfires, now.misfires), wanted, regex, wrong_regex, conversations]
 
 
 def way_headings(has_reviews: bool) -> list[str]:
-    return ["fires", *(["wrong", "wanted"] if has_reviews else []), "regex", "conversations"]
+    if has_reviews:
+        return ["fires", "wrong", "wanted", "regex", "regex ✗", "conversations"]
+    return ["fires", "regex", "conversations"]
 
 
 class WayTable:
@@ -74,12 +81,16 @@ class GroupRow:
     blames: Sequence[GroupBlame] | None  # None means that they are not known yet.
 
     @property
+    def group(self) -> FireGroup:
+        return self.compared.group
+
+    @property
     def key(self) -> tuple[str, bool]:
-        return self.compared.group.title, self.compared.is_new
+        return self.group.title, self.compared.is_new
 
 
 def draw_group(row: GroupRow, width: int, count_width: int) -> Content:
-    group = row.compared.group
+    group = row.group
     is_missed = group.kind == "missed"
     count = (str(group.fires).rjust(count_width), WARN)
     if not is_missed:
@@ -95,18 +106,19 @@ def draw_group(row: GroupRow, width: int, count_width: int) -> Content:
     right = line(right, (fitted(words, 24 if is_roomy else 12), WARN))
     title = fitted(group.title, width - count_width - 2 - right.cell_length)
     is_faint = group.is_remainder or not (row.compared.firing or is_missed)
-    return line(count, "  ", (title, WARN if is_missed else DIM if is_faint else ""), right)
+    style = WARN if is_missed else DIM if is_faint else KEY if group.hit else ""
+    return line(count, "  ", (title, style), right)
 
 
 def group_advice(row: GroupRow, drop: WordDrop | None, has_reviews: bool) -> list[Part]:
     """Say what is to blame for a group's fires, and what switching the first word off would do."""
-    group = row.compared.group
+    group = row.group
     if group.kind == "missed":
         return [("Your reviews want the way on these turns. Press → and then f for an edit.", DIM)]
     if not row.compared.firing:
         return [("The draft stops all of these fires.", DIM)]
     if group.hit:
-        return [(f"The way's {group.hit.key}: line fires these, so no word is to blame.", DIM)]
+        return [(f"Only the way's {group.hit.key}: line fires these, and not its alias.", DIM)]
     if not row.blames:
         return [
             line(("to blame  ", LABEL), (UNKNOWN if row.blames is None else "no one word", DIM))

@@ -120,7 +120,8 @@ class QueueView(ReplayView):
             for asked in reversed(self._questions)
             if asked.turn in reviews and self._is_answered(asked)
         ]
-        self._answers.fill(answers, "Your answers are listed here, and enter changes one.")
+        hint = "Your answers are listed here. Press tab and then enter to change one."
+        self._answers.fill(answers, hint, reset=not self._answers.has_focus)
         set_titles(self._answer_pane, "Your answers, the latest first")
         progress = f"{len(answers):,} judged now · {counted(len(reviews), 'review')} stored"
         if len(answers) >= _ENOUGH_TO_TUNE:

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from textual.content import Content
 
 from alias_tui.evaluation.traffic.comparison import ReplayComparison
-from alias_tui.evaluation.traffic.estimates import TrafficEstimate
+from alias_tui.evaluation.traffic.estimates import ShareEstimate, TrafficEstimate
 from alias_tui.model.review import Judgement, Review
 from alias_tui.model.turn import Turn
 from alias_tui.model.workspace import Workspace
 from alias_tui.text import counted, moved
-from alias_tui.tui.content import BAD, DIM, GOOD, KEY, WARN, bold, hanging, joined, line
+from alias_tui.tui.content import BAD, DIM, GOOD, KEY, LABEL, WARN, bold, hanging, joined, line
 
 MARKS: dict[Judgement | None, tuple[str, str]] = {
     "wanted": ("✓", GOOD),
@@ -40,7 +40,7 @@ def way_names(ways: Iterable[str]) -> dict[str, str]:
     return {way: way if name in shared else name for way, name in endings.items()}
 
 
-def count_cell(before: int, after: int, width: int) -> tuple[str, str]:
+def count_cell(before: int, after: int, width: int = 0) -> tuple[str, str]:
     """Show a count of fires. It has no colour of gain or loss, as fewer is not always better."""
     text = moved(before, after, ",").rjust(width)
     return text, bold(KEY) if before != after else "" if after else DIM
@@ -72,8 +72,15 @@ def review_lines(lead: Content, review: Review, workspace: Workspace, width: int
 def estimate_line(estimate: TrafficEstimate) -> Content:
     if not estimate.reviews:
         return line(("There is no estimate until a turn that was drawn at random is judged.", DIM))
-    wrong, firing = estimate.wrong or "n/a", estimate.wanted_firing or "n/a"
-    return line((f"wrong {wrong} · wanted firing {firing}", DIM))
+
+    def figure(share: ShareEstimate | None) -> Content:
+        if share is None:
+            return line("n/a")
+        spread = f" ({100 * share.low:.0f}–{share.high:.0%}, n {share.n:,})"
+        return line(f"{share.share:.0%}", (spread, DIM))
+
+    wrong, firing = figure(estimate.wrong), figure(estimate.wanted_firing)
+    return line(("estimate  ", LABEL), "wrong ", wrong, " · wanted fire ", firing)
 
 
 def reach_text(comparison: ReplayComparison) -> Content:

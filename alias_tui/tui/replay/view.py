@@ -36,7 +36,7 @@ class ReplayView(Widget):
         raise NotImplementedError
 
     def clear(self) -> None:
-        """Let go of all private text, which is about to be forgotten."""
+        """Empty the lists, whose private text is about to be forgotten."""
         for listed in self.query(VirtualList):
             listed.fill([], reset=True)
 
