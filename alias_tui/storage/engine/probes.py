@@ -15,6 +15,7 @@ from alias_tui.storage.files.reading import BOM, split_lines
 
 GOLDEN_KINDS = ("direct", "situational")
 GOLDEN_NONE_NAME = "golden-none.jsonl"
+_NO_CONTEXT = dict.fromkeys(("reply", "context", "description"))  # A golden row has none of these.
 
 
 @dataclass
@@ -44,7 +45,7 @@ def parse_probes(text: str, path: Path, *, is_calibration: bool = False) -> Prob
             continue
         is_fitted = is_calibration and turn.is_bare_prompt
         rows.probes.append(Probe(turn, row["way"], label, path, line, is_fitted, written=content))
-        warnings = list(_label_warnings(row["label"], label))
+        warnings = list(_label_warnings(row["label"], label, is_calibration=is_calibration))
         if is_calibration and line == 1 and text.startswith(BOM):
             warnings.append("a byte-order mark: the engine loses this row")
         if is_calibration and not is_fitted:
@@ -61,7 +62,7 @@ def parse_golden(text: str, path: Path, way: str | None) -> ProbeRows:
         try:
             row = parse_row(content, path, line)
             lane = "command" if row.get("surface") == "tool" else "prompt"
-            turn = turn_of_row({"prompt": row.get("prompt"), "lane": lane}, path, line)
+            turn = turn_of_row(row | {"lane": lane, **_NO_CONTEXT}, path, line)
         except FileError as error:
             rows.problems.append(lost_row(error))
             continue
@@ -79,6 +80,8 @@ def parse_golden(text: str, path: Path, way: str | None) -> ProbeRows:
 
 def turn_of_row(row: Row, path: Path, line: int) -> Turn:
     """Read the keys that `Turn.as_probe_row` writes, or raise FileError."""
+    if "prompt" not in row:
+        raise FileError(path, 'there is no "prompt"', line)
     lane: Lane = row.get("lane") or "prompt"
     if lane not in LANES:
         raise FileError(path, '"lane" is not "prompt" or "command"', line)
@@ -137,10 +140,10 @@ def _engine_label(written: object) -> int | None:
     return int(written == 1) if type(written) is int else meant_label(written)
 
 
-def _label_warnings(written: object, label: int) -> Iterator[str]:
-    if type(written) is not int:
+def _label_warnings(written: object, label: int, *, is_calibration: bool) -> Iterator[str]:
+    if type(written) is not int and is_calibration:
         yield f"label {json.dumps(written)} is read as {label}, but the engine drops the row"
-    elif written != label:
+    elif type(written) is int and written != label:
         yield f"label {written} is read as 0, as in the engine"
 
 

@@ -48,7 +48,8 @@ def find_header(lines: list[str], delimiters: str) -> Header | None:
             if "prompt" in columns:
                 quoting: Quoting = "csv"
                 if delimiter == "\t" and "expected_way" in columns:
-                    quoting = "none" if "kind" in columns and '"' not in line else "whole cells"
+                    is_generated = "kind" in columns and not any(map(_is_from_spreadsheet, lines))
+                    quoting = "none" if is_generated else "whole cells"
                 return Header(number, delimiter, columns, quoting)
     return None
 
@@ -77,8 +78,6 @@ def table_rows(
 
 def listed_turn(row: Row, path: Path, line: int) -> ListedTurn:
     """Read a row of a table or a list, with any way and label that it names."""
-    if "prompt" not in row:
-        raise FileError(path, 'there is no "prompt"', line)
     if row.get("surface") == "tool" or str(row.get("kind")).lower().endswith("-tool"):
         row = row | {"lane": "command"}
     turn = turn_of_row(row, path, line)
@@ -148,6 +147,13 @@ def _cells(lines: list[str], header: Header, path: Path) -> Iterator[tuple[int, 
             yield header.line + reader.line_num, cells
     except csv.Error as error:
         raise FileError(path, f"not a table: {error}", header.line + reader.line_num) from error
+
+
+def _is_from_spreadsheet(line: str) -> bool:
+    """Say whether a line of a generated table has quotes that no prompt would have by itself."""
+    prompt, *others = line.rstrip().split("\t")
+    has_doubled_quotes = '""' in prompt[1:-1] and _unquoted(prompt) != prompt
+    return has_doubled_quotes or any(_unquoted(cell) != cell for cell in others)
 
 
 def _unquoted(cell: str) -> str:

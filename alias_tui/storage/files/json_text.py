@@ -87,7 +87,7 @@ def check_version(version: object, newest: int, path: Path, line: int = 1) -> No
     if isinstance(version, int) and version > newest:
         cause = f"has format version {version}, but this alias-tui reads up to version {newest}"
         raise FileError(path, f"{cause}; upgrade alias-tui", line)
-    raise FileError(path, f"needs a format version that is a number from 1 to {newest}", line)
+    raise FileError(path, f"needs a format version that is a whole number, such as {newest}", line)
 
 
 def validated(document: Row, schema: type[T], text: str, path: Path, lead: str) -> T:

@@ -11,6 +11,7 @@ from alias_tui.errors import FileError
 from alias_tui.model import limits
 
 BOM = "\ufeff"
+_UTF_16 = "not UTF-8: it looks like UTF-16; save it as UTF-8"
 _LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
 
 
@@ -39,15 +40,15 @@ def read_text_if_present(path: Path) -> str | None:
 def decoded(data: bytes, path: Path, limit: int = limits.DATA_FILE_BYTES) -> str:
     """Decode UTF-8 that is within the limits on a file's size."""
     check_size_of_file(data, path, limit)
-    # Without a byte-order mark, UTF-16 is known by the NUL beside each line end or Latin letter.
-    has_wide_characters = b"\0\n" in data or b"\n\0" in data or data.count(b"\0") > len(data) / 4
-    if has_wide_characters or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise FileError(path, "not UTF-8: it looks like UTF-16; save it as UTF-8", 1)
+    # Without a byte-order mark, English in UTF-16 is valid UTF-8 that is half NULs.
+    has_many_nuls = data.count(b"\0") > len(data) / 4
+    if has_many_nuls or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise FileError(path, _UTF_16, 1)
     try:
         text = data.decode()
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise FileError(path, "not UTF-8; save it as UTF-8", line) from error
+        cause = _UTF_16 if b"\0" in data else "not UTF-8; save it as UTF-8"
+        raise FileError(path, cause, data.count(b"\n", 0, error.start) + 1) from error
     if "\0" in text:
         cause = "a NUL character; remove it, or if the file is UTF-16, save it as UTF-8"
         raise FileError(path, cause, line_at(text, text.index("\0")))

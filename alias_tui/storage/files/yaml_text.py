@@ -21,6 +21,7 @@ _NULLS = ("", "~", "null", "Null", "NULL")
 _INDICATORS = tuple("[]{}&*!|>'\"%@`#,")
 _NEEDS_ESCAPE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]")
 _COMMENT = re.compile(r"(?<=\s)#[^\r\n]*")
+_KEY_WITH_NO_BREAK_SPACE = re.compile(r"^\w+:\xa0", re.MULTILINE)
 _LINE_END = re.compile(r"\r?\n|\Z")
 
 
@@ -66,6 +67,10 @@ class Member:
 
 def parse_map(text: str, start: int, end: int, path: Path) -> Node:
     """Parse `text[start:end]` as a map. The nodes' offsets count from the start of `text`."""
+    # Text that was copied from a web page has these, and the parser would blame another line.
+    if key := _KEY_WITH_NO_BREAK_SPACE.search(text[start:end]):
+        cause = "a no-break space after a key's colon; type a plain space"
+        raise FileError(path, cause, line_at(text, start + key.start()))
     source = text[start:end]
     try:
         return _NodeReader(text, start, end, path).document()

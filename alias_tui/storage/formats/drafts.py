@@ -16,7 +16,7 @@ from alias_tui.model.edits import Operation, StoredAliasEdit, StoredDraft
 from alias_tui.model.layout import Layout
 from alias_tui.model.turn import Turn
 from alias_tui.storage import places
-from alias_tui.storage.files.json_text import Row, parse_versioned, schema_fault
+from alias_tui.storage.files.json_text import Row, line_of, parse_versioned, schema_fault, validated
 from alias_tui.storage.files.reading import read_text
 from alias_tui.storage.files.writing import replace_file, writing
 
@@ -118,13 +118,17 @@ def draft_text(draft: StoredDraft) -> str:
 
 
 def read_draft(path: Path) -> StoredDraft:
-    document = parse_versioned(read_text(path), path, VERSION)
-    try:
-        stored = msgspec.convert(document, _Document)
-        operations = (_operation(row, document["version"]) for row in stored.operations)
-        return StoredDraft(stored.edits, tuple(operations))
-    except msgspec.ValidationError as error:
-        raise FileError(path, f"is not a draft: {schema_fault(error)}", 1) from error
+    text, lead = read_text(path), "is not a draft"
+    document = parse_versioned(text, path, VERSION)
+    stored = validated(document, _Document, text, path, lead)
+    operations = []
+    for index, row in enumerate(stored.operations):
+        try:
+            operations.append(_operation(row, document["version"]))
+        except msgspec.ValidationError as error:
+            line = line_of(text, ["operations", index])
+            raise FileError(path, f"{lead}: {schema_fault(error)}", line) from error
+    return StoredDraft(stored.edits, tuple(operations))
 
 
 def _operation(row: Row, version: int) -> Operation:

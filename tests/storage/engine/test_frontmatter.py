@@ -231,3 +231,8 @@ def test_every_real_way_keeps_its_bytes_and_takes_a_one_line_edit(real):
         old, new = way.text.encode().split(b"\n"), way.path.read_bytes().split(b"\n")
         assert sum(one != other for one, other in zip(old, new, strict=True)) == 1
     assert {way.id: way.alias for way in load(real).ways.values()} == aliases
+
+
+def test_a_no_break_space_after_a_key_is_named_on_its_own_line():
+    with pytest.raises(FileError, match=":3: a no-break space"):
+        parse_frontmatter("---\ndescription: a\nvocabulary:\xa0b\nrefire: 0.15\n---\n", PATH)

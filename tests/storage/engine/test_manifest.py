@@ -22,3 +22,9 @@ def test_each_language_lane_has_its_own_curve(tmp_path):
 def test_a_slope_that_gives_no_bar_is_refused(tmp_path, a):
     with pytest.raises(FileError, match="finite"):
         read_manifest(manifest(tmp_path, a), "en")
+
+
+def test_a_coefficient_that_is_no_number_is_named_with_its_line(tmp_path):
+    path = write(tmp_path / "m.json", '{"calibration": {\n"en": {"a": "n/a", "b": -3}}}')
+    with pytest.raises(FileError, match=r':2: has no numbers .* at "a"'):
+        read_manifest(path, "en")

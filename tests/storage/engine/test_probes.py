@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from alias_tui.model.turn import Turn
 from alias_tui.storage.engine.probes import parse_probes
+from alias_tui.storage.engine.tables import parse_probe_table
 from tests.files import PROBES, way_file, write, write_golden, write_probes, write_rows, write_way
 from tests.storage.support import load, messages_by_line
 
@@ -211,3 +212,22 @@ def test_a_bad_table_names_its_line(checkout, content, line, kind, cause):
     write(checkout / "tests/probes/tree.tsv", content)
     (problem,) = load(checkout).problems
     assert (problem.line, problem.kind) == (line, kind) and cause in problem.message
+
+
+@pytest.mark.parametrize(
+    ("row", "text", "rivals"),
+    [
+        ('"quoted"\tw\tdirect\tleaf\tx,y', '"quoted"', ("x", "y")),
+        ('"say ""hi"""\tw\tdirect\tleaf\t', 'say "hi"', ()),
+        ('"one, two"\tw\tdirect\tleaf\t"x,y"', "one, two", ("x", "y")),
+    ],
+)
+def test_a_generated_table_keeps_its_quotes_unless_a_spreadsheet_added_them(row, text, rivals):
+    table = f"prompt\texpected_way\tkind\trole\tmust_not\n{row}\n"
+    (probe,) = parse_probe_table(table, Path("t.tsv")).probes
+    assert (probe.turn.text, probe.must_not_outrank) == (text, rivals)
+
+
+def test_a_loose_label_in_evidence_is_not_warned_of_since_the_engine_never_reads_it():
+    rows = parse_probes('{"prompt": "p", "way": "w", "label": true}', Path("evidence.jsonl"))
+    assert rows.probes[0].label == 1 and not rows.problems

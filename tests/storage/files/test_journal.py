@@ -98,7 +98,7 @@ def restore(top, entries):
 
 
 def state(top):
-    """Describe the files, less what a kill leaves before the journal is written and no one reads."""
+    """Describe the files, less the unread leftovers of a kill before the journal is written."""
     return {
         name: content
         for name, content in snapshot(top).items()

@@ -107,7 +107,7 @@ def test_any_baseline_reads_back_and_its_text_is_the_same_in_any_order(
     ("old", "new", "line", "cause"),
     [
         ('"version": 2', '"version": 4', 1, "version 4, but this alias-tui reads up to version 3"),
-        ('"version": 2', '"version": "2"', 1, "a number from 1 to 3"),
+        ('"version": 2', '"version": "2"', 1, "a whole number, such as 3"),
         ("10.0", "Infinity", 1, "no finite bar"),
         ("10.0", "1e-320", 1, "no finite bar"),
         ('"matcher": "chunked"', '"matcher": 3', 4, 'is not a baseline: expected "str"'),
