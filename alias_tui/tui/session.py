@@ -20,6 +20,7 @@ from alias_tui.authoring.draft import Draft
 from alias_tui.embedding.encoder import EncoderError, Report
 from alias_tui.errors import UserError
 from alias_tui.evaluation.scores import Scores
+from alias_tui.model.edits import SetReviews
 from alias_tui.model.review import LoggedTurn
 from alias_tui.model.turn import Turn
 from alias_tui.project import Change, Project, ProjectOptions
@@ -48,6 +49,13 @@ class _Step:
     drafts: tuple[Draft, Draft] | None = None  # These are the drafts before and after.
     written: Change | None = None
     applied: Any = None  # `Project.apply` gave this, and `Project.undo` takes it.
+
+    @property
+    def holds_reviews(self) -> bool:
+        edits = self.written.edits if self.written else ()
+        rewrites = self.applied.rewrites if self.applied else ()
+        is_private = any(rewrite.is_private for rewrite in rewrites)
+        return is_private or any(isinstance(edit, SetReviews) for edit in edits)
 
 
 class Session(Widget):
@@ -188,6 +196,11 @@ class Session(Widget):
             self._done.append(step)
             await self._follow(step, step.drafts[1] if step.drafts else None)
             self.tell(f"Redid: {step.name}")
+
+    def forget_reviews_in_history(self) -> None:
+        """Drop the steps that hold reviews, so that no undo or redo can write one back."""
+        for steps in (self._done, self._undone):
+            steps[:] = [step for step in steps if not step.holds_reviews]
 
     @on(FilesChanged)
     def _follow_files(self) -> None:
