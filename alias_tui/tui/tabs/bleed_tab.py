@@ -65,8 +65,8 @@ class BleedTab(WordTab):
         action("escape", "back", "queue", "Go back to the queue, or clear the filter"),
         *WORD_ACTIONS,
         action("a", "accept", "accept", "Accept the pair or group as meant, with a reason"),
-        action("asterisk", "label_all", "label all", "Label every prompt of the pair or group"),
-        action("f", "fix", "fix", "Find an edit that stops the selected prompt firing the way"),
+        action("asterisk", "label_all", "label", "Label every prompt of the pair or group"),
+        action("f", "fix", None, "Find an edit that stops the selected prompt firing the way"),
         action("t", "reassign", None, "Reassign the prompt, or from the queue the whole pair"),
         action("w", "other_alias", None, "Go between the target's alias and the source's"),
         action("m", "move_word", None, "Move the word to the other way's vocabulary"),
@@ -122,6 +122,8 @@ class BleedTab(WordTab):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in _ALIAS_ACTIONS:
             return self._are_aliases_shown
+        if action == "next_view":
+            return not self.has_class("-open")
         return self.has_class("-open") or self._list.filter.display if action == "back" else True
 
     def action_open(self) -> None:
@@ -145,7 +147,6 @@ class BleedTab(WordTab):
         self.screen.set_focus(self._list.filter)
 
     def action_next_view(self) -> None:
-        self.enter()
         self._list.next_view()
 
     def action_next_row(self) -> None:
@@ -187,6 +188,7 @@ class BleedTab(WordTab):
     @on(events.DescendantFocus)
     def _follow_focus(self, event: events.DescendantFocus) -> None:
         self.set_class(self._list not in event.widget.ancestors, "-open")
+        self.refresh_bindings()
         self.show()
 
     @on(events.Resize)

@@ -82,7 +82,9 @@ class CalibrationTab(BaseTab):
 
     def compose(self) -> ComposeResult:
         panes = {
-            "bars to choose from": Vertical(self._headings, self._bars, classes="pane"),
+            "bars to choose from: intents firing, and bleed": Vertical(
+                self._headings, self._bars, classes="pane"
+            ),
             "the fit": VerticalScroll(self._fit, classes="pane"),
             "ways whose negatives outscore intents": Vertical(
                 self._overlaps, id="overlaps", classes="pane"
@@ -115,6 +117,8 @@ class CalibrationTab(BaseTab):
             self._measure(state.project, self.session.launch_scores or state.project.scores)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("open", "crossed"):
+            return self._enlarged is None
         return self._enlarged is not None if action == "tables" else True
 
     def action_open(self) -> None:

@@ -11,7 +11,8 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Label, TextArea
 
-from alias_tui.authoring.effects import most_to_blame
+from alias_tui.authoring.alias_edit import bare
+from alias_tui.authoring.effects import Blame, most_to_blame
 from alias_tui.errors import UserError
 from alias_tui.evaluation.roles import NEUTRAL_REPLY, after_neutral_reply
 from alias_tui.matching.reading import Ruling
@@ -308,7 +309,10 @@ class TryTab(BaseTab):
 
 
 def _explanation(project: Project, way: str, turn: Turn) -> ranking.Explanation:
-    blames = most_to_blame(project.blame(way, turn), _WORDS_BLAMED)
+    by_word: dict[str, Blame] = {}  # A word that stands in both fields is named once.
+    for blame in most_to_blame(project.blame(way, turn), _WORDS_BLAMED):
+        by_word.setdefault(bare(blame.word.text), blame)
+    blames = list(by_word.values())
     if turn.is_bare_prompt and project.scorer.matcher.takes_replies:
         return ranking.Explanation(blames, project.ruling(way, after_neutral_reply(turn)).reading)
     return ranking.Explanation(blames)

@@ -30,7 +30,7 @@ _PROBE_COLUMNS = (
 )
 _REVIEW_COLUMNS = (
     _Column("wanted", 9, lambda totals: share(totals.wanted_firing, totals.wanted)),
-    _Column("misfires", 9, lambda totals: str(totals.all_misfires)),
+    _Column("misfires", 9, lambda totals: str(totals.misfires)),
 )
 
 

@@ -1,5 +1,7 @@
 """The Label tab's card, with all that it takes to answer 0 or 1, and its earlier answers."""
 
+import re
+
 from textual.content import Content
 
 from alias_tui.evaluation.mining import LabelCandidate
@@ -24,7 +26,7 @@ from alias_tui.tui.content import (
 from alias_tui.tui.label_queue import Answer
 from alias_tui.tui.state import State
 
-_ORIGINS = {"neighbour": "an intent of", "panel": "from", "real": "a real prompt, from"}
+_ORIGINS = {"neighbour": "an intent of", "panel": "a prompt of", "real": "a real prompt, from"}
 _ANSWERS = {"0": "no", "1": "yes", "s": "skip", "v": "read the way"}
 _NAME_WIDTH = 12
 _ROOMY_HEIGHT = 18
@@ -41,7 +43,7 @@ def card_text(state: State, card: LabelCandidate, width: int, height: int) -> Co
         "way": (alias.description, 4 if is_roomy else 2, ""),
         "vocabulary": (alias.vocabulary, 3 if is_roomy else 1, DIM),
         "body": (_gist(state.workspace.ways[card.way].last_file.body) if is_roomy else "", 3, DIM),
-        "prompt": (f"{_ORIGINS[card.origin]} {card.source}", 1, DIM),
+        "origin": (f"{_ORIGINS[card.origin]} {card.source}", 1, DIM),
         "today": (_how_it_scores(state, card), 2, DIM),
     }
     parts: list[Part] = [
@@ -74,11 +76,10 @@ def answer_row(answer: Answer, width: int, may_wrap: bool, *, is_marked: bool) -
 
 
 def _gist(body: str) -> str:
-    """Give the opening of a way's guidance, without its headings and comments."""
-    rows = (row.strip() for row in body[: 10 * _LONGEST_GIST].splitlines())
-    return shortened(
-        " ".join(row for row in rows if not row.startswith(("#", "<!--"))), _LONGEST_GIST
-    )
+    """Give the opening of a way's guidance, without its headings, comments and emphasis."""
+    rows = (row.lstrip(" >-") for row in body[: 10 * _LONGEST_GIST].splitlines())
+    prose = " ".join(row for row in rows if not row.startswith(("#", "<!--", "|")))
+    return shortened(re.sub("[*`]", "", prose), _LONGEST_GIST)
 
 
 def _how_it_scores(state: State, card: LabelCandidate) -> str:

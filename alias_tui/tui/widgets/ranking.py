@@ -27,9 +27,9 @@ from alias_tui.tui.figures import blamed_words, close_mark
 _ROOMY_WIDTH = 120
 _STATE_WIDTH = 14
 _STAGES = {
-    "not-admitted": "lost at admission, as other ways take the chunks",
-    "capped": "lost at the cap, as too many ways rank higher",
-    "not-confirmed": "lost at confirmation, as its body does not match",
+    "not-admitted": ("lost at admission", "other ways take the chunks"),
+    "capped": ("lost at the cap", "too many ways have a higher peak"),
+    "not-confirmed": ("lost at confirmation", "its body does not match the chunk"),
 }
 
 
@@ -115,9 +115,16 @@ def ruling_details(ruling: Ruling, explanation: Explanation | None) -> Content:
 
 def _semantic_test(reading: Reading) -> Content:
     result = "its alias fires" if reading.fires else "its alias does not fire"
-    result = _STAGES.get(reading.stage or "", result)
-    close = ", a close call" if reading.is_close else ""
-    return line((f"{result}: ", bold(GOOD if reading.fires else "")), reading.reason, close)
+    result, meaning = _STAGES.get(reading.stage or "", (result, ""))
+    # The hurdle that was missed comes first, so that a cut line still has it.
+    hurdles = sorted(reading.hurdles, key=lambda hurdle: hurdle.margin >= 0)
+    reason = reading.excluded_because or ", ".join(map(str, hurdles))
+    return line(
+        (f"{result}: ", bold(GOOD if reading.fires else "")),
+        reason,
+        ", a close call" if reading.is_close else "",
+        (f" ({meaning})" if meaning else "", DIM),
+    )
 
 
 def _state(ruling: Ruling) -> tuple[str, str]:
