@@ -12,14 +12,13 @@ from alias_tui.cli.output import (
     print_json,
     print_remainder,
     print_table,
+    row_limit,
 )
 from alias_tui.errors import UserError
 from alias_tui.evaluation.bleed import PAIR_KINDS, BleedPair, grouped
 from alias_tui.project import Project
 
-_PAIRS_SHOWN = 15
 _GROUPS_SHOWN = 5
-_BRIEF_ROWS = 8
 _TITLES = {
     "confirmed": "Confirmed: labelled 0, or in a bucket that expects no fires",
     "suspected": "Suspected: intents of a way that is not kin",
@@ -28,27 +27,23 @@ _TITLES = {
 
 
 def run(arguments: Namespace) -> int:
+    jobs = {
+        "--accept": (arguments.accept, bleed_decisions.accept),
+        "--accept-all": (arguments.accept_all, bleed_decisions.accept_all),
+        "--label-all": (arguments.label_all is not None, bleed_decisions.label_all),
+        "--undo": (arguments.undo, bleed_decisions.withdraw),
+        "--undo-all": (arguments.undo_all, bleed_decisions.withdraw_all),
+        "--decisions": (arguments.decisions, bleed_decisions.list_decisions),
+    }
+    chosen = {flag: job for flag, (is_asked, job) in jobs.items() if is_asked}
+    if len(chosen) > 1:
+        raise UserError(f"Choose one of {' and '.join(chosen)}.")
     if (arguments.accept or arguments.accept_all) and not arguments.reason.strip():
         raise UserError("An acceptance needs a --reason, for whoever reads the decision later.")
     if arguments.undo_all and not arguments.reason.strip():
         raise UserError("--undo-all needs the --reason that was given to the group.")
-    if arguments.accept_all and arguments.label_all is not None:
-        raise UserError("Choose one of --accept-all and --label-all.")
-    project = open_project(arguments)
-    if arguments.accept:
-        bleed_decisions.accept(arguments, project)
-    elif arguments.undo:
-        bleed_decisions.withdraw(arguments, project)
-    elif arguments.undo_all:
-        bleed_decisions.withdraw_all(arguments, project)
-    elif arguments.decisions:
-        bleed_decisions.print_decisions(arguments, project.workspace.decisions)
-    elif arguments.accept_all:
-        bleed_decisions.accept_all(arguments, project)
-    elif arguments.label_all is not None:
-        bleed_decisions.label_all(arguments, project)
-    else:
-        _list_pairs(arguments, project)
+    job = next(iter(chosen.values()), _list_pairs)
+    job(arguments, open_project(arguments))
     return 0
 
 
@@ -58,7 +53,7 @@ def _list_pairs(arguments: Namespace, project: Project) -> None:
     if arguments.json:
         print_json(arguments, _pairs_json(arguments, pairs))
     else:
-        limit = _PAIRS_SHOWN if arguments.limit is None else arguments.limit
+        limit = row_limit(arguments)
         _print_groups(
             pairs, arguments.group or "target", limit if arguments.group else _GROUPS_SHOWN
         )
@@ -69,7 +64,7 @@ def _list_pairs(arguments: Namespace, project: Project) -> None:
 
 
 def _pairs_json(arguments: Namespace, pairs: list[BleedPair]) -> Json:
-    limit = _BRIEF_ROWS if arguments.brief and arguments.limit is None else arguments.limit
+    limit = row_limit(arguments)
     pair_json = _brief_pair_json if arguments.brief else _pair_json
     groups = grouped(pairs, arguments.group or "target")
     return {

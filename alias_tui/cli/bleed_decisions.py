@@ -3,9 +3,9 @@
 from argparse import Namespace
 from collections.abc import Sequence
 
-from alias_tui.cli.changes import note_whether_saved, print_verdict, write_at_once
+from alias_tui.cli.changes import note_whether_saved, print_effect_of_evidence, write_at_once
 from alias_tui.cli.opening import noted_scores
-from alias_tui.cli.output import Json, note, print_json, print_table
+from alias_tui.cli.output import Json, note, print_json, print_table, row_limit
 from alias_tui.errors import UserError
 from alias_tui.evaluation.bleed import BleedPair, unlabelled_crossings
 from alias_tui.model.decision import Decision
@@ -17,7 +17,7 @@ from alias_tui.text import counted
 def accept(arguments: Namespace, project: Project) -> None:
     pair = project.bleed_pair(*arguments.accept)
     write_at_once(arguments, project, project.accept_bleed([pair], arguments.reason))
-    print_decisions(arguments, [pair.acceptance(arguments.reason)])
+    _print_decisions(arguments, [pair.acceptance(arguments.reason)])
     note(f"The pair is accepted in {project.layout.decisions}.")
 
 
@@ -26,7 +26,8 @@ def accept_all(arguments: Namespace, project: Project) -> None:
     change = project.accept_bleed(pairs, arguments.reason)
     if arguments.write:
         write_at_once(arguments, project, change)
-    print_decisions(arguments, [pair.acceptance(arguments.reason) for pair in pairs])
+    decisions = [pair.acceptance(arguments.reason) for pair in pairs]
+    _print_decisions(arguments, decisions, {"written": bool(arguments.write and change.plan)})
     note_whether_saved(arguments, change)
 
 
@@ -45,7 +46,7 @@ def label_all(arguments: Namespace, project: Project) -> None:
         }
         print_json(arguments, document)
     else:
-        print_verdict(outcome)
+        print_effect_of_evidence(outcome)
         print_table((">label", "way", "prompt"), ((label, way, str(t)) for t, way in crossings))
     note_whether_saved(arguments, change)
 
@@ -53,7 +54,7 @@ def label_all(arguments: Namespace, project: Project) -> None:
 def withdraw(arguments: Namespace, project: Project) -> None:
     acceptance = project.acceptance(*arguments.undo)
     write_at_once(arguments, project, project.withdraw(acceptance))
-    print_decisions(arguments, [acceptance])
+    _print_decisions(arguments, [acceptance])
     note("The acceptance is withdrawn.")
 
 
@@ -62,18 +63,29 @@ def withdraw_all(arguments: Namespace, project: Project) -> None:
     change = project.withdraw_all(arguments.reason)
     write_at_once(arguments, project, change)
     labels = [row for _, row in change.plan.removed_rows]
-    print_decisions(arguments, decisions, {"removed": labels})
+    further_keys = {"unlabelled": len(labels)} if arguments.brief else {"removed": labels}
+    _print_decisions(arguments, decisions, further_keys)
     note(f"Withdrew {counted(len(decisions), 'decision')} and {counted(len(labels), 'label')}.")
 
 
-def print_decisions(
+def list_decisions(arguments: Namespace, project: Project) -> None:
+    _print_decisions(arguments, project.workspace.decisions)
+
+
+def _print_decisions(
     arguments: Namespace, decisions: Sequence[Decision], further_keys: Json | None = None
 ) -> None:
-    if arguments.json:
-        rows = list(map(decision_json, decisions))
-        if arguments.brief:
-            rows = [{k: v for k, v in row.items() if isinstance(v, str)} for row in rows]
+    rows = list(map(decision_json, decisions))
+    if arguments.brief:
+        brief_rows = [
+            {key: value for key, value in row.items() if isinstance(value, str)}
+            for row in rows[: row_limit(arguments)]
+        ]
+        print_json(arguments, {"decisions": brief_rows, "total": len(rows), **(further_keys or {})})
+    elif arguments.json:
         print_json(arguments, {"decisions": rows, **(further_keys or {})})
+    elif not decisions:
+        note("There is no decision to list.")
     else:
         print_table(("decision", "about"), ((d.kind, str(d)) for d in decisions))
 

@@ -10,20 +10,30 @@ from alias_tui.cli.changes import (
     proposal_json,
 )
 from alias_tui.cli.opening import note_all, noted_scores
-from alias_tui.cli.output import Cell, Json, figure, note, out_of, print_json, print_table, say
+from alias_tui.cli.output import (
+    Cell,
+    Json,
+    figure,
+    note,
+    out_of,
+    print_json,
+    print_records,
+    print_table,
+    say,
+)
 from alias_tui.errors import UserError
 from alias_tui.evaluation.flips import signed
 from alias_tui.project import Project
 from alias_tui.project.calibrating import BarProposal
 
-_OPTION_KEYS = ("firing", "bleed", "wanted_firing", "misfires")
+_OPTION_KEYS = ("firing", "bleed", "wanted_firing", "misfires", "pattern_misfires")
 
 
 def choose_bar(arguments: Namespace, project: Project) -> int:
     noted_scores(project)
     proposal = project.choose_bar(arguments.bar)
     if arguments.write and not proposal.is_reached:
-        raise UserError(f"{proposal.summary} Nothing was written. To have that bar, ask for it.")
+        raise UserError(f"{proposal.summary} Nothing was written.")
     change, outcome = proposal.change, proposal.change.outcome
     is_written = bool(arguments.write and change.plan)
     if is_written:
@@ -73,15 +83,17 @@ def print_bar_options(project: Project) -> None:
         }
         if project.workspace.reviews:
             cells[">wanted firing"] = out_of(totals.wanted_firing, totals.wanted)
-            cells[">misfires"] = totals.all_misfires
+            cells[">misfires"] = totals.misfires
+            cells[">by pattern"] = totals.pattern_misfires
         is_in_use = option.bar == project.scores.bar
         rows.append({**cells, ">net": "in use" if is_in_use else signed(option.net)})
     say()
-    print_table(list(rows[0]), (list(row.values()) for row in rows))
+    print_records(rows)
 
 
 def _print_proposal(project: Project, proposal: BarProposal) -> None:
-    print_outcome(proposal.change.outcome)
+    if proposal.change.plan:
+        print_outcome(proposal.change.outcome)
     say(proposal.summary)
     print_bar_options(project)
     if proposal.moves:

@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from alias_tui.cli.json_forms import bar_move_json, without_empty
 from alias_tui.cli.opening import note_all, noted_scores
@@ -28,7 +27,7 @@ from alias_tui.text import moved, shortened
 
 VERDICT_STYLES = {"better": "bold green", "worse": "bold red", "trade-off": "bold yellow"}
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
-_FLIPS_SHOWN = 30
+_FLIPS_SHOWN = 20
 _BRIEF_COSTS = 8
 
 
@@ -46,9 +45,9 @@ def finish_change(
     # The plan comes first, so that a refusal does not wait for the model.
     _ = change.plan
     noted_scores(project)
-    held = hold_bar(project, change) if arguments.hold_bar else None
+    held = project.hold_bar_with(change) if arguments.hold_bar else None
     if held:
-        change = replace(held.change, notes=(*change.notes, *held.change.notes))
+        change = held.change
     outcome, diff = change.outcome, change.plan.diff()
     note_all([*change.notes, *change.plan.notes, *_new_score_notes(project, outcome)])
     is_refused = bool(arguments.write and held and not held.is_reached)
@@ -70,18 +69,14 @@ def finish_change(
     elif change.plan:
         _print_change(outcome, diff, held)
 
+    if held and arguments.json:
+        note(held.summary)
     if is_refused:
         raise UserError("The bar cannot be held, so nothing was written.")
     if outcome.should_hold_bar and not held:
         note("The refit costs more than the edit gains. Add --hold-bar to keep the bar still.")
     note_whether_saved(arguments, change)
     return 0
-
-
-def hold_bar(project: Project, change: Change) -> BarProposal:
-    """Add to a change of ways the moves of labels that keep the bar where it is."""
-    assert change.draft is not None
-    return project.with_draft(change.draft).hold_bar()
 
 
 def write_at_once(arguments: Namespace, project: Project, change: Change) -> None:
@@ -100,10 +95,8 @@ def write_at_once(arguments: Namespace, project: Project, change: Change) -> Non
             note(f"The effect of this change cannot be shown. {error}")
     project.apply(change)
     note_all([*change.notes, *change.plan.notes])
-    if outcome and (outcome.changes.total or outcome.verdict != "same" or outcome.has_bar_moved):
-        print_outcome(outcome)
-    elif outcome:
-        print_verdict(outcome)
+    if outcome:
+        print_effect_of_evidence(outcome)
 
 
 def note_whether_saved(arguments: Namespace, change: Change) -> None:
@@ -117,15 +110,19 @@ def note_whether_saved(arguments: Namespace, change: Change) -> None:
         )
 
 
-def print_verdict(outcome: Outcome) -> None:
-    say(outcome.headline, VERDICT_STYLES.get(outcome.verdict, "bold"))
-
-
 def print_outcome(outcome: Outcome) -> None:
     """Print the verdict and its reasons, with the aliases and the refit apart if the bar moves."""
-    print_verdict(outcome)
+    say(outcome.headline, VERDICT_STYLES.get(outcome.verdict, "bold"))
     for line in outcome.lines():
         say(line)
+
+
+def print_effect_of_evidence(outcome: Outcome) -> None:
+    """Print what labels or reviews do. Most change only what is counted, and get no verdict."""
+    if outcome.verdict == "same" and not outcome.has_bar_moved:
+        say(f"Totals: {outcome.totals_text}. The bar stays at {outcome.after.bar:.3f}.", "bold")
+    else:
+        print_outcome(outcome)
 
 
 def print_diff(diff: str) -> None:
@@ -134,7 +131,7 @@ def print_diff(diff: str) -> None:
 
 
 def print_flips(flips: Sequence[Flip]) -> None:
-    """Print the turns that start and stop firing. Costs lead, so that the cut never hides one."""
+    """Print the turns that start and stop firing: the costs first, and the refit's last."""
     if not flips:
         return
     ranked = sorted(flips, key=lambda flip: (flip.cause == "refit", not flip.is_cost))

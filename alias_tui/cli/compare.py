@@ -5,7 +5,7 @@ from argparse import Namespace
 from alias_tui.cli.changes import VERDICT_STYLES, finish_change
 from alias_tui.cli.json_forms import problem_json, way_flips_json
 from alias_tui.cli.opening import note_if_ineligible, note_problems, noted_scores, open_project
-from alias_tui.cli.output import Cell, Json, ProgressLine, note, print_json, print_table, say
+from alias_tui.cli.output import Cell, Json, ProgressLine, note, print_json, print_records, say
 from alias_tui.errors import UserError
 from alias_tui.evaluation.flips import signed
 from alias_tui.model.way import FIELDS, Alias
@@ -46,7 +46,7 @@ def run(arguments: Namespace) -> int:
         print_json(arguments, {"way": way, "candidates": rows, "problems": problem_rows})
     else:
         say(f"Now: {project.scores.totals}", "bold")
-        print_table(list(rows[0]), (list(row.values()) for row in rows))
+        print_records(rows)
         note("To preview a candidate as an edit, add --take and the number of its line.")
     return 0
 
@@ -100,11 +100,12 @@ def _cells(project: Project, way: str, candidate: CandidateOutcome) -> dict[str,
             VERDICT_STYLES.get(outcome.verdict, ""),
         ),
         ">net": signed(outcome.net),
-        ">at the old bar": signed(outcome.at_old_bar.net),
-        ">held back": signed(candidate.held_back.net),
+        ">net at the old bar": signed(outcome.at_old_bar.net),
+        ">net held back": signed(candidate.held_back.net),
     }
     if project.workspace.reviews:
-        cells[">misfires"] = signed(after.all_misfires - before.all_misfires)
+        cells[">misfires"] = signed(after.misfires - before.misfires)
+        cells[">by pattern"] = signed(after.pattern_misfires - before.pattern_misfires)
         cells[">wanted"] = signed(after.wanted_firing - before.wanted_firing)
     cells[">firing"] = signed(after.firing - before.firing)
     cells[">bleed"] = signed(after.bleed - before.bleed)

@@ -6,6 +6,7 @@ from alias_tui.authoring.effects import Blame, WordEffect
 from alias_tui.cli.json_forms import curve_json, hit_json
 from alias_tui.cli.opening import given_turn, noted_scores, open_project
 from alias_tui.cli.output import Json, figure, print_json, print_table, say
+from alias_tui.evaluation.flips import signed
 from alias_tui.matching.reading import Ruling
 from alias_tui.model.turn import Turn
 from alias_tui.project import Project
@@ -91,7 +92,7 @@ def _print_explanation(ruling: Ruling, words: BlamedWords) -> None:
     reading = ruling.reading
     if ruling.hit and (ruling.fires or ruling.keyword == "vetoed"):
         effect = "fires it too" if ruling.keyword == "fires" else "is vetoed by the keyword floor"
-        say(f'Its {ruling.hit.key}: matches "{ruling.hit.words}", which {effect}.')
+        say(f'Its {ruling.hit.key}: line matches "{ruling.hit.words}", which {effect}.')
     for fault in ruling.pattern_faults:
         say(f"It has an {fault}, which never matches.")
     if reading and reading.stage:
@@ -100,7 +101,7 @@ def _print_explanation(ruling: Ruling, words: BlamedWords) -> None:
             say(f"It is lost at the stage: {reading.state}.")
     if words:
         print_table(
-            ("word", "field", ">without", ">change", "then", "over the whole workspace"),
+            ("word", "field", ">without", ">change", "then", ">worth", "over the whole workspace"),
             (
                 (
                     blame.word.text,
@@ -108,6 +109,7 @@ def _print_explanation(ruling: Ruling, words: BlamedWords) -> None:
                     figure(blame.reading_without.figure),
                     f"{-blame.raises_by:+.3f}",
                     blame.reading_without.state,
+                    signed(word_effect.net),
                     word_effect.summary,
                 )
                 for blame, word_effect in sorted(words, key=lambda pair: -pair[0].raises_by)

@@ -22,11 +22,7 @@ def run(arguments: Namespace) -> int:
     if arguments.accept_removals:
         project = _accept_removals(arguments, project)
     report = _record(project) if arguments.record else project.gate(arguments.against)
-    scores = noted_scores(project, report.result.scores)
-    # A baseline of version 1 is judged under another matcher, and so is the engine's test.
-    if scores.scorer.matcher is not project.scorer.matcher:
-        project = project.with_matcher(scores.scorer.matcher.id)
-    engine_test = project.engine_test()
+    engine_test = project.engine_test(noted_scores(project, report.result.scores))
 
     if arguments.json or arguments.format == "json":
         note_all(report.notes)

@@ -99,7 +99,7 @@ def _way_lines(change: WayChange) -> list[str]:
     lines = []
     for word in change.words:
         line = f'{"added" if word.is_added else "removed"} "{word.word}"'
-        lines.append(f"{line}: {word.remark}" if word.remark else line)
+        lines.append(f"{line}: {word.remark}" if word.effect else f"{line} ({word.field})")
     if change.shift:
         lines.append(str(change.shift))
     return [*lines, *_capped(change.flips)]

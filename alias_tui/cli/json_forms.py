@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from alias_tui.cli.output import Json
+from alias_tui.cli.wording import TURN_CHARACTERS
 from alias_tui.evaluation.flips import Flip
 from alias_tui.evaluation.outcome import Outcome
 from alias_tui.evaluation.roles import Role
@@ -11,6 +12,8 @@ from alias_tui.model.curve import Curve
 from alias_tui.model.problem import Problem
 from alias_tui.project.looking import BlamedGroup
 from alias_tui.text import shortened
+
+_EXAMPLES_IN_A_GROUP = 5
 
 
 def curve_json(curve: Curve) -> Json:
@@ -32,17 +35,29 @@ def hit_json(hit: PatternHit | None) -> Json | None:
     return {"key": hit.key, "text": hit.words} if hit else None
 
 
-def fire_group_json(blamed: BlamedGroup, examples: int, characters: int) -> Json:
-    """Give a group of a way's fires, with a few of its turns cut to a number of characters."""
+def fire_group_json(blamed: BlamedGroup) -> Json:
+    """Give a group of a way's fires, with the words to blame and a few of its turns."""
     group = blamed.group
     return {
         "kind": group.kind,
-        "title": shortened(group.title, characters),
+        "title": group.title,
         "fires": group.fires,
         "matched": hit_json(group.hit),
         "blame": [{"word": blame.word, "stops": blame.stopped_share} for blame in blamed.blames],
-        "examples": [shortened(turn.headline, characters) for turn in group.turns[:examples]],
+        "examples": [turn.headline for turn in group.turns[:_EXAMPLES_IN_A_GROUP]],
     }
+
+
+def brief_fire_group_json(blamed: BlamedGroup, characters: int = TURN_CHARACTERS) -> Json:
+    group = blamed.group
+    return without_empty(
+        {
+            "title": shortened(group.title, characters),
+            "fires": group.fires,
+            "regex": group.hit and group.hit.key,
+            "blame": {blame.word: blame.stopped_share for blame in blamed.blames},
+        }
+    )
 
 
 def bar_move_json(outcome: Outcome) -> Json | None:

@@ -1,14 +1,11 @@
 """`alias-tui label` says that a turn must fire a way, or that it must not."""
 
 from argparse import Namespace
-from dataclasses import replace
 
 from alias_tui.cli.changes import write_at_once
 from alias_tui.cli.opening import given_turn, listed_turns, open_project
 from alias_tui.cli.output import print_json, say
 from alias_tui.errors import UserError
-from alias_tui.model.probe import ListedTurn
-from alias_tui.model.turn import Turn
 from alias_tui.text import counted, listed
 
 
@@ -17,8 +14,14 @@ def run(arguments: Namespace) -> int:
     project = open_project(arguments, may_create_files=True)
     way, label = arguments.way, arguments.label
     if arguments.source:
-        rows = _rows_to_label(arguments)
-        change = project.label_listed(rows, way, label, reply=arguments.reply, fit=arguments.fit)
+        change = project.label_listed(
+            listed_turns(arguments.source),
+            way,
+            label,
+            reply=arguments.reply,
+            are_commands=arguments.command is not None,
+            fit=arguments.fit,
+        )
     else:
         change = project.label(
             way, [given_turn(arguments, arguments.prompt)], label, fit=arguments.fit
@@ -44,22 +47,7 @@ def _check_usage(arguments: Namespace) -> None:
     has_turn = arguments.prompt is not None or isinstance(arguments.command, str)
     if has_turn == (arguments.source is not None):
         raise UserError("Give either WAY 0|1 PROMPT, or --from FILE.")
+    if arguments.source and arguments.description is not None:
+        raise UserError("--description describes one command, so it cannot go with --from.")
     if has_turn and arguments.label is None:
         raise UserError("Give the WAY and the label, 0 or 1.")
-
-
-def _rows_to_label(arguments: Namespace) -> list[ListedTurn]:
-    rows = listed_turns(arguments.source)
-    if not rows:
-        raise UserError(f"{arguments.source} holds no prompt to label.")
-    if arguments.command is None:
-        return rows
-    return [replace(row, turn=_as_command(arguments, row.turn)) for row in rows]
-
-
-def _as_command(arguments: Namespace, turn: Turn) -> Turn:
-    context, description = (
-        turn.context or arguments.reply,
-        turn.description or arguments.description,
-    )
-    return Turn.checked(turn.text, context, "command", description)

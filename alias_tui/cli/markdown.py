@@ -9,7 +9,7 @@ import re
 from alias_tui.text import printable
 
 _LETTERS = r"[^\W\d_]+(?:['’-][^\W\d_]+)*"
-_NUMBER = r"[+-]?\d{1,6}(?:[.,]\d{1,4})*%?"
+_NUMBER = r"[+−-]?\d{1,6}(?:[.,]\d{1,4})*%?"
 _PLAIN_WORD = re.compile(rf'[("]*(?:{_LETTERS}|{_NUMBER}(?:[→/]{_NUMBER})?|n/a|[→≤≥…])[)".,;:?!]*')
 # A forge links a word that could be a commit's hash, and Markdown makes a list of a leading "1.".
 _COMMIT_HASH = re.compile(r"\b[a-fA-F]{7,}\b")

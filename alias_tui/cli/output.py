@@ -1,10 +1,11 @@
 """Printing. Data goes to stdout and all else to stderr, and users' text stays plain text."""
 
+import io
 import json
 import sys
 import time
 from argparse import Namespace
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from rich.console import Console
@@ -16,6 +17,8 @@ from alias_tui.text import printable
 Json = dict[str, Any]
 Cell = str | int | tuple[str, str]  # A pair is a text and its style.
 
+_BRIEF_ROWS = 10
+_TABLE_ROWS = 15
 _UNWRAPPED_WIDTH = 100_000
 _BRIEF_DECIMALS = 3
 _SECONDS_BETWEEN_LOGGED_COUNTS = 5
@@ -97,6 +100,21 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
     _print_rich(table)
 
 
+def print_records(rows: Sequence[Mapping[str, Cell]]) -> None:
+    """Print a table whose rows each map a header to a cell."""
+    if rows:
+        print_table(list(rows[0]), (list(row.values()) for row in rows))
+
+
+def row_limit(arguments: Namespace) -> int:
+    """Give how many rows of a list to print: --limit, or else all of them only in the full JSON."""
+    if arguments.limit is not None:
+        return int(arguments.limit)
+    if arguments.json:
+        return _BRIEF_ROWS if arguments.brief else sys.maxsize
+    return _TABLE_ROWS
+
+
 def print_remainder(total: int, shown: int, advice: str = "Raise --limit to see them.") -> None:
     """Say how many rows a list has left out, if it has left out any."""
     if total > shown:
@@ -121,12 +139,13 @@ def _cell_text(cell: Cell) -> Text:
 
 
 def _print_rich(renderable: Text | Table, *, soft_wrap: bool = False) -> None:
+    # rich never gets stdout, as it would answer a closed pipe with 1, the code of a failed gate.
+    rendered, is_terminal = io.StringIO(), sys.stdout.isatty()
     # In a pipe nothing is wrapped, so that a row stays one line for grep.
-    console = Console(width=None if sys.stdout.isatty() else _UNWRAPPED_WIDTH)
-    # rich itself would answer a closed pipe with exit code 1, which means a failed gate.
-    with console.capture() as captured:
-        console.print(renderable, soft_wrap=soft_wrap)
-    for line in captured.get().split("\n")[:-1]:
+    width = None if is_terminal else _UNWRAPPED_WIDTH
+    console = Console(file=rendered, force_terminal=is_terminal or None, width=width)
+    console.print(renderable, soft_wrap=soft_wrap)
+    for line in rendered.getvalue().split("\n")[:-1]:
         print(line if soft_wrap else line.rstrip())
 
 

@@ -12,6 +12,7 @@ from alias_tui.cli.output import (
     print_json,
     print_remainder,
     print_table,
+    row_limit,
     say,
 )
 from alias_tui.cli.replay_json import ReplayReport, replay_json
@@ -21,15 +22,13 @@ from alias_tui.evaluation.traffic.comparison import ReplayComparison
 from alias_tui.evaluation.traffic.replay import Replay
 from alias_tui.text import counted, moved
 
-_ROWS_SHOWN = 15
-
 
 def run(arguments: Namespace) -> int:
     report = _replay(arguments)
     if arguments.json:
         print_json(arguments, replay_json(arguments, report))
         return 0
-    limit = _ROWS_SHOWN if arguments.limit is None else arguments.limit
+    limit = row_limit(arguments)
     if report.outcome:
         print_outcome(report.outcome)
         say()

@@ -3,19 +3,15 @@
 from argparse import Namespace
 from dataclasses import asdict, dataclass
 
-from alias_tui.cli.json_forms import fire_group_json, without_empty
-from alias_tui.cli.output import Json
-from alias_tui.cli.wording import TURN_CHARACTERS, short_turn
+from alias_tui.cli.json_forms import brief_fire_group_json, fire_group_json
+from alias_tui.cli.output import Json, row_limit
+from alias_tui.cli.wording import short_turn
 from alias_tui.evaluation.outcome import Outcome
 from alias_tui.evaluation.traffic.comparison import ReplayComparison
 from alias_tui.evaluation.traffic.estimates import TrafficEstimate
 from alias_tui.evaluation.traffic.replay import Replay, TrafficFlip
-from alias_tui.model import limits
 from alias_tui.model.review import LoggedTurn
 from alias_tui.project.looking import BlamedGroup
-
-_BRIEF_ROWS = 10
-_EXAMPLES_IN_A_GROUP = 5
 
 
 @dataclass(frozen=True)
@@ -47,7 +43,7 @@ class ReplayReport:
 
 def replay_json(arguments: Namespace, report: ReplayReport) -> Json:
     replay, is_brief = report.comparison.after, arguments.brief
-    limit = _BRIEF_ROWS if is_brief and arguments.limit is None else arguments.limit
+    limit = row_limit(arguments)
     traffic = replay.index.traffic
     document: Json = {
         "traffic": report.totals(replay),
@@ -73,13 +69,14 @@ def replay_json(arguments: Namespace, report: ReplayReport) -> Json:
         document |= report.outcome.as_json(brief=is_brief)
         document |= _comparison_json(report, limit, is_brief)
     if report.way:
-        document["groups"] = [_group_json(group, is_brief) for group in report.groups[:limit]]
+        group_json = brief_fire_group_json if is_brief else fire_group_json
+        document["groups"] = [group_json(group) for group in report.groups[:limit]]
     if arguments.turns is not None:
         document["turns"] = _turns_json(replay, arguments.turns, is_brief)
     return document
 
 
-def _comparison_json(report: ReplayReport, limit: int | None, is_brief: bool) -> Json:
+def _comparison_json(report: ReplayReport, limit: int, is_brief: bool) -> Json:
     starting = sum(flip.starts for flip in report.flips)
     changes = [
         {
@@ -96,12 +93,6 @@ def _comparison_json(report: ReplayReport, limit: int | None, is_brief: bool) ->
         "stopped": len(report.flips) - starting,
         "changes": changes,
     }
-
-
-def _group_json(group: BlamedGroup, is_brief: bool) -> Json:
-    if is_brief:
-        return without_empty(fire_group_json(group, 0, TURN_CHARACTERS))
-    return fire_group_json(group, _EXAMPLES_IN_A_GROUP, limits.PROMPT_CHARACTERS)
 
 
 def _turns_json(replay: Replay, count: int, is_brief: bool) -> list[Json]:

@@ -6,7 +6,15 @@ from typing import get_args
 
 from alias_tui.cli.changes import note_whether_saved, write_at_once
 from alias_tui.cli.opening import note_all, open_project
-from alias_tui.cli.output import Json, note, print_json, print_remainder, print_table, say
+from alias_tui.cli.output import (
+    Json,
+    note,
+    print_json,
+    print_remainder,
+    print_table,
+    row_limit,
+    say,
+)
 from alias_tui.cli.review_queue import print_next_turns
 from alias_tui.cli.wording import short_turn
 from alias_tui.errors import UserError
@@ -16,7 +24,6 @@ from alias_tui.project.reviewing import review_id, review_row
 from alias_tui.text import counted
 
 _JUDGEMENTS: tuple[Judgement, ...] = get_args(Judgement)
-_REVIEWS_SHOWN = 30
 
 
 def run(arguments: Namespace) -> int:
@@ -68,9 +75,7 @@ def _list(arguments: Namespace, project: Project) -> None:
     if arguments.way:
         way = project.workspace.any_way(arguments.way).id
         reviews = [r for r in reviews if way in (*r.named_ways, *(r.wrong or ()), *r.undecided)]
-    is_complete = arguments.json and not arguments.brief
-    usual_limit = len(reviews) if is_complete else _REVIEWS_SHOWN
-    limit = usual_limit if arguments.limit is None else arguments.limit
+    limit = row_limit(arguments)
     _print_reviews(arguments, reviews[max(0, len(reviews) - limit) :], {"total": len(reviews)})
     if not reviews:
         note("There is no such review. `alias-tui review --next 10` gives turns to judge.")

@@ -4,9 +4,9 @@ from argparse import Namespace
 
 from alias_tui.cli.engine_test import engine_test_lines
 from alias_tui.cli.opening import note_if_ineligible, noted_scores, open_project
-from alias_tui.cli.output import figure, out_of, print_heading, print_json, print_table, say
+from alias_tui.cli.output import figure, print_heading, print_json, print_table, say
 from alias_tui.cli.show_json import brief_way_json, way_json
-from alias_tui.cli.wording import lost_stages, print_fire_groups, short_turn
+from alias_tui.cli.wording import after_reply_sentence, print_fire_groups, short_turn
 from alias_tui.evaluation.flips import signed
 from alias_tui.model.way import Way
 from alias_tui.project import Project
@@ -33,9 +33,7 @@ def _print_alias(project: Project, way: Way) -> None:
     tally = project.scores.tally(way.id)
     say(f"{way.id}: {tally}", "bold")
     if tally.intents:
-        firing = out_of(project.firing_after_reply(way.id), tally.intents)
-        lost = lost_stages(project.stages_after_reply(way.id))
-        say(f"After a neutral reply, {firing} intents fire.{f' Lost: {lost}.' if lost else ''}")
+        say(after_reply_sentence(project, way.id))
     for line in engine_test_lines([row for row in project.engine_test() if row.way == way.id]):
         say(line)
     fields = {
@@ -59,19 +57,17 @@ def _print_evidence(project: Project, way: Way) -> None:
             (">score", "turn", "why"),
             ((figure(r.figure), short_turn(r.turn), r.reason) for r in evidence.wanted_misses),
         )
-    sections = {
-        "Intents that miss": evidence.misses,
-        "Intents that fire": evidence.firing,
-        "Bleed": evidence.bleed,
-    }
-    for title, rows in sections.items():
+    bar = f"(bar {project.scores.bar:.3f})"
+    for title, rows in (("miss", evidence.misses), ("fire", evidence.firing)):
         if rows:
-            print_heading(f"{title} (bar {project.scores.bar:.3f})")
-            cells = (
-                (figure(row.reading.figure), str(row.reading.turn), row.source) for row in rows
-            )
-            columns = 3 if rows is evidence.bleed else 2
-            print_table([""] * columns, (row[:columns] for row in cells))
+            print_heading(f"Intents that {title} {bar}")
+            print_table(("", ""), ((figure(r.reading.figure), str(r.reading.turn)) for r in rows))
+    if evidence.bleed:
+        print_heading(f"Bleed {bar}")
+        print_table(
+            (">score", "prompt", "from"),
+            ((figure(r.reading.figure), str(r.reading.turn), r.source) for r in evidence.bleed),
+        )
 
 
 def _print_rivals(project: Project, way: Way) -> None:

@@ -2,10 +2,14 @@
 
 from alias_tui.authoring.alias_edit import bare
 from alias_tui.cli.engine_test import engine_test_json
-from alias_tui.cli.json_forms import curve_json, fire_group_json, without_empty
+from alias_tui.cli.json_forms import (
+    brief_fire_group_json,
+    curve_json,
+    fire_group_json,
+    without_empty,
+)
 from alias_tui.cli.output import Json, brief_json
 from alias_tui.matching.reading import Reading
-from alias_tui.model import limits
 from alias_tui.model.way import Way
 from alias_tui.project import Project
 from alias_tui.project.looking import ProbeReading, WayEvidence
@@ -15,7 +19,6 @@ _BRIEF_BYTES = 3900
 # A brief takes the first of these that fits: the rows of each list, and the characters of a turn.
 _BRIEF_SIZES = ((10, 110), (8, 100), (6, 90), (5, 80), (4, 70), (3, 60), (2, 50), (1, 30), (0, 3))
 _FIELD_TO_TURN_LENGTH = 15
-_EXAMPLES_IN_A_GROUP = 5
 
 
 def way_json(project: Project, way: Way) -> Json:
@@ -35,10 +38,7 @@ def way_json(project: Project, way: Way) -> Json:
         "totals": scores.totals.as_json(),
         "matcher": scores.scorer.matcher.id,
         "calibration": curve_json(scores.curve),
-        "misfires": [
-            fire_group_json(group, _EXAMPLES_IN_A_GROUP, limits.PROMPT_CHARACTERS)
-            for group in evidence.misfires
-        ],
+        "misfires": list(map(fire_group_json, evidence.misfires)),
         "wanted_misses": list(map(_reading_json, evidence.wanted_misses)),
         "misses": list(map(_probe_json, evidence.misses)),
         "firing": list(map(_probe_json, evidence.firing)),
@@ -92,8 +92,7 @@ def _brief_texts(
         **{key: text[:longest_field] for key, text in texts.items()},
         **without_empty({"cut": [key for key in texts if len(texts[key]) > longest_field]}),
         "misfires": [
-            without_empty(fire_group_json(group, 0, characters))
-            for group in evidence.misfires[:rows]
+            brief_fire_group_json(group, characters) for group in evidence.misfires[:rows]
         ],
         "wanted_misses": turns(evidence.wanted_misses),
         "misses": turns([row.reading for row in evidence.misses]),

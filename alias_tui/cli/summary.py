@@ -1,7 +1,6 @@
 """`alias-tui summary` gives the totals of the workspace, and the worst ways first."""
 
 from argparse import Namespace
-from collections import Counter
 
 from alias_tui.cli.changes import print_outcome
 from alias_tui.cli.engine_test import engine_test_json, engine_test_lines
@@ -13,19 +12,20 @@ from alias_tui.cli.output import (
     out_of,
     print_heading,
     print_json,
+    print_records,
     print_remainder,
     print_table,
+    row_limit,
     say,
 )
-from alias_tui.cli.wording import lost_stages
+from alias_tui.cli.wording import after_reply_sentence, lost_stages
 from alias_tui.evaluation.flips import signed
 from alias_tui.evaluation.intents import ENOUGH_INTENTS
 from alias_tui.evaluation.outcome import Outcome
 from alias_tui.project import Project
 from alias_tui.text import counted, listed
 
-_WAYS_SHOWN = 15
-_BRIEF_WAYS = 10
+_UNTESTED_NAMED = 15
 _MOST_CHANGED = 5
 
 
@@ -46,7 +46,7 @@ def run(arguments: Namespace) -> int:
 
 def _summary_json(arguments: Namespace, project: Project, outcome: Outcome | None) -> Json:
     scores, is_brief = project.scores, arguments.brief
-    limit = _BRIEF_WAYS if is_brief and arguments.limit is None else arguments.limit
+    limit = row_limit(arguments)
     document = {
         **(outcome.as_json(brief=is_brief) if outcome else {"totals": scores.totals.as_json()}),
         "ways": [_way_json(arguments, project, way) for way in project.worst_ways()[:limit]],
@@ -83,12 +83,7 @@ def _print_totals(arguments: Namespace, project: Project, outcome: Outcome | Non
     for line in engine_test_lines(project.engine_test()):
         say(line)
     if arguments.with_reply:
-        stages = Counter[str]()
-        for way in scores.competitors:
-            stages.update(project.stages_after_reply(way))
-        firing = out_of(project.firing_after_reply(), scores.totals.intents)
-        lost = f" Lost: {lost_stages(stages)}." if lost_stages(stages) else ""
-        say(f"After a neutral reply, {firing} intents fire.{lost}")
+        say(after_reply_sentence(project))
     if outcome:
         _print_most_changed(outcome)
 
@@ -105,16 +100,14 @@ def _print_most_changed(outcome: Outcome) -> None:
 
 def _print_ways(arguments: Namespace, project: Project) -> None:
     scores, ways = project.scores, project.worst_ways()
-    limit = _WAYS_SHOWN if arguments.limit is None else arguments.limit
+    limit = row_limit(arguments)
     print_heading(f"Worst first (matcher {scores.scorer.matcher.id}, bar {scores.bar:.3f})")
-    rows = [_way_cells(arguments, project, way) for way in ways[:limit]]
-    if rows:
-        print_table(list(rows[0]), (list(row.values()) for row in rows))
+    print_records([_way_cells(arguments, project, way) for way in ways[:limit]])
     print_remainder(len(ways), limit)
     untested = project.untested_ways()
     if untested:
         print_heading(f"Untested, with fewer than {ENOUGH_INTENTS} intents")
-        say(listed(untested, _WAYS_SHOWN))
+        say(listed(untested, _UNTESTED_NAMED))
         say("To add some, run: alias-tui label WAY 1 --from FILE", "dim")
     if scores.ineligible:
         print_heading("These ways never fire here, and are not in the totals")

@@ -16,7 +16,8 @@ def run(arguments: Namespace) -> int:
 
     removed = change.plan.removed_rows
     if arguments.json:
-        print_json(arguments, {"removed": [{**row, "path": str(path.absolute())} for path, row in removed]})
+        rows = [{**row, "path": str(path.absolute())} for path, row in removed]
+        print_json(arguments, {"removed": rows})
     elif removed:
         files = " and ".join(dict.fromkeys(project.layout.short(path) for path, _ in removed))
         say(f'Took the label of "{turn}" for {way} out of {files}.')

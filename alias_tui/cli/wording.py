@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from alias_tui.cli.output import print_table
+from alias_tui.cli.output import out_of, print_table
 from alias_tui.model.turn import Turn
+from alias_tui.project import Project
 from alias_tui.project.looking import BlamedGroup
 from alias_tui.text import shortened
 
@@ -21,6 +22,13 @@ def lost_stages(stages: Mapping[str, int]) -> str:
     return ", ".join(f"{count:,} {stage.replace('-', ' ')}" for stage, count in lost)
 
 
+def after_reply_sentence(project: Project, way: str | None = None) -> str:
+    """Say how many intents, of one way or of all, survive a reply, and where the rest are lost."""
+    stages = project.stages_after_reply(way)
+    firing, lost = out_of(stages.get("fired", 0), sum(stages.values())), lost_stages(stages)
+    return f"Intents firing after a neutral reply: {firing}.{f' Lost: {lost}.' if lost else ''}"
+
+
 def print_fire_groups(groups: Sequence[BlamedGroup]) -> None:
     print_table(
         (">fires", "turns", "words to blame, and the share that stops without each"),
@@ -28,8 +36,16 @@ def print_fire_groups(groups: Sequence[BlamedGroup]) -> None:
             (
                 blamed.group.fires,
                 blamed.group.title,
-                ", ".join(f"{blame.word} {blame.stopped_share:.0%}" for blame in blamed.blames),
+                _blame_text(blamed),
             )
             for blamed in groups
         ),
     )
+
+
+def _blame_text(blamed: BlamedGroup) -> str:
+    if blamed.group.hit:
+        return f"its {blamed.group.hit.key}: line"
+    shares = (f"{b.word} {b.stopped_share:.0%}" for b in blamed.blames if b.stopped_share)
+    words = ", ".join(blame.word for blame in blamed.blames)
+    return ", ".join(shares) or f"no one word stops any; {words} add most"

@@ -1,7 +1,7 @@
 """Use cases for the curve: looking at the fit, choosing a bar, and holding the bar still."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from alias_tui.authoring.bar_choice import BAR_TOLERANCE, HOLDING_AIM, choose_rows
 from alias_tui.errors import UserError
@@ -96,6 +96,12 @@ class CalibratingUseCases(ProjectState):
             raise UserError("The draft itself sets the bar. Undo that to have the bar back.")
         return self._move_rows(wanted, "hold the bar", HOLDING_AIM)
 
+    def hold_bar_with(self, change: Change) -> BarProposal:
+        """Add to a change of ways the moves of labels that keep the bar where it is saved."""
+        assert change.draft is not None, "only a change of ways has a draft"
+        held = self.with_draft(change.draft).hold_bar()
+        return replace(held, change=replace(held.change, notes=(*change.notes, *held.change.notes)))
+
     def _move_rows(self, wanted: float, name: str, aim: float = BAR_TOLERANCE) -> BarProposal:
         choice = choose_rows(self.scores, wanted, aim)
         draft = self.draft.with_operations(MoveLabels(choice.moves)) if choice.moves else self.draft
@@ -108,13 +114,19 @@ class CalibratingUseCases(ProjectState):
                 f"{counted(len(choice.moves) - entering, 'negative')} out gives a bar of "
                 f"{choice.bar:.3f}."
             )
-        if abs(choice.bar - wanted) <= BAR_TOLERANCE:
+        distance = abs(choice.bar - wanted)
+        # Even within the tolerance, what is left of the refit can cost more than the edits gain.
+        if distance <= aim or (distance <= BAR_TOLERANCE and not change.outcome.should_hold_bar):
             return BarProposal(wanted, choice.bar, change, summary, choice.moves)
         needs_negatives = wanted > choice.bar
-        summary = (
+        shortfall = (
             f"A bar of {wanted:.3f} cannot be reached with these labels, and {choice.bar:.3f} is "
-            f"the nearest. Label more {'hard negatives' if needs_negatives else 'intents'}."
+            "the nearest."
+            if distance > BAR_TOLERANCE
+            else f"These labels hold the bar no nearer than {choice.bar:.4f} to {wanted:.4f}, and "
+            "that still costs more than the edits gain."
         )
+        summary = f"{shortfall} Label more {'hard negatives' if needs_negatives else 'intents'}."
         helpful = mine(self.scores, _HELPFUL_CANDIDATES * 2) if needs_negatives else []
         helpful = [candidate for candidate in helpful if candidate.turn.is_bare_prompt]
         return BarProposal(

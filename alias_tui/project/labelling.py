@@ -54,6 +54,7 @@ class LabellingUseCases(ProjectState):
         label: int | None,
         *,
         reply: str | None = None,
+        are_commands: bool = False,
         fit: bool = False,
     ) -> Change:
         """Label a list of turns, by `way` and `label` or else by the list's own columns.
@@ -65,7 +66,9 @@ class LabellingUseCases(ProjectState):
         for row in rows:
             row_way, row_label = self._way_and_label(row, given_way, label)
             turn = row.turn
-            if reply and turn.is_bare_prompt:
+            if are_commands:
+                turn = Turn.checked(turn.text, turn.context or reply, "command", turn.description)
+            elif reply and turn.is_bare_prompt:
                 turn = Turn.checked(turn.text, reply)
             labels.append(Label(turn, row_way, row_label, fit))
         if not labels:

@@ -1,5 +1,6 @@
 """Use cases that look at a workspace or at one of its ways, and change nothing."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -25,6 +26,7 @@ from alias_tui.evaluation.intents import (
 )
 from alias_tui.evaluation.overlap import AliasPair, Rival, closest_pairs, rivals_of
 from alias_tui.evaluation.roles import Role
+from alias_tui.evaluation.scores import Scores
 from alias_tui.evaluation.traffic.groups import FireGroup, group_fires
 from alias_tui.matching.patterns import pattern_faults
 from alias_tui.matching.reading import Reading
@@ -100,13 +102,18 @@ class LookingUseCases(ProjectState):
         """Count the intents, of one way or of all, that fire after a neutral reply."""
         return firing_after_reply(self.scores, way)
 
-    def stages_after_reply(self, way: str) -> dict[str, int]:
-        """Count a way's intents by the stage at which a neutral reply leaves them."""
-        return stages_after_reply(self.scores, way)
+    def stages_after_reply(self, way: str | None = None) -> dict[str, int]:
+        """Count the intents, of one way or of all, by the stage that a neutral reply leaves."""
+        stages = Counter[str]()
+        for counted_way in [way] if way else self.scores.competitors:
+            stages.update(stages_after_reply(self.scores, counted_way))
+        return dict(stages.most_common())
 
-    def engine_test(self, *, with_every_intent: bool = False) -> list[EngineTestRow]:
+    def engine_test(
+        self, scores: Scores | None = None, *, with_every_intent: bool = False
+    ) -> list[EngineTestRow]:
         """Judge the golden rows, or all intents, by the pass rule of the engine's own test."""
-        return run_engine_test(self.scores, with_every_intent=with_every_intent)
+        return run_engine_test(scores or self.scores, with_every_intent=with_every_intent)
 
     def evidence_for(self, way: str, *, hold_back: bool = False) -> WayEvidence:
         """Gather what a rewrite of a way needs. `hold_back` leaves a share out for `compare`."""

@@ -9,6 +9,7 @@ import pytest
 
 from alias_tui.cli import opening
 from alias_tui.cli.main import main
+from tests.cli.small import write_small_workspace
 from tests.encoders import kept_encoder
 
 
@@ -40,6 +41,14 @@ def cli(monkeypatch, capsys):
             code = main([str(argument) for argument in arguments])
         except SystemExit as usage_exit:
             code = usage_exit.code
-        return Result(code, *capsys.readouterr())
+        result = Result(code, *capsys.readouterr())
+        assert "Traceback" not in result.err, result.err
+        return result
 
     return run
+
+
+@pytest.fixture
+def small(tmp_path):
+    """Give a workspace of three ways, beside a transcript of a conversation about them."""
+    return write_small_workspace(tmp_path / "small")

@@ -87,6 +87,14 @@ def test_labelling_what_a_failed_hold_offers_lets_the_bar_be_held(real):
     assert fitted_intents(held) == fitted_intents(saved)
 
 
+def test_a_hold_within_the_tolerance_that_still_costs_offers_labels(real):
+    project = real_project(real)
+    change = project.edit("deps", WayRewrite(remove=["package"], everywhere=True))
+    held = project.hold_bar_with(change)
+    assert held.is_reached and held.change.outcome.should_hold_bar
+    assert "Label more hard negatives" in held.summary and held.helpful
+
+
 def test_the_bar_is_held_after_any_ways_rewrite_where_hard_negatives_are_labelled(real):
     saved = with_hard_negatives(real_project(real))
     for way in saved.scores.probes.table.fitted_rows_of:

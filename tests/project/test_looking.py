@@ -82,6 +82,7 @@ def test_the_stages_after_a_reply_account_for_every_intent(sample):
     stages = project.stages_after_reply(ERRORS)
     assert sum(stages.values()) == project.scores.tally(ERRORS).intents
     assert stages["fired"] == project.firing_after_reply(ERRORS)
+    assert project.stages_after_reply()["fired"] == project.firing_after_reply()
     assert 0 < project.firing_after_reply() < project.scores.totals.firing
 
 
