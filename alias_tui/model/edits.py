@@ -86,6 +86,8 @@ class Reassign:
 
 @dataclass(frozen=True)
 class Label:
+    """A label of 1 says that the turn must fire the way, and 0 that it must not."""
+
     turn: Turn
     way: str
     label: int

@@ -19,6 +19,7 @@ from alias_tui.model.probe import Probe
 from alias_tui.model.turn import Turn
 from alias_tui.model.workspace import Workspace, check_size
 from alias_tui.storage.edits.rebuilding import with_probes
+from alias_tui.storage.engine.probes import GOLDEN_KINDS
 from alias_tui.storage.engine.ways import golden_file_of
 from alias_tui.storage.files.json_text import Row, json_line, span_of
 from alias_tui.storage.loading import every_probe
@@ -130,7 +131,7 @@ def linted_kind(probe: Probe) -> str | None:
     """Give a golden prompt's kind. The engine's linter wants a row of each kind in a file."""
     is_linted = probe.is_golden and not probe.turn.is_command
     kind = row_of(probe).get("kind") if is_linted else None
-    return kind if kind in ("direct", "situational") else None
+    return kind if kind in GOLDEN_KINDS else None
 
 
 def _last_for_each_pair(workspace: Workspace, labels: Iterable[Label]) -> Iterable[Label]:
@@ -199,9 +200,9 @@ class _RowEditor:
         row: Row = {}
         lines_freed = []
         for probe in self.writable(turn, label.way):
-            if probe.path in cleared and self.take_unless_needed(
-                probe, "the label outranks it here"
-            ):
+            if probe.path not in cleared:
+                continue
+            if self.take_unless_needed(probe, "the label outranks it here"):
                 # A probe's extra keys belong to its author, but a golden row's mean nothing here.
                 row |= {} if probe.is_golden else row_of(probe)
                 lines_freed += [probe.line] if probe.path == target else []

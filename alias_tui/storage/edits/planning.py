@@ -47,14 +47,7 @@ from alias_tui.storage.formats.reviews import review_files
 from alias_tui.storage.loading import every_probe, load_workspace
 
 LANGUAGE_LANES = ("en", "multi")
-_PROBE_EDITS = (
-    SetLabels,
-    MoveLabels,
-    RemoveLabels,
-    RemoveLabelGroup,
-    Reassign,
-    MoveWay,
-)
+_PROBE_EDITS = (SetLabels, MoveLabels, RemoveLabels, RemoveLabelGroup, Reassign, MoveWay)
 
 
 def plan(workspace: Workspace, edits: Sequence[Edit]) -> SavePlan:

@@ -1,7 +1,7 @@
-"""Putting changed ways or probes into a workspace, and bringing all that depends on them along."""
+"""Putting changed ways or probes into a workspace, and updating all that depends on them."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -50,18 +50,21 @@ def parsed_way(way_id: str, path: Path, text: str) -> tuple[Way, tuple[Problem, 
     return way, problems
 
 
-def with_way_texts(workspace: Workspace, texts: Mapping[Path, str], way_id: str) -> Workspace:
-    """Give some files of one way new texts."""
-    way = workspace.every_way[way_id]
-    files, problems = [], list(workspace.problems)
-    for file in way.files:
-        text = texts.get(file.path, file.text)
-        new_file, new_problems = parsed_way(way_id, file.path, text)
-        old_problems = parse_way(way_id, file.path, file.text)[1]
-        files.append(new_file)
-        if new_problems != old_problems:
-            problems = [problem for problem in problems if problem not in old_problems]
-            problems += new_problems
+def with_way_text(workspace: Workspace, edited: Way, text: str) -> Workspace:
+    """Give one of a way's files a new text."""
+    if text == edited.text:
+        return workspace
+    way_id = edited.id
+    new_file, new_problems = parsed_way(way_id, edited.path, text)
+    old_problems = parse_way(way_id, edited.path, edited.text)[1]
+    problems = list(workspace.problems)
+    if new_problems != old_problems:
+        problems = [problem for problem in problems if problem not in old_problems]
+        problems += new_problems
+    files = [
+        new_file if file.path == edited.path else replace(file, twins=())
+        for file in workspace.every_way[way_id].files
+    ]
     scored, unscored = group_by_id(files)
     if way_id in workspace.ways:
         return replace(workspace, ways=workspace.ways | scored, problems=tuple(problems))

@@ -10,7 +10,7 @@ from alias_tui.storage.edits.rebuilding import (
     single_file_problems,
     way_files,
     with_way_files,
-    with_way_texts,
+    with_way_text,
 )
 from alias_tui.storage.engine import splice
 from alias_tui.storage.engine.frontmatter import parse_frontmatter
@@ -22,7 +22,7 @@ def set_alias(workspace: Workspace, edit: SetAlias) -> Workspace:
     way = _editable_way(workspace, edit.way)
     if way.id in workspace.unscored and not edit.alias.description.strip():
         raise _needs_description()
-    return _with_text(workspace, way, splice.with_alias(way.text, edit.alias, way.path))
+    return with_way_text(workspace, way, splice.with_alias(way.text, edit.alias, way.path))
 
 
 def set_pattern(workspace: Workspace, edit: SetPattern) -> Workspace:
@@ -30,12 +30,12 @@ def set_pattern(workspace: Workspace, edit: SetPattern) -> Workspace:
     way = _editable_way(workspace, edit.way)
     file = next((file for file in way.files if file.triggers[edit.key]), way)
     text = splice.with_pattern(file.text, edit.key, edit.regex, file.path)
-    return _with_text(workspace, file, text)
+    return with_way_text(workspace, file, text)
 
 
 def set_body(workspace: Workspace, edit: SetBody) -> Workspace:
     file = _editable_way(workspace, edit.way).last_file
-    return _with_text(workspace, file, splice.with_body(file.text, edit.body, file.path))
+    return with_way_text(workspace, file, splice.with_body(file.text, edit.body, file.path))
 
 
 def new_way(workspace: Workspace, edit: NewWay) -> Workspace:
@@ -69,10 +69,6 @@ def _editable_way(workspace: Workspace, name: str) -> Way:
     for file in way.files:
         workspace.layout.check_writable(file.path)
     return way
-
-
-def _with_text(workspace: Workspace, file: Way, text: str) -> Workspace:
-    return workspace if text == file.text else with_way_texts(workspace, {file.path: text}, file.id)
 
 
 def _needs_description() -> UserError:

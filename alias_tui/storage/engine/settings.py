@@ -135,9 +135,8 @@ def _parse_settings(
             fallbacks |= fallback
             warn(members[key].key, f"{key} must be {wanted}; {consequence}")
     if isinstance(values.get("disabled_domains"), str):
-        values["disabled_domains"] = re.findall(
-            r"[^,\s](?:[^,]*[^,\s])?", values["disabled_domains"]
-        )
+        domains = map(str.strip, values["disabled_domains"].split(","))
+        values["disabled_domains"] = list(filter(None, domains))
     if "ways" in values:
         switches = dict(_switches(values["ways"]))
         entries = members["ways"].value.members

@@ -99,10 +99,10 @@ def parse_way(way_id: str, path: Path, text: str) -> tuple[Way | None, tuple[Pro
 
 def _triggers(frontmatter: Frontmatter, path_below_root: str) -> Triggers:
     scope = frontmatter.members.get("scope")
+    strictness = (frontmatter.raw_line("pattern_strict") or "").strip("'\"")
     return Triggers(
         pattern=frontmatter.raw_line("pattern") or None,
-        pattern_strict=(frontmatter.raw_line("pattern_strict") or "").strip("'\"").lower()
-        == "true",
+        pattern_strict=strictness.lower() == "true",
         commands=frontmatter.raw_line("commands") or None,
         has_trigger=frontmatter.raw_line("trigger") is not None,
         has_refire=bool(frontmatter.raw_line("refire")),

@@ -270,7 +270,8 @@ def _is_within_reach(step: _Step, layout: Layout) -> bool:
         return any(real.is_relative_to(folder.resolve()) for folder in folders)
 
     if step.target is None:
-        return is_below(step.source, (*layout.ways, layout.root, places.private_dir()))
+        is_ours = is_below(step.source, (*layout.ways, layout.root, places.private_dir()))
+        return is_ours and not is_below(step.source, [layout.root / ".git"])
     is_among_ways = is_below(step.source, layout.ways) and is_below(step.target, layout.ways)
     return is_among_ways or step.source == copy_beside(step.target)
 

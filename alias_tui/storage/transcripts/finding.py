@@ -1,4 +1,4 @@
-"""Finds transcripts: under the paths that a user names, or where Claude Code keeps a project's."""
+"""Finding transcripts under the paths that a user names, or where Claude Code keeps them."""
 
 import os
 import re

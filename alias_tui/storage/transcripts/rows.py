@@ -1,4 +1,4 @@
-"""Streams the rows of one transcript, decoding only the few keys that a replay needs."""
+"""Streaming the rows of one transcript, decoding only the few keys that a replay needs."""
 
 import codecs
 import re

@@ -1,4 +1,4 @@
-"""Reads several transcripts as one body of traffic, in which no turn appears twice."""
+"""Reading several transcripts as one body of traffic, in which no turn appears twice."""
 
 from collections import deque
 from collections.abc import Iterable, Sequence

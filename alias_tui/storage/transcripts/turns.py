@@ -1,4 +1,4 @@
-"""Turns a transcript's rows into prompts and commands, each with the context that the engine adds.
+"""Making prompts and commands of a transcript's rows, each with the context that the engine adds.
 
 Whatever the user does ends both the reply and the context: a prompt, a queued prompt, a slash
 command, shell input or an interruption. So of two prompts in a row, only the first has a reply.

@@ -292,6 +292,7 @@ def test_a_file_edited_since_the_kill_is_kept_beside_what_it_was_to_be(
     [
         (1, [["a/a.md", "../../outside.md", None]], "outside the ways"),
         (2, [["../../kept.md", None, None]], "outside the ways"),
+        (2, [["../.git/HEAD", None, None]], "outside the ways"),
         (1, [["a"]], "delete it"),
         (1, None, "delete it"),
         (3, [], "reads up to version 2"),
