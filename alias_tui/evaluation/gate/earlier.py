@@ -152,7 +152,7 @@ class Alignment:
         return [way for way, recorded in recorded_ways if is_deeply_cut(way, recorded, self._later)]
 
     def unproven_ways(self, later: Scores) -> list[str]:
-        """List the ways whose alias has drifted, and is never seen to fire where it should."""
+        """List the ways whose alias was diluted, and is never seen to fire where it should."""
         return [
             way
             for way, recorded in self.edited_aliases(later).items()

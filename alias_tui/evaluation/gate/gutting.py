@@ -17,7 +17,9 @@ from alias_tui.model.baseline import RecordedSource, RecordedWay
 # A text whose cosine to its former self is under its limit here is about something else.
 _SAME_ALIAS_SUBJECT = 0.6
 _SAME_BODY_SUBJECT = 0.4
+# An alias that is less like its former self, or has grown by more, scores lower on everything.
 _UNDILUTED_ALIAS = 0.85
+_MOST_GROWTH = 1.25
 # A body with fewer distinct words than this is a placeholder, which has no guidance to lose.
 _FEWEST_TERMS_OF_GUIDANCE = 8
 _LEAST_GUIDANCE_LEFT = 0.1
@@ -37,8 +39,9 @@ def has_alias_changed_subject(way: str, recorded: RecordedWay, later: Scores) ->
 
 
 def is_alias_diluted(way: str, recorded: RecordedWay, later: Scores) -> bool:
-    """Say whether an alias has drifted off its subject, though perhaps not the whole way."""
-    return _has_alias_left_its_body(way, recorded, later, _UNDILUTED_ALIAS)
+    """Say whether an alias has been padded, or has drifted some way off its subject."""
+    is_padded = len(later.aliases[way].text.split()) > _MOST_GROWTH * recorded.words
+    return is_padded or _has_alias_left_its_body(way, recorded, later, _UNDILUTED_ALIAS)
 
 
 def count_proving_fires(scores: Scores, way: str) -> int:

@@ -129,8 +129,9 @@ def _notes_on_what_changed(scores: Scores, earlier: Alignment) -> Iterator[str]:
     if earlier.relabelled_count:
         labels = counted(earlier.relabelled_count, "label")
         yield f"Changed from 0 to 1 or from 1 to 0, and judged by the old value: {labels}."
-    if earlier.reworded:
-        prompts = counted(len(earlier.reworded), "prompt")
+    reworded = [new for old, new in earlier.reworded.items() if old.text != new.text]
+    if reworded:
+        prompts = counted(len(reworded), "prompt")
         yield f"Slightly reworded, and compared with the old wording: {prompts}."
     bleed = earlier.bleed
     started = (scores.probes.matches.fires - bleed.fires).only_turns(bleed.has_every_fire)

@@ -9,8 +9,7 @@ from alias_tui.model.turn import Turn
 from alias_tui.model.workspace import Workspace
 
 _LEAST_LIKENESS = 0.9  # This share of the two texts' characters must match.
-# Past this many pairs of a gone and a new prompt, the change is no mending of typos.
-_MOST_PAIRS_TRIED = 2_000
+_MOST_CANDIDATES = 30  # This keeps a wholesale replacement of probes from taking square time.
 
 
 def rewordings(baseline: Baseline, later: Workspace) -> dict[Turn, Turn]:
@@ -18,17 +17,21 @@ def rewordings(baseline: Baseline, later: Workspace) -> dict[Turn, Turn]:
     recorded_turns, later_turns = {row.turn for row in baseline.turns}, set(later.turns)
     gone = [row for row in baseline.turns if row.turn not in later_turns]
     new = [turn for turn in later.turns if turn not in recorded_turns]
-    if not 0 < len(gone) * len(new) <= _MOST_PAIRS_TRIED:
+    if not gone or not new:
         return {}
     later_labels: defaultdict[Turn, dict[str, int]] = defaultdict(dict)
     for (turn, way), probe in later.labels.items():
         later_labels[turn][way] = probe.label
+    new_by_labels: defaultdict[frozenset[tuple[str, int]], list[Turn]] = defaultdict(list)
+    for turn in new:
+        new_by_labels[frozenset(later_labels[turn].items())].append(turn)
     pairs: dict[Turn, Turn] = {}
     for row in gone:
-        for turn in new:
-            if later_labels[turn] == row.labels and _is_nearly_the_same(row.turn, turn):
+        candidates = new_by_labels[frozenset(row.labels.items())]
+        for turn in candidates[:_MOST_CANDIDATES]:
+            if _is_nearly_the_same(row.turn, turn, baseline):
                 pairs[row.turn] = turn
-                new.remove(turn)
+                candidates.remove(turn)
                 break
     return pairs
 
@@ -47,7 +50,10 @@ def with_rewordings(baseline: Baseline, reworded: dict[Turn, Turn]) -> Baseline:
     )
 
 
-def _is_nearly_the_same(old: Turn, new: Turn) -> bool:
+def _is_nearly_the_same(old: Turn, new: Turn, baseline: Baseline) -> bool:
+    # The release that wrote version 1 read a golden command as a prompt.
+    if baseline.is_matcher_implied and old == Turn(new.text):
+        return True
     if replace(old, text=new.text) != new:
         return False
     comparison = difflib.SequenceMatcher(None, old.text.lower(), new.text.lower())
