@@ -96,7 +96,9 @@ class LabellingUseCases(ProjectState):
         edit = MoveLabels(
             tuple(Label(p.turn, p.way, p.label, not p.is_fitted) for p in entering or movable)
         )
-        return self._direct_change(str(edit), [edit], [REBUILD_NOTE])
+        direction = "into" if entering else "out of"
+        name = f"move {counted(len(entering or movable), 'label')} {direction} the fit"
+        return self._direct_change(name, [edit], [REBUILD_NOTE])
 
     def bleed_pair(self, source: str, target: str) -> BleedPair:
         """Find the pair that a user names, whether or not it has been accepted."""
