@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from alias_tui.errors import UserError
 from alias_tui.evaluation.calibration import (
+    BAR_TOLERANCE,
     FEWEST_OF_A_CLASS,
     FEWEST_ROWS,
     Fit,
@@ -25,9 +26,6 @@ from alias_tui.model.edits import Label
 from alias_tui.model.probe import Probe
 from alias_tui.text import counted
 
-BAR_TOLERANCE = 0.003
-# On real traffic even 0.002 flips dozens of fires, so holding the bar aims closer than it promises.
-HOLDING_AIM = 0.0005
 _WORTH_A_MOVE = 0.8  # A move within the tolerance must leave at most this share of the distance.
 _MOST_MOVES = 300
 _MOVES_TRIED_A_STEP = 12

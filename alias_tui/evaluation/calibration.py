@@ -13,6 +13,9 @@ AUC_FLOOR = 0.70
 # With fewer rows than these, one more label can move the bar by a tenth.
 FEWEST_ROWS = 20
 FEWEST_OF_A_CLASS = 5
+BAR_TOLERANCE = 0.003  # A bar that is chosen or held comes at least this near to the wanted one.
+# On real traffic even 0.002 flips dozens of fires, so holding the bar aims closer than it promises.
+HOLDING_AIM = 0.0005
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from alias_tui.caching import cached_property
+from alias_tui.evaluation.calibration import BAR_TOLERANCE, HOLDING_AIM
 from alias_tui.evaluation.changes import Changes
 from alias_tui.evaluation.fairness import Fairness
 from alias_tui.evaluation.flips import Shift, signed
@@ -21,7 +22,6 @@ from alias_tui.text import counted, listed, moved
 
 Verdict = Literal["better", "worse", "same", "trade-off"]
 _SAME_BAR = 1e-6
-_HELD_BAR = 0.003  # Holding the bar keeps it within this of where it was.
 _WAYS_NAMED = 4
 
 
@@ -170,9 +170,10 @@ class Outcome:
     @property
     def should_hold_bar(self) -> bool:
         """Whether the refit costs more than the edits gain, so that holding the bar would help."""
-        if not self.has_bar_moved or self.before.aliases == self.after.aliases:
+        distance = abs(self.before.bar - self.after.bar)
+        if distance <= HOLDING_AIM or self.before.aliases == self.after.aliases:
             return False
-        if abs(self.before.bar - self.after.bar) <= _HELD_BAR and self.by_refit.net >= 0:
+        if distance <= BAR_TOLERANCE and self.by_refit.net >= 0:
             return False
         # The refit's gains are not set against its costs. The author asked for neither, and can
         # have the gains at any time by choosing a bar.

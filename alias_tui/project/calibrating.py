@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from alias_tui.authoring.bar_choice import BAR_TOLERANCE, HOLDING_AIM, choose_rows
+from alias_tui.authoring.bar_choice import choose_rows
 from alias_tui.errors import UserError
+from alias_tui.evaluation.calibration import BAR_TOLERANCE, HOLDING_AIM
 from alias_tui.evaluation.changes import Changes
 from alias_tui.evaluation.curve_choice import PROJECT_FIT_NOTE
 from alias_tui.evaluation.flips import Flip

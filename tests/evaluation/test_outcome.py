@@ -119,3 +119,10 @@ def test_a_tighter_alias_that_lowers_the_bar_shows_both_lines_and_offers_to_hold
     assert outcome.at_old_bar.bleeds_stop > outcome.at_old_bar.bleeds_start
     assert outcome.by_refit.bleeds_start > outcome.at_old_bar.bleeds_stop
     assert outcome.should_hold_bar and outcome.verdict == "worse"
+
+
+def test_holding_the_bar_is_not_offered_for_a_move_too_small_to_undo(real):
+    rewrite = WayRewrite(remove=["outdated"], everywhere=True)
+    outcome = real_project(real).edit("deps", rewrite).outcome
+    assert outcome.changes.cost("refit") > max(0, outcome.at_old_bar.net)
+    assert outcome.has_bar_moved and not outcome.should_hold_bar

@@ -44,7 +44,7 @@ def check_way_recall(scores: Scores, earlier: Alignment | None, limits: Expectat
     limit = f"−{limits.way_recall_drop:.0%} of its fires"
     if earlier is None:
         return Check("way_recall", "skip", "n/a", limit, NO_BASELINE)
-    reasons = dict(_ways_that_lost_intents(scores, earlier.intents, limits.way_recall_drop))
+    reasons = dict(_ways_that_lost_intents(scores, earlier, limits.way_recall_drop))
     if limits.way_recall_drop < 1:
         for way, reason in _gutted_aliases(scores, earlier):
             reasons.setdefault(way, reason)
@@ -98,14 +98,17 @@ def _check_overall(
 
 
 def _ways_that_lost_intents(
-    scores: Scores, recorded: RecordedIntents, drop: float
+    scores: Scores, earlier: Alignment, drop: float
 ) -> Iterator[tuple[str, str]]:
     """List the ways that lost more than `drop` of their firing intents, each with its figures."""
-    matches = scores.probes.matches
+    matches, recorded = scores.probes.matches, earlier.intents
     old_counts, new_counts = recorded.fired.counts(), (recorded.pairs & matches.fires).counts()
     for way_index in np.flatnonzero(old_counts - new_counts > drop * old_counts).tolist():
         way = scores.corpus.ways[way_index]
         before, after = old_counts[way_index], new_counts[way_index]
+        # A way that was split off has few intents, so one loss among them says little.
+        if earlier.is_new_way[way_index] and before - after == 1:
+            continue
         # The engine may well still fire an intent that was lost by a close call.
         lost = _readings(matches, recorded.fired - matches.fires, way)
         close_calls = sum(reading.is_close for reading in lost)
