@@ -133,6 +133,11 @@ class BusiestView(ReplayView):
     def current_turn(self) -> Turn | None:
         return self._turns.current if self._turns.has_focus else None
 
+    def clear(self) -> None:
+        super().clear()
+        self._fires = None
+        self._show_groups()
+
     def show(self) -> None:
         comparison, state = self.feed.comparison, self.state
         if comparison is None or not self.feed.is_current:

@@ -63,6 +63,7 @@ class ReplayFeed(Widget):
         self.is_stopped = False
         self.failure = ""
         self._latest: Replay | ReplayComparison | None = None
+        self._is_whole = False  # The latest replay has every turn that was read.
         self._has_scores = asyncio.Event()
         self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
@@ -85,6 +86,7 @@ class ReplayFeed(Widget):
         if source != self.source:
             self._clear()
         self.source, self.is_loading, self.is_stopped, self.failure = source, True, False, ""
+        self._is_whole = False
         self._load(source)
         self.changed.publish(None)
 
@@ -140,6 +142,8 @@ class ReplayFeed(Widget):
             if not self.is_loading:
                 self.progress = None
         self._latest = self.comparison = comparison
+        if self._is_whole:
+            self.is_loading, self.progress = False, None
         self.project = state.project
         self.changed.publish(None)
 
@@ -162,8 +166,8 @@ class ReplayFeed(Widget):
             self.failure, self.is_loading, self.progress = str(error), False, None
             self.changed.publish(None)
             return
-        self._latest, self.is_loading, self.progress = replay, False, None
         self.first_reach = await self.compute(lambda: replay.mean_reach)
+        self._latest, self._is_whole = replay, True
         self.follow()
 
     def _compared(self, project: Project, earlier: Replay | ReplayComparison) -> ReplayComparison:
@@ -181,14 +185,14 @@ class ReplayFeed(Widget):
 
     @on(Progressed)
     def _show_progress(self, message: Progressed) -> None:
-        is_shown_job = message.worker.group == (_LOAD if self.is_loading else _FOLLOW)
+        is_shown_job = message.worker.group == (_FOLLOW if self._is_whole else _LOAD)
         if is_shown_job and message.worker.is_running and not message.worker.is_cancelled:
             self.progress = message.done, message.total
             self.progressed.publish(None)
 
     @on(PartlyReplayed)
     def _show_partial(self, message: PartlyReplayed) -> None:
-        if self.is_loading and not message.worker.is_cancelled:
+        if self.is_loading and not (self._is_whole or message.worker.is_cancelled):
             self._latest = message.replay
             self.follow()
 

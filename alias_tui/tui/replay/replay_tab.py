@@ -77,7 +77,9 @@ class ReplayTab(BaseTab):
         for name, view in self._views.items():
             view.id = name
         self._wanted = "busiest"  # This view is shown as soon as there is a replay for it.
-        self._switcher = ContentSwitcher(*self._views.values(), initial="open")
+        # The other views are mounted when they are first opened, so that a launch is quicker.
+        first = "open" if session.transcripts is None else "busiest"
+        self._switcher = ContentSwitcher(self._views["open"], self._views["busiest"], initial=first)
         self._names = TextView("replay-views")
         self._filter = Entry(id="replay-filter")
         self._status = TextView("replay-status", grows=True)
@@ -99,8 +101,8 @@ class ReplayTab(BaseTab):
         self._show_status()
 
     def show(self) -> None:
-        lacks_replay = self._views[self._wanted].NEEDS_REPLAY and self.feed.comparison is None
-        name = "open" if lacks_replay else self._wanted
+        has_replay = self.feed.comparison is not None or self.feed.is_loading
+        name = self._wanted if has_replay or not self._views[self._wanted].NEEDS_REPLAY else "open"
         is_switch = name != self._switcher.current
         self._switcher.current = name
         self.view.show()
@@ -128,12 +130,14 @@ class ReplayTab(BaseTab):
             return not self._filter.has_focus and self.view.current_turn() is not None
         return True
 
-    def action_view(self, name: str) -> None:
+    async def action_view(self, name: str) -> None:
+        if not self._views[name].is_mounted:
+            await self._switcher.add_content(self._views[name])
         self._wanted = name
         self.show()
         self._filter.value = self.view.filter_text
         self.view.enter()
-        if self.view.id != name and not self.feed.is_busy:
+        if self.view.id != name:
             self.session.tell("Choose some transcripts first.", WARN)
 
     def action_filter(self) -> None:
@@ -188,8 +192,7 @@ class ReplayTab(BaseTab):
         for worker in self.workers:
             if self in worker.node.ancestors_with_self and worker is not get_current_worker():
                 worker.cancel()
-        for view in self._views.values():
-            view.clear()
+        self._clear_views()
         count = await self.feed.forget()
         self.session.reload()
         self.session.tell(f"Deleted {counted(count, 'file')} of private data.", GOOD)
@@ -198,6 +201,8 @@ class ReplayTab(BaseTab):
     def _replay_chosen(self, message: SourceView.Chosen) -> None:
         if self._wanted == "open":
             self._wanted = "busiest"
+        if message.source != self.feed.source:
+            self._clear_views()
         self.feed.open(message.source)
 
     @on(Input.Changed, "#replay-filter")
@@ -220,6 +225,10 @@ class ReplayTab(BaseTab):
             self.session.traffic_line = line(("replay  ", DIM), flips_text(comparison))
         else:
             self.session.traffic_line = Content()
+
+    def _clear_views(self) -> None:
+        for view in self._views.values():
+            view.clear()
 
     def _show_status(self) -> None:
         self._status.show(status_lines(self.feed, self.state, self.size.width - 2))

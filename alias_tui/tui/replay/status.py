@@ -31,7 +31,7 @@ def _progress_line(feed: ReplayFeed, state: State) -> Part:
         is_waiting = feed.traffic is not None and not state.is_scored
         return state.waiting_text if is_waiting else "Reading the transcripts…", WARN
     if feed.is_stopped:
-        extent = "These figures are of the newest turns only. " if feed.comparison else ""
+        extent = "These figures may leave turns out. " if feed.comparison else ""
         return line((f"The replay was stopped. {extent}", WARN), key_hints({"p": "goes on"}))
     if feed.failure and feed.comparison:
         return line(

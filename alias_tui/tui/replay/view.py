@@ -36,7 +36,7 @@ class ReplayView(Widget):
         raise NotImplementedError
 
     def clear(self) -> None:
-        """Empty the lists, whose private text is about to be forgotten."""
+        """Empty the lists, as their turns are about to be forgotten or replaced."""
         for listed in self.query(VirtualList):
             listed.fill([], reset=True)
 

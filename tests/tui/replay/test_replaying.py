@@ -50,13 +50,23 @@ async def test_a_path_is_typed_and_offered_again_at_the_next_launch(root, monkey
 
 async def test_damaged_rows_are_named_and_reading_again_takes_in_new_turns(root):
     write(root / "talks/notes.jsonl", "not a transcript\n")
-    async with replaying(root, (160, 48)) as app:
+    async with replaying(root) as app:
         assert "Some rows could not be read" in app.screen
         await app.press("o")
         assert "notes.jsonl" in "".join(app.prose.split())
         write_transcript(root / "talks", "wednesday", ["$ git branch"])
         await app.press("b", "p")
         assert "11 turns in 3 conversations" in app.screen
+
+
+async def test_other_transcripts_replace_those_on_screen(root):
+    other = write_transcript(root / "other", "talk", ["$ deploy release"])
+    async with replaying(root) as app:
+        await app.press("c", "o")
+        await app.select("a path")
+        await app.burst("enter", *str(other), "enter")
+        await app.press("c")
+        assert "1 turn in 1 conversation" in app.screen and "git status" not in app.screen
 
 
 async def test_a_cold_replay_shows_the_newest_turns_first_and_is_stopped_and_resumed(root):

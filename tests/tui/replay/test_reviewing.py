@@ -31,20 +31,20 @@ def replaying_only(root, texts, **options):
 async def test_each_key_marks_a_fire_and_the_last_stores_the_review(root):
     async with replaying(root) as app:
         await app.press("r")
-        assert UNIT_TESTS in app.screen and app.selected.startswith(f"? {TESTING}")
-        await app.press("1")
-        assert app.selected.startswith(f"? {DEPLOY}") and stored_reviews(root) == {}
+        assert UNIT_TESTS in app.screen and app.selected.startswith(f"? {DEPLOY}")
         await app.press("2")
+        assert app.selected.startswith(f"? {TESTING}") and stored_reviews(root) == {}
+        await app.press("1")
         review = stored_reviews(root)[UNIT_TESTS]
         assert (review.wanted, review.acceptable, review.wrong) == ((TESTING,), (DEPLOY,), ())
         assert (review.conversation, review.is_random) == ("tuesday", False)
         assert UNIT_TESTS not in app.screen and "wanted 1 of 1" in app.screen
 
         await app.press("u")
-        assert stored_reviews(root) == {} and f"✓ {TESTING}" in app.screen
-        assert app.selected.startswith(f"? {DEPLOY}")
-        await app.press("u")
+        assert stored_reviews(root) == {} and f"~ {DEPLOY}" in app.screen
         assert app.selected.startswith(f"? {TESTING}")
+        await app.press("u")
+        assert app.selected.startswith(f"? {DEPLOY}")
         await app.press("enter")
         assert set(stored_reviews(root)[UNIT_TESTS].wrong) == {TESTING, DEPLOY}
 
@@ -165,8 +165,8 @@ async def test_forgetting_asks_first_and_leaves_nothing_on_disk_or_on_screen(rev
 
 
 async def test_a_transcripts_text_stays_text_in_every_view(root):
-    path = write_transcript(root / "odd", "[b]talk", [f"$ git branch git branch {NASTY}"])
-    async with running(root, (160, 48), bar=BAR, transcripts=[path]) as app:
+    path = write_transcript(root / "odd", "[b]talk", [f"$ git branch {NASTY} git branch"])
+    async with running(root, bar=BAR, transcripts=[path]) as app:
         steps = ["b", "c", "r", "z", "escape", "0", "l", "enter", "escape", "a", "escape", "b"]
         for key in [*steps, "space", "space", "e"]:
             await app.press(key)
