@@ -89,9 +89,9 @@ class ReviewingUseCases(GatingUseCases):
         if not files:
             folder = transcripts_folder(self.layout.project)
             where = listed(paths, 3) or str(folder.parent if source.all_projects else folder)
+            wider = "" if source.all_projects else ", or pass --all-projects"
             raise UserError(
-                f"There are no transcripts in {where}. Name a transcript or a folder of them, or "
-                "pass --all-projects."
+                f"There are no transcripts in {where}. Name a transcript or a folder of them{wider}."
             )
         traffic = read_traffic(files)
         if not traffic.conversations:
@@ -253,6 +253,30 @@ class ReviewingUseCases(GatingUseCases):
             count = counted(len(matching), "review")
             raise UserError(f'"{id_start}" names {count}. `alias-tui review --list` shows the ids.')
         return matching[0]
+
+    def reviews_about(self, name: str) -> list[Review]:
+        """List the reviews that judge a way, or on whose turn it was seen to fire."""
+        reviews = self.workspace.reviews
+        is_named = any(name in review.named_ways for review in reviews)
+        way = name if is_named else self.workspace.any_way(name).id
+        return [
+            review
+            for review in reviews
+            if way in (*review.named_ways, *(review.wrong or ()), *review.undecided)
+        ]
+
+    def rejudged(self, review: Review, names: Mapping[Judgement, Sequence[str]]) -> Review:
+        """Give a review with new judgements of some ways, each named by its id or the end of it."""
+        judged: dict[str, Judgement] = {}
+        for judgement, way_names in names.items():
+            for name in way_names:
+                # A review may name a way that has since gone, and that name must stay within reach.
+                way = name if name in review.named_ways else self.workspace.any_way(name).id
+                if judged.setdefault(way, judgement) != judgement:
+                    raise UserError(f"{way} cannot be both {judged[way]} and {judgement}.")
+        for way, judgement in judged.items():
+            review = review.with_judgement(way, judgement)
+        return review
 
     def remove_reviews(self, reviews: Sequence[Review]) -> Change:
         edit = SetReviews(removed=tuple(review.turn for review in reviews))

@@ -189,3 +189,22 @@ def test_a_split_gives_the_new_way_the_wanted_turns_that_are_nearer_to_it(projec
 def test_a_named_file_of_reviews_stands_in_for_the_stored_ones(reviewed, tmp_path):
     path = write_rows(tmp_path / "other.jsonl", ROWS[:1])
     assert counts(fake_project(reviewed.layout.root, bar=0.2, reviews=path)) == (0, 0, 1, 0)
+
+
+def test_a_ways_reviews_are_found_by_the_end_of_its_id_or_by_an_id_that_is_gone(project):
+    reviews = [
+        Review(Turn("one"), wanted=(BRANCHING,)),
+        Review(Turn("two"), wrong=(BRANCHING,)),
+        Review(Turn("three"), acceptable=("gone/away",)),
+    ]
+    project = applied(project, project.store_reviews(reviews))
+    assert project.reviews_about("branching") == reviews[:2]
+    assert project.reviews_about("gone/away") == reviews[2:]
+
+
+def test_a_review_is_judged_anew_by_short_names_and_never_two_ways_at_once(project):
+    review = Review(Turn("one"), wanted=("gone/away",), wrong=())
+    changed = project.rejudged(review, {"wanted": ["branching"], "wrong": ["gone/away"]})
+    assert (changed.wanted, changed.wrong) == ((BRANCHING,), ("gone/away",))
+    with pytest.raises(UserError, match="both wanted and wrong"):
+        project.rejudged(review, {"wanted": ["branching"], "wrong": [BRANCHING]})

@@ -194,6 +194,7 @@ class ReplayTab(BaseTab):
                 worker.cancel()
         self._clear_views()
         count = await self.feed.forget()
+        self.session.forget_reviews_in_history()
         self.session.reload()
         self.session.tell(f"Deleted {counted(count, 'file')} of private data.", GOOD)
 

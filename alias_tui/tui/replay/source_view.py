@@ -70,6 +70,9 @@ class SourceView(ReplayView):
         set_titles(box, "Transcripts")
         yield box
 
+    def clear(self) -> None:
+        """Keep the choices, which hold no turns."""
+
     def enter(self) -> None:
         super().enter()
         self._offer_choices()
@@ -92,11 +95,13 @@ class SourceView(ReplayView):
         choice = self._choices.current
         if choice is None:
             return
+        # A path that could not be read is offered again, to be corrected.
+        failed_paths = self.feed.source.paths if self.feed.source and self.feed.failure else ()
         source = choice.source or await self.session.ask(
             FormDialog(
                 "Replay a transcript, or a folder of them",
                 "Type its path. A folder is searched for .jsonl files.",
-                {"": ""},
+                {"": next(iter(failed_paths), "")},
                 lambda path: TranscriptSource((required(path),)),
             )
         )
@@ -115,8 +120,8 @@ def _choices_for(project: Project) -> list[_Choice]:
     own_remark = "the conversations that were held in this folder"
     own = _Choice("this project", own_remark if has_own else "none found", TranscriptSource())
     others = [
-        _Choice("all projects", "every conversation here", TranscriptSource(all_projects=True)),
         _Choice("a path…", "a transcript, or a folder of them", None),
+        _Choice("all projects", "every conversation of yours", TranscriptSource(all_projects=True)),
     ]
     choices = [own, *others] if has_own else [*others, own]
     if last and last.paths:

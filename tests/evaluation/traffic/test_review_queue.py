@@ -84,3 +84,12 @@ def test_estimates_are_made_from_the_random_reviews_alone(project):
     estimate = applied(project, project.store_reviews(reviews)).traffic_estimate()
     assert (estimate.reviews, str(estimate.wrong)) == (20, "75% (53% to 89%, n 20)")
     assert (estimate.wanted_firing.share, estimate.wanted_firing.n) == (1, 5)
+
+
+def test_of_a_group_that_was_judged_for_one_way_only_one_turn_is_offered_again(project, tmp_path):
+    stem = "git branch deploy release " * 3
+    replay = replay_of(project, tmp_path, [f"{stem} n{n}" for n in range(20)])
+    project = applied(project, project.judge_fires(BRANCHING, replay.index.logged, "wrong"))
+    [card] = project.next_reviews(replay, 10)
+    assert (card.review.wrong, card.review.undecided) == ((BRANCHING,), (DEPLOY,))
+    assert answered(project, [card]).next_reviews(replay, 10) == []

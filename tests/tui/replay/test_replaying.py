@@ -163,5 +163,5 @@ async def test_a_replay_of_transcripts_with_no_turns_has_empty_views(root):
     write(root / "quiet/empty.jsonl", '{"type": "summary", "summary": "nothing"}\n')
     async with running(root, bar=BAR, transcripts=[root / "quiet"]) as app:
         assert "No way fires on these turns" in app.screen
-        await app.press("enter", "space", "0", "enter", "c", "enter", "n", "e", "r", "0", "n")
+        await app.burst("enter", "space", "0", "enter", "c", "enter", "n", "e", "r", "0", "n")
         assert "Every turn is reviewed" in app.prose

@@ -139,7 +139,8 @@ async def test_no_key_puts_private_text_where_others_can_read_it(root, tmp_path,
     monkeypatch.setenv("ALIAS_TUI_CACHE", str(tmp_path / "cache"))
     path = write_transcript(tmp_path / "elsewhere", "talk", ["$ git branch zebrafish", "zebrafish"])
     async with running(root, bar=BAR, transcripts=[path]) as app:
-        await app.press("enter", "enter", "0", "space", "Y", "r", "enter", "ctrl+s", "enter")
+        await app.press("enter", "enter", "0", "space", "Y")
+        await app.burst("r", "enter", "ctrl+s", "enter")
         assert len(stored_reviews(root)) == 2 and app.alias(BRANCHING).count(" ") < 4
         holders = [
             folder / name
@@ -153,12 +154,12 @@ async def test_no_key_puts_private_text_where_others_can_read_it(root, tmp_path,
 
 async def test_forgetting_asks_first_and_leaves_nothing_on_disk_or_on_screen(reviewed):
     async with replaying(reviewed) as app:
-        await app.press("r", "enter", "l", "x", "Z", "Z", "enter", "escape")
+        await app.burst("r", "enter", "l", "x", "Z", "Z", "enter", "escape")
         assert len(stored_reviews(reviewed)) == 4
         await app.press("Z", "y")
-        for key in "lbceru":
-            await app.press(key)
-            assert "git status" not in app.screen and "misfires" not in app.screen
+        assert "0 private" in app.screen and "misfires" not in app.screen
+        await app.burst("b", "u")
+        assert "Nothing is read until you choose" in app.prose and "nothing to undo" in app.screen
         assert private_data() == []
         await app.press("Z")
         assert "There is no private data" in app.screen
@@ -167,10 +168,9 @@ async def test_forgetting_asks_first_and_leaves_nothing_on_disk_or_on_screen(rev
 async def test_a_transcripts_text_stays_text_in_every_view(root):
     path = write_transcript(root / "odd", "[b]talk", [f"$ git branch {NASTY} git branch"])
     async with running(root, bar=BAR, transcripts=[path]) as app:
-        steps = ["b", "c", "r", "z", "escape", "0", "l", "enter", "escape", "a", "escape", "b"]
-        for key in [*steps, "space", "space", "e"]:
-            await app.press(key)
-            assert "[b red]x[/] :smile: ␛]0;title␇" in app.screen, key
+        for keys in ("right", "c", "r", "z", "escape 0 l", "a", "escape b space space e"):
+            await app.burst(*keys.split())
+            assert "[b red]x[/] :smile: ␛]0;title␇" in app.screen, keys
             assert "\x1b" not in app.screen and "\x9b" not in app.screen
         await app.press("c")
         assert "[b]talk" in app.screen

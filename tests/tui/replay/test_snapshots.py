@@ -27,6 +27,6 @@ def test_screen(matches_snapshot, reviewed, screen):
     assert matches_snapshot(reviewed, *keys, bar=BAR, transcripts=[Path("talks")])
 
 
-@pytest.mark.parametrize("keys", [[], ["down", "enter"]], ids=["offer", "path"])
+@pytest.mark.parametrize("keys", [[], ["enter"]], ids=["offer", "path"])
 def test_screen_before_a_replay(matches_snapshot, root, keys):
     assert matches_snapshot(root, *keys, bar=BAR)
