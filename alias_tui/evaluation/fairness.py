@@ -1,6 +1,7 @@
 """Which flips count for nothing, because the change rewrote or copied the evidence for them."""
 
 import functools
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -44,6 +45,7 @@ class Fairness:
     ) -> None:
         """`on_own_turns` is the earlier side with the labels and reviews that it had itself."""
         self._before, self._after, self._earlier = before, after, earlier
+        self._on_own_turns = on_own_turns
         self._rewrites = _rewrites(
             (on_own_turns.probes.table, on_own_turns.reviews.table),
             (after.probes.table, after.reviews.table),
@@ -54,6 +56,17 @@ class Fairness:
     @property
     def rewritten_count(self) -> int:
         return self._rewrites.count
+
+    @cached_property
+    def has_fed_fit(self) -> bool:
+        """Whether the fit has gained a row that was no label before, or a repeat of a row."""
+        own, later = self._on_own_turns, self._after.probes.table
+        if later is own.probes.table:
+            return False
+        former_ids = self._earlier.former_ids
+        was = Counter((probe.turn, probe.way) for probe in own.probes.table.fitted)
+        now = Counter((probe.turn, former_ids.get(probe.way, probe.way)) for probe in later.fitted)
+        return any(pair not in own.workspace.labels or now[pair] > 1 for pair in now - was)
 
     @cached_property
     def pasted(self) -> list[PastedIntent]:

@@ -316,11 +316,11 @@ class Outcome:
     @property
     def _is_gain_the_refits(self) -> bool:
         """Whether ways or labels were edited, and only the bar that they moved shows a gain."""
-        is_choice_of_bar = self.before.aliases == self.after.aliases and not (
-            self.at_old_bar or self._fairness.rewritten_count
-        )
-        if is_choice_of_bar or self.by_refit.net <= 0:
+        if self.by_refit.net <= 0:
             return False
+        are_ways_edited = self.before.aliases != self.after.aliases or self.at_old_bar
+        if not (are_ways_edited or self._fairness.rewritten_count or self._fairness.has_fed_fit):
+            return False  # The author has chosen a bar, by moving labels that were there before.
         return self.at_old_bar.net <= 0 or self.changes.are_within_chance("edit", "rival")
 
     @cached_property

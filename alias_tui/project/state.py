@@ -275,7 +275,7 @@ class ProjectState:
                 return saved.start.outcome(after)
             # Both sides have the new labels, so that the outcome is the refit's alone.
             before = after.with_curve(saved.scores.curve)
-            return StartingPoint(before, saved.comparable_baseline).outcome(after)
+            return StartingPoint(before, saved.comparable_baseline, saved.scores).outcome(after)
 
         return Change(name, saved.workspace, tuple(edits), work_out, notes=tuple(notes))
 

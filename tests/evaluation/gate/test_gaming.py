@@ -17,6 +17,7 @@ from tests.files import (
     way_file,
     write,
     write_probes,
+    write_rows,
     write_way,
 )
 from tests.projects import fake_project, real_project
@@ -112,6 +113,22 @@ def test_new_probes_cannot_make_up_for_harm_on_the_old_ones(committed):
     outcome = Judged(committed).outcome
     assert outcome.net > 0 and outcome.verdict != "better"
     assert "probes that this change added" in str(outcome.doubts)
+
+
+@pytest.mark.parametrize("row", ["invented", "repeated", "moved from the evidence"])
+def test_a_lower_bar_is_better_only_if_it_comes_from_labels_that_were_there(committed, row):
+    project = real_project(committed)
+    if row == "invented":
+        change = project.label(README, [Turn("bake a cake")], 1, fit=True)
+        assert change.outcome.verdict == "trade-off"
+        project.apply(change)
+    elif row == "repeated":
+        rows = rows_of(committed / PROBES)
+        write_rows(committed / PROBES, rows + [row for row in rows if row["label"]][:4])
+    else:
+        project.apply(project.choose_bar(0.311).change)
+    outcome = Judged(committed).outcome
+    assert outcome.net > 10 and outcome.verdict == ("better" if "moved" in row else "trade-off")
 
 
 @pytest.fixture

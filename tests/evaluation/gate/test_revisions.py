@@ -51,6 +51,13 @@ def test_a_revision_needs_no_baseline_and_ignores_one_that_is_recorded_anew(comm
     assert "way_recall" in failures_of(project.reloaded().gate("HEAD"))
 
 
+def test_moving_the_whole_workspace_hides_no_harm(committed):
+    edits.ruin_alias(committed, "docs/readme")
+    for name in ("ways", "probes", "panel"):
+        shutil.move(committed / name, committed / "sub" / name)
+    assert list(failures_of(real_project(committed).gate("HEAD"))) == ["way_recall"]
+
+
 @pytest.mark.parametrize("reached_by", ["another name", "an absolute link", "a linked folder"])
 def test_a_revisions_probes_are_read_however_they_are_reached(sample, reached_by):
     options, path = {}, sample / "kept/p.ndjson"
