@@ -90,9 +90,8 @@ class ReviewingUseCases(GatingUseCases):
             folder = transcripts_folder(self.layout.project)
             where = listed(paths, 3) or str(folder.parent if source.all_projects else folder)
             wider = "" if source.all_projects else ", or pass --all-projects"
-            raise UserError(
-                f"There are no transcripts in {where}. Name a transcript or a folder of them{wider}."
-            )
+            advice = f"Name a transcript or a folder of them{wider}."
+            raise UserError(f"There are no transcripts in {where}. {advice}")
         traffic = read_traffic(files)
         if not traffic.conversations:
             causes = [f"{rows.path}: {rows.reason}" for rows in traffic.skipped]

@@ -168,7 +168,6 @@ class BusiestView(ReplayView):
             "open_way": self._ways.has_focus,
             "land": is_on_groups and not has_regex,
             "edit_regex": is_on_groups and has_regex,
-            "drop_word": not has_regex,
             "judge": not self._ways.has_focus,
             "step": parameters == (1,) or not self._ways.has_focus,
         }.get(action, True)
@@ -180,6 +179,7 @@ class BusiestView(ReplayView):
         lists: list[Widget] = [self._ways, self._groups, self._turns]
         index = next((index for index, widget in enumerate(lists) if widget.has_focus), 0)
         target = lists[(index + step) % len(lists)]
+        self._ways.has_been_moved = True  # A cold replay now keeps the cursor on this way.
         self.set_class(target is not self._ways, "-opened")
         self.screen.set_focus(target)
 

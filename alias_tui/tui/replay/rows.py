@@ -80,7 +80,7 @@ def estimate_line(estimate: TrafficEstimate) -> Content:
         return line(f"{share.share:.0%}", (spread, DIM))
 
     wrong, firing = figure(estimate.wrong), figure(estimate.wanted_firing)
-    return line(("estimate  ", LABEL), "wrong ", wrong, " · wanted fire ", firing)
+    return line(("estimate  ", LABEL), "wrong ", wrong, " · wanted firing ", firing)
 
 
 def reach_text(comparison: ReplayComparison) -> Content:
