@@ -1,126 +1,130 @@
-"""alias-tui suggest"""
+"""`alias-tui suggest` tunes one way or all of them, or finds an edit that fixes one turn."""
 
 from argparse import Namespace
-from collections.abc import Sequence
-from dataclasses import asdict
 
-from rich.console import Console
-from rich.progress import track
-
-from alias_tui.cli.loading import sound_workspace
-from alias_tui.cli.output import VERDICT_STYLES, note, print_json, print_outcome, say
-from alias_tui.cli.scoring import scores_of
-from alias_tui.authoring.alias_edit import AliasEdit
-from alias_tui.evaluation.changes import bar_move
-from alias_tui.authoring.draft import Draft
-from alias_tui.evaluation.outcome import Outcome
-from alias_tui.evaluation.scores import Scores
-from alias_tui.authoring.suggest.advice import Advice, Adviser, Suggestion, together
+from alias_tui.authoring.tuning.estimate import CrossValidation
+from alias_tui.authoring.tuning.suggestion import Suggestion, WayTuning
+from alias_tui.cli.changes import note_whether_saved, print_helpful_pairs, print_outcome
+from alias_tui.cli.opening import given_turn, note_all, noted_scores, open_project
+from alias_tui.cli.output import ProgressLine, note, print_heading, print_json, say
+from alias_tui.cli.suggest_json import brief_tuning_json, tuning_json
 from alias_tui.errors import UserError
-from alias_tui.storage.prompts import checked_prompt
-from alias_tui.storage.saving import save
-from alias_tui.text import counted
+from alias_tui.evaluation.flips import signed
+from alias_tui.model.turn import Turn
+from alias_tui.project import Project
+from alias_tui.project.tuning import NOTHING_TO_LEARN_FROM, TakenTunings
+from alias_tui.text import counted, listed, shortened
+
+_FIXES_SHOWN = 3
+_FLIP_CHARACTERS = 140
+_WAYS_NAMED = 8
 
 
 def run(arguments: Namespace) -> int:
-    targets = [checked_prompt(its) for its in (arguments.stop, arguments.fire) if its is not None]
-    if len(targets) > 1 or (targets and not arguments.way):
-        raise UserError("Name a WAY, and give it one of --stop and --fire.")
-    workspace = sound_workspace(arguments)
-    ways = [workspace.way(arguments.way).id] if arguments.way else list(workspace.ways)
-    scores = scores_of(arguments, workspace)
-    adviser = Adviser(scores)
-    if targets:
-        found = [adviser.remedy(scores, ways[0], targets[0], arguments.fire is not None)]
+    turn = _turn_to_fix(arguments)
+    project = open_project(arguments)
+    ways = [project.workspace.way(arguments.way).id] if arguments.way else None
+    noted_scores(project)
+    validation = None
+    if ways and turn:
+        fix = project.fix_turn(ways[0], turn, should_fire=arguments.fire is not None)
+        taken = project.take_fix(fix, hold_bar=arguments.hold_bar)
     else:
-        console = Console(stderr=True)
-        is_quiet = len(ways) < 2 or not console.is_terminal
-        progress = track(ways, "suggesting", console=console, transient=True, disable=is_quiet)
-        found = [adviser.advise(scores, way) for way in progress]
-    advice, outcome = together(scores, found)
-    edits = {
-        its.way: AliasEdit.of(scores.aliases[its.way], its.suggestions[-1].alias)
-        for its in advice
-        if its.suggestions
-    }
-    is_written = bool(arguments.write and edits)
+        taken = project.take_tunings(_tuned(project, ways), hold_bar=arguments.hold_bar)
+        if taken.change.plan:
+            with ProgressLine("Cross-validated", "searches") as progress:
+                validation = project.cross_validate(ways, progress)
+
+    change, held = taken.change, taken.held
+    note_all([*change.notes, *change.plan.notes])
+    is_refused = bool(arguments.write and held and not held.is_reached)
+    is_written = bool(arguments.write and change.plan) and not is_refused
+    document = {}
+    if arguments.brief:
+        document = brief_tuning_json(taken, validation)
+    elif arguments.json:
+        document = tuning_json(project, taken, validation)
     if is_written:
-        save(Draft().with_edits(edits).plan(workspace))
+        project.apply(change)
     if arguments.json:
-        move, by_way = bar_move(scores, outcome.after), {its.way: its for its in advice}
-        print_json(
-            {
-                **outcome.as_json(),
-                "ways": [_as_json(scores, by_way[way]) for way in ways],
-                "bar_move": vars(move) if move else None,
-                "written": is_written,
-            }
-        )
+        print_json(arguments, {**document, "written": is_written})
     else:
-        _print(scores, advice, outcome)
-    count = counted(len(edits), "way")
-    if edits:
-        note(f"Saved {count}." if is_written else f"Add --write to save the edits of {count}.")
-    elif arguments.write:
-        note("Nothing changes.")
+        _print(taken, validation)
+    if is_refused:
+        raise UserError("The bar cannot be held, so nothing was written.")
+    if arguments.json and not (turn or project.can_tune):
+        note(NOTHING_TO_LEARN_FROM)
+    note_whether_saved(arguments, change)
     return 0
 
 
-def _own_outcome(scores: Scores, advice: Advice) -> Outcome:
-    """Made anew: `advice.outcome` would keep its table of all ways × prompts for every way."""
-    aliases = {advice.way: advice.suggestions[-1].alias} if advice.suggestions else {}
-    return Outcome(scores, scores.with_aliases(aliases))
+def _turn_to_fix(arguments: Namespace) -> Turn | None:
+    texts = [text for text in (arguments.stop, arguments.fire) if text is not None]
+    if len(texts) > 1 or (texts and not arguments.way):
+        raise UserError("Name a WAY, and give it one of --stop and --fire.")
+    if texts:
+        return given_turn(arguments, texts[0])
+    if any(
+        flag is not None for flag in (arguments.command, arguments.reply, arguments.description)
+    ):
+        raise UserError("--command, --reply and --description go with --stop or --fire.")
+    return None
 
 
-def _print(scores: Scores, advice: Sequence[Advice], outcome: Outcome) -> None:
-    if any(found.suggestions for found in advice):
-        print_outcome(outcome)
+def _tuned(project: Project, ways: list[str] | None) -> list[WayTuning]:
+    tunings = []
+    with ProgressLine("Tuned", "ways") as progress:
+        for tuning in project.tune(ways):
+            tunings.append(tuning)
+            progress(len(tunings), len(ways or project.workspace.ways))
+    return tunings
+
+
+def _print(taken: TakenTunings, validation: CrossValidation | None) -> None:
+    if taken.change.plan:
+        print_outcome(taken.change.outcome)
+    if taken.held:
+        say(taken.held.summary)
+        print_helpful_pairs(taken.held)
+    if validation:
+        estimate = validation.estimate()
         say()
-    for found in advice:
-        if not found.suggestions:
-            say(f"{found.way}: {found.message}")
-            continue
-        say(found.way, "bold")
-        if len(advice) > 1:
-            alone = _own_outcome(scores, found)
-            say(f"  By itself, {alone.headline}", VERDICT_STYLES.get(alone.verdict, ""))
-        for suggestion in found.suggestions:
-            _print_suggestion(suggestion, in_full=len(advice) == 1)
-        say(f"  On prompts that the search did not use, {found.estimate}.")
-        if found.message:
-            say(f"  {found.message}")
+        say(estimate.figures)
+        say(estimate.advice)
+    ways_by_message: dict[str, list[str]] = {}
+    for tuning in taken.tunings:
+        if tuning.suggestions or tuning.rewordings:
+            _print_way(tuning, in_full=len(taken.tunings) == 1)
+        else:
+            ways_by_message.setdefault(tuning.message, []).append(tuning.way)
+    if ways_by_message and taken.change.plan:
+        say()
+    for message, ways in ways_by_message.items():
+        say(f"{listed(ways, _WAYS_NAMED)}: {message}")
 
 
-def _print_suggestion(found: Suggestion, *, in_full: bool) -> None:
-    say(f"  {found.step!s:40} fixes {len(found.fixes)}, costs {len(found.costs)}")
-    if found.source:
-        say(f'      from: "{found.source}"', "dim")
-    if found.step.field == "description":
-        say(f'      leaves: "{found.alias.description}"', "dim")
-    for flip in (*found.fixes, *found.costs) if in_full else ():
-        say(f"      {'fixes' if flip.is_fix else 'costs'}: {flip}", "dim")
+def _print_way(tuning: WayTuning, *, in_full: bool) -> None:
+    print_heading(f"{tuning.way}: net {signed(tuning.net)}" if tuning.suggestions else tuning.way)
+    for suggestion in tuning.suggestions:
+        _print_suggestion(suggestion, in_full=in_full)
+    if any("description" in suggestion.fields for suggestion in tuning.suggestions):
+        say(f"  description: {tuning.alias.description}")
+    if tuning.suggestions and in_full:
+        say(f"  vocabulary: {tuning.alias.vocabulary}")
+    if tuning.message:
+        say(f"  {tuning.message}")
+    for rewording in tuning.rewordings:
+        say(f"  By hand, {rewording}: {rewording.shift}.", "yellow")
 
 
-def _as_json(scores: Scores, advice: Advice) -> dict[str, object]:
-    steps, outcome = [found.step for found in advice.suggestions], _own_outcome(scores, advice)
-    return {
-        "id": advice.way,
-        **outcome.as_json(),
-        "remove": [step.text for step in steps if step.action == "remove"],
-        "add": [step.text for step in steps if step.action == "add"],
-        **asdict(outcome.after.aliases[advice.way]),
-        "edits": [
-            {
-                "action": found.step.action,
-                "word": found.step.text,
-                "field": found.step.field,
-                "source": found.source,
-                "fixes": [flip.prompt.text for flip in found.fixes],
-                "costs": [flip.prompt.text for flip in found.costs],
-            }
-            for found in advice.suggestions
-        ],
-        "gain": advice.gain,
-        "estimate": advice.estimate and {**asdict(advice.estimate), "text": str(advice.estimate)},
-        "message": advice.message,
-    }
+def _print_suggestion(suggestion: Suggestion, *, in_full: bool) -> None:
+    fixes, costs = suggestion.fixes, suggestion.costs
+    effect = f"fixes {len(fixes)}, costs {len(costs)}" if suggestion.flips else "widens the margins"
+    say(f"  {suggestion.move!s:40} {effect}")
+    if not in_full:
+        return
+    for flip in (*fixes[:_FIXES_SHOWN], *costs):
+        kind = "fixes" if flip.is_fix else "costs"
+        say(f"      {kind}: {shortened(str(flip), _FLIP_CHARACTERS)}", "dim")
+    if len(fixes) > _FIXES_SHOWN:
+        say(f"      and {counted(len(fixes) - _FIXES_SHOWN, 'more fix', 'more fixes')}", "dim")

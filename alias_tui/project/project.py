@@ -7,12 +7,14 @@ from alias_tui.project.labelling import LabellingUseCases
 from alias_tui.project.looking import LookingUseCases
 from alias_tui.project.reviewing import ReviewingUseCases
 from alias_tui.project.trying import TryingUseCases
+from alias_tui.project.tuning import TuningUseCases
 
 
 class Project(
     LookingUseCases,
     TryingUseCases,
     EditingUseCases,
+    TuningUseCases,
     LabellingUseCases,
     CalibratingUseCases,
     ReviewingUseCases,

@@ -1,9 +1,11 @@
 """An alias's merit is its `net` with every fire softened, so that near misses count too."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from alias_tui.authoring.tuning.refit import Refit
+from alias_tui.authoring.tuning.trial import Trial
 from alias_tui.embedding.encoder import Floats
 from alias_tui.evaluation.calibration import sigmoid
 from alias_tui.evaluation.pasting import words_of
@@ -17,65 +19,69 @@ from alias_tui.model.turn import Turn
 # stands for many unseen turns, whose scores spread widely around its own.
 WRONG_WIDTH = 0.03
 NEEDED_WIDTH = 0.06
-# The way's own text counts like this many intents, so that an alias with none keeps its subject.
-SUBJECT_WEIGHT = 10.0
-NEEDED_WEIGHT = 1.0
-WANTED_WEIGHT = 1.0
-STRAY_WEIGHT = 1.0
-REPLY_WEIGHT = 1.0
-ACCEPT = 0.0
+# Nearness to the way's subject counts like this many intents, so that an alias keeps its subject.
+SUBJECT_WEIGHT = 15.0
+# These scale the worth of a role. Real turns outrank probes, and no wanted way should be lost.
+EMPHASIS = {Role.WANTED: 3.0, Role.MISFIRE: 1.5, Role.STRAY: 2.0, Role.INTENT_AFTER_REPLY: 0.3}
+# Moving the bar this far costs as much as one wrong fire, and twice as far four times as much.
+BAR_SLACK = 0.002
 
 
 class Merit:
     """The merit of any alias of one way, while all other ways keep theirs."""
 
-    def __init__(self, scores: Scores, way: str) -> None:
+    def __init__(self, scores: Scores, trial: Trial, refit: Refit, way: str) -> None:
         way_index = scores.corpus.index_of[way]
-        worth_of_role = np.array([role.worth(scores.weights) for role in Role])
-        worth_of_role[Role.WANTED] *= WANTED_WEIGHT
-        worth_of_role[Role.STRAY] *= STRAY_WEIGHT
-        worth_of_role[Role.INTENT_AFTER_REPLY] *= REPLY_WEIGHT
+        worth_of_role = [role.worth(scores.weights) * EMPHASIS.get(role, 1) for role in Role]
         self._margins, worths, turns = [], [], []
-        for evidence in scores.evidence:
-            evidence_worths = worth_of_role[evidence.table.roles[way_index]]
-            if evidence.is_reviewed and scores.workspace.reviews:
-                evidence_worths[[way in r.acceptable for r in scores.workspace.reviews]] = ACCEPT
+        for evidence in trial.evidence:
+            evidence_worths = np.array(worth_of_role, np.float32)[evidence.table.roles[way_index]]
             margins = WayMargins(evidence.matches, way, np.flatnonzero(evidence_worths))
             self._margins.append(margins)
             worths.append(evidence_worths[margins.turn_indices])
             turns += [evidence.table.turns[index] for index in margins.turn_indices.tolist()]
         self._worths = np.concatenate(worths)
-        self._worths[self._worths > 0] *= NEEDED_WEIGHT
-        self._widths = np.where(self._worths > 0, NEEDED_WIDTH, WRONG_WIDTH)
+        self._widths = np.where(self._worths > 0, NEEDED_WIDTH, WRONG_WIDTH).astype(np.float32)
         # An intent is known by its words, so that it goes together with its copy after a reply.
         self._needed_columns: dict[tuple[str, ...], list[int]] = {}
         for column in np.flatnonzero(self._worths > 0).tolist():
             self._needed_columns.setdefault(words_of(turns[column].text), []).append(column)
         self.subject = _subject(scores, way)
         self._subject_worth = SUBJECT_WEIGHT * scores.weights.wanted
+        self._drift_slope, self._drift_offset = refit.line(way)
 
-    def gains(self, before: Floats, afters: Floats, unfair: list[Collection[Turn]]) -> Floats:
+    def gains(self, before: Floats, afters: Floats, quoted: Sequence[Collection[Turn]]) -> Floats:
         """Give the rise in merit from one alias's vector to each of some others.
 
-        For each of those, `unfair` has the intents that it copied from, which earn it nothing.
+        For each of those, `quoted` has the intents that stand in it, which earn it nothing.
         """
         vectors = np.vstack([before, afters])
         margins = np.hstack([part.of(vectors) for part in self._margins])
         fires = sigmoid(margins / self._widths)
         rises = fires[1:] - fires[0]
-        for row, turns in enumerate(unfair):
+        for row, turns in enumerate(quoted):
             for turn in turns:
                 rises[row, self._needed_columns.get(words_of(turn.text), [])] = 0
-        drift = (afters - before) @ self.subject
-        return np.asarray(rises @ self._worths + self._subject_worth * drift)
+        drifts = (vectors @ self._drift_slope + self._drift_offset) / BAR_SLACK
+        rest = self._subject_worth * (vectors @ self.subject) - drifts**2
+        return np.asarray(rises @ self._worths + rest[1:] - rest[0])
 
 
 def _subject(scores: Scores, way: str) -> Floats:
-    """Give the direction of what a way is about, half by its alias and half by its body."""
-    saved = scores.workspace.ways[way]
-    subject = scores.embedder.embed([saved.alias.text], shareable=True)[0]
-    sections = way_sections(saved)
-    if sections:
-        body = scores.embedder.embed(sections, shareable=True).sum(axis=0)
-        subject = subject + body / np.linalg.norm(body)
-    return np.asarray(subject / np.linalg.norm(subject))
+    """Give the direction of what a way is about, by its alias, body and intents in equal parts."""
+    saved, labels = scores.workspace.ways[way], scores.workspace.labels
+    intents = scores.probes.table.turns_of(way, Role.INTENT)
+    # An alias that is drawn towards the calibration probes raises the bar for every way.
+    intent_texts = [
+        turn.text for turn in intents if not (turn.is_command or labels[turn, way].is_fitted)
+    ]
+    parts = [
+        _unit(scores.embedder.embed(texts, shareable=True).sum(axis=0))
+        for texts in ([saved.alias.text], way_sections(saved), intent_texts)
+        if texts
+    ]
+    return _unit(np.sum(parts, axis=0))
+
+
+def _unit(vector: Floats) -> Floats:
+    return np.asarray(vector / np.linalg.norm(vector))

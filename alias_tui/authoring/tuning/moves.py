@@ -2,17 +2,15 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass, field
 
 from alias_tui.authoring.alias_edit import bare
 from alias_tui.authoring.tuning.description import FUNCTION_WORDS, cuts, without_word
-from alias_tui.authoring.tuning.suggestion import Action
+from alias_tui.authoring.tuning.suggestion import Move
 from alias_tui.authoring.tuning.wording import Wording, stems_of, terms_of
 from alias_tui.evaluation.pasting import WayText, pasted_intents, stands_in, was_copied, words_of
 from alias_tui.evaluation.roles import Role
 from alias_tui.evaluation.scores import Scores
 from alias_tui.model.decision import RefusedSuggestion
-from alias_tui.model.turn import Turn
 from alias_tui.model.way import FIELDS, Alias
 
 MOST_GROWTH = 1.5
@@ -22,23 +20,12 @@ _MOST_TERMS = 30
 _FEWEST_USES = 2
 
 
-@dataclass(frozen=True)
-class Move:
-    """An edit that can be made to any version of a way's alias."""
-
-    action: Action
-    text: str
-    source: str = field(default="", compare=False)
-    # The text was taken from these intents, so a fire on them says nothing for the move.
-    taken_from: tuple[Turn, ...] = field(default=(), compare=False)
-    is_example: bool = False
-
-
 class WayMoves:
-    """The moves of one way. Growth is measured from `base`, which is the alias as it is saved."""
+    """The moves of one way. Growth and loss are measured from the alias as it is saved."""
 
-    def __init__(self, scores: Scores, wording: Wording, way: str, base: Alias) -> None:
-        self.way, self.start, self._base, self._wording = way, scores.aliases[way], base, wording
+    def __init__(self, scores: Scores, wording: Wording, way: str) -> None:
+        self.way, self.start, self._wording = way, scores.aliases[way], wording
+        self._base = scores.workspace.ways[way].alias
         self._name_stems = stems_of(way)
         self._refusals = [
             decision
@@ -62,14 +49,13 @@ class WayMoves:
         """Offer each word of the alias, and each part that the description can do without."""
         words = dict.fromkeys(bare(word) for word in self.start.text.split())
         phrases = [text for text in cuts(self.start.description) if bare(text) not in words]
-        # A vocabulary may hold an example, which would no longer read without such a word.
         texts = [text for text in (*words, *phrases) if text not in FUNCTION_WORDS]
         return self.allowed([Move("remove", text) for text in texts])
 
     def examples(self) -> list[Move]:
         """Offer each intent that may be quoted, unless the alias holds an example already."""
         moves = [
-            Move("add", " ".join(turn.text.split()), "an intent", (turn,), is_example=True)
+            Move("add", " ".join(turn.text.split()), "an intent", example=turn)
             for turn in self._quotable
             if 1 < len(turn.text.split()) <= _MOST_EXAMPLE_WORDS
         ]
@@ -90,6 +76,16 @@ class WayMoves:
         return [
             Move("add", term, "the way's text" if in_text[term] else "the way's intents")
             for term in sorted(terms, key=distinction, reverse=True)[:_MOST_TERMS]
+        ]
+
+    def stuck_words(self, alias: Alias) -> list[Move]:
+        """Give the removals of the description's words that only a rewording can make."""
+        moves = [Move("remove", term) for term in dict.fromkeys(terms_of(alias.description))]
+        return [
+            move
+            for move in moves
+            if not (self.is_name_word(move.text) or self.is_refused(move))
+            and stands_in(move.text, (self.applied(move, alias) or alias).description)
         ]
 
     def allowed(self, moves: list[Move]) -> list[Move]:
@@ -115,7 +111,7 @@ class WayMoves:
         return bool(stems_of(word)) and stems_of(word) <= self._name_stems
 
     def _removed(self, text: str, alias: Alias) -> Alias | None:
-        if self.is_name_word(text):
+        if self.is_name_word(text) or stands_in(text, self._example_in(alias)):
             return None
         kept = [word for word in alias.vocabulary.split() if bare(word) != text]
         is_in_vocabulary = len(kept) < len(alias.vocabulary.split())
@@ -129,19 +125,26 @@ class WayMoves:
             for part in FIELDS
             if edited[part] != alias[part]
         )
-        lost_words = set(words_of(alias.text)).difference(words_of(edited.text))
-        lost_stems = (stems_of(alias[part]) - stems_of(edited[part]) for part in FIELDS)
-        loses_name = lost_words.intersection(words_of(self.way)) or any(
-            stems & self._name_stems for stems in lost_stems
+        loses_name = any(
+            self._name_stems & (stems_of(alias[part]) - stems_of(edited[part]))
+            or set(words_of(self.way)) & (set(words_of(alias[part])) - set(words_of(edited[part])))
+            for part in FIELDS
         )
         return None if edited == alias or is_gutted or loses_name else edited
 
     def _added(self, move: Move, alias: Alias) -> Alias | None:
+        removed_words = _bare_words(self._base.vocabulary) - _bare_words(alias.vocabulary)
         if stems_of(move.text) <= stems_of(alias.vocabulary):
             return None
-        edited = Alias(alias.description, f"{alias.vocabulary} {move.text}".strip())
+        if removed_words & _bare_words(move.text):
+            return None
+        # A word goes before the example, which then still reads as a sentence.
+        example = self._example_in(alias)
+        ending = example if alias.vocabulary.endswith(example) else ""
+        parts = alias.vocabulary.removesuffix(ending).rstrip(), move.text, ending
+        edited = Alias(alias.description, " ".join(filter(None, parts)))
         base_size = len(self._base.text.split())
-        is_only_growth = move.is_example and len(alias.text.split()) <= base_size
+        is_only_growth = move.example and len(alias.text.split()) <= base_size
         if len(edited.text.split()) > MOST_GROWTH * base_size and not is_only_growth:
             return None
         if self._wording.guarded_texts_in(edited.text) - self._guarded:
@@ -155,3 +158,12 @@ class WayMoves:
         ]
         may_copy = len(copied) <= (not self.pasted) and set(copied) <= set(self._quotable)
         return edited if may_copy else None
+
+    def _example_in(self, alias: Alias) -> str:
+        texts = (" ".join(turn.text.split()) for turn in self._intents)
+        examples = (text for text in texts if " " in text and stands_in(text, alias.vocabulary))
+        return max(examples, key=len, default="")
+
+
+def _bare_words(text: str) -> set[str]:
+    return set(map(bare, text.split())) - FUNCTION_WORDS

@@ -1,97 +1,81 @@
 """A greedy search for the edits of one way.
 
-Encoding is the cost. So each move is encoded once, and what it did to the alias's vector then
-serves as a guess of what it would do later. Only the most promising moves are encoded again.
+Encoding is the cost. So each move is encoded once, alone, and the vector of several moves is taken
+to be the alias's plus what each did to it. Encoding them again at each step gains nothing.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from alias_tui.authoring.tuning.merit import Merit
-from alias_tui.authoring.tuning.moves import Move, WayMoves
+from alias_tui.authoring.tuning.moves import WayMoves
+from alias_tui.authoring.tuning.suggestion import Move
 from alias_tui.embedding.encoder import Floats
-from alias_tui.evaluation.pasting import pasted_intents
-from alias_tui.evaluation.scores import Scores
-from alias_tui.model.turn import Turn
 from alias_tui.model.way import Alias
 
-MOST_EDITS = 8
+Embed = Callable[[Sequence[str]], Floats]
+
 LEAST_GAIN = 0.3
-_MOST_REMOVALS = 40
-_TOPICAL_TERMS = 20
-_TERMS_TRIED = 6
-_TRIED_A_STEP = 3
-EXAMPLES = True
+MOST_REMOVALS = 40
+MOST_TERMS = 8
+LEAST_TOPICAL_COSINE = 0.2
+_MOST_EXAMPLES = 8
+_WORD_SHARE = 0.15  # One word is taken to be about this much of an alias's vector.
 
 
 class WaySearch:
     """Proposes the next edits of one alias, best first. The caller checks one and takes it."""
 
-    def __init__(self, scores: Scores, moves: WayMoves) -> None:
-        self.alias = moves.start
-        self._moves, self._embedder = moves, scores.embedder
-        self._merit = Merit(scores, moves.way)
-        self._vector = self._embed([self.alias.text])[0]
-        self._copied: tuple[Turn, ...] = tuple(pasted_intents(scores, moves.way))
-        self._shifts: dict[Move, Floats] = {}  # This is what each move last did to the vector.
-        terms = self._most_promising(self._topical(moves.terms()), _TERMS_TRIED)
-        removals = self._most_promising(moves.removals(), _MOST_REMOVALS)
-        self._measure([*removals, *(moves.examples() if EXAMPLES else ()), *terms])
+    def __init__(self, moves: WayMoves, merit: Merit, embed: Embed) -> None:
+        self._moves, self._merit, self._embed = moves, merit, embed
+        self.alias, self._vector = moves.start, embed([moves.start.text])[0]
+        self._quoted = list(moves.pasted)
+        candidates = [
+            *self.most_promising(moves.removals(), MOST_REMOVALS),
+            *self._most_topical(moves.examples(), _MOST_EXAMPLES),
+            *moves.allowed(self._most_topical(moves.terms(), MOST_TERMS)),
+        ]
+        aliases = {move: moves.applied(move, moves.start) for move in candidates}
+        vectors = embed([alias.text for alias in aliases.values() if alias])
+        self._shifts = dict(zip(aliases, vectors - self._vector, strict=True)) if aliases else {}
 
     def proposals(self) -> Iterator[tuple[Move, Alias]]:
-        """Give the moves that gain enough, each with the alias that it makes. None comes twice."""
-        for _ in range(2):
-            guesses = self._gains(list(self._shifts))
-            hopeful = [move for move, gain in guesses.items() if gain >= LEAST_GAIN]
-            aliases = self._measure(hopeful, _TRIED_A_STEP)
-            for move, gain in self._gains(list(aliases)).items():
-                if gain >= LEAST_GAIN:
-                    del self._shifts[move]
-                    yield move, aliases[move]
+        """Give the moves that gain enough, each with the alias that it makes."""
+        gains = self._gains(self._shifts)
+        for move in sorted(gains, key=lambda move: -gains[move]):
+            if gains[move] < LEAST_GAIN:
+                return
+            alias = self._moves.applied(move, self.alias)
+            if alias:
+                yield move, alias
 
     def take(self, move: Move, alias: Alias) -> None:
-        self.alias, self._vector = alias, self._embed([alias.text])[0]
-        self._copied += move.taken_from
+        vector = self._vector + self._shifts.pop(move)
+        self.alias, self._vector = alias, vector / np.linalg.norm(vector)
+        self._quoted += filter(None, [move.example])
 
-    def _measure(self, moves: Sequence[Move], most: int | None = None) -> dict[Move, Alias]:
-        aliases: dict[Move, Alias] = {}
-        for move in moves:
-            alias = self._moves.applied(move, self.alias)
-            if alias and alias not in aliases.values():
-                aliases[move] = alias
-            if len(aliases) == most:
-                break
-        vectors = self._embed([alias.text for alias in aliases.values()])
-        self._shifts.update(zip(aliases, vectors - self._vector, strict=True))
-        return aliases
-
-    def _gains(self, moves: Sequence[Move], shifts: Floats | None = None) -> dict[Move, float]:
-        """Give the gain in merit of each move, the greatest first."""
-        if not moves:
-            return {}
-        if shifts is None:
-            shifts = np.array([self._shifts[move] for move in moves])
-        vectors = self._vector + shifts
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-        unfair = [(*self._copied, *move.taken_from) for move in moves]
-        gains = self._merit.gains(self._vector, vectors, unfair)
-        return {moves[index]: float(gains[index]) for index in np.argsort(-gains, kind="stable")}
-
-    def _most_promising(self, moves: list[Move], count: int) -> list[Move]:
-        """Shortlist moves by the vectors of their own words, which are quick to encode."""
+    def most_promising(self, moves: list[Move], count: int) -> list[Move]:
+        """Shortlist removals by the vectors of their own words, which are quick to encode."""
         if len(moves) <= count:
             return moves
-        signs = np.array([1 if move.action == "add" else -1 for move in moves], np.float32)
-        shifts = self._embed([move.text for move in moves]) * signs[:, None]
-        return list(self._gains(moves, shifts * 0.15))[:count]
+        shifts = -_WORD_SHARE * self._embed([move.text for move in moves])
+        gains = self._gains(dict(zip(moves, shifts, strict=True)))
+        return sorted(moves, key=lambda move: -gains[move])[:count]
 
-    def _topical(self, moves: list[Move]) -> list[Move]:
-        """Keep the words nearest to the way's subject, and not the details of some example."""
-        if len(moves) < 2:
+    def _gains(self, shifts: dict[Move, Floats]) -> dict[Move, float]:
+        if not shifts:
+            return {}
+        vectors = self._vector + np.array(list(shifts.values()))
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+        quoted = [[*self._quoted, *filter(None, [move.example])] for move in shifts]
+        gains = self._merit.gains(self._vector, vectors, quoted)
+        return dict(zip(shifts, gains.tolist(), strict=True))
+
+    def _most_topical(self, moves: list[Move], count: int) -> list[Move]:
+        """Keep the texts nearest to the way's subject, and not the details of some example."""
+        if not moves:
             return moves
         cosines = self._embed([move.text for move in moves]) @ self._merit.subject
-        return [moves[index] for index in np.argsort(-cosines)[: len(moves) // 2]]
-
-    def _embed(self, texts: Sequence[str]) -> Floats:
-        return self._embedder.embed(texts, shareable=True)
+        nearest = np.argsort(-cosines, kind="stable")[:count]
+        return [moves[index] for index in nearest if cosines[index] >= LEAST_TOPICAL_COSINE]
