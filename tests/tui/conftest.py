@@ -3,12 +3,27 @@
 import pytest
 
 from alias_tui.tui import session
+from alias_tui.tui.widgets import alias_pane
 from tests.tui.driver import Driver, make_app
+from tests.tui.kitchen import make_kitchen, make_tea
 
 
 @pytest.fixture(autouse=True)
 def no_idle_pause(monkeypatch):
     monkeypatch.setattr(session, "_BEFORE_PREPARING", 0)
+    monkeypatch.setattr(alias_pane, "AFTER_THE_PAINT", 0)
+
+
+@pytest.fixture
+def kitchen(tmp_path):
+    return make_kitchen(tmp_path / "kitchen")
+
+
+@pytest.fixture
+def tea(tmp_path, monkeypatch):
+    """This workspace has one way, and a cache that holds none of its vectors."""
+    monkeypatch.setenv("ALIAS_TUI_CACHE", str(tmp_path / "cold cache"))
+    return make_tea(tmp_path / "tea")
 
 
 @pytest.fixture(params=[(80, 24), (160, 48)], ids=["80x24", "160x48"])
