@@ -96,10 +96,13 @@ def _sections(report: GateReport) -> Iterator[tuple[str, list[str]]]:
 
 
 def _way_lines(change: WayChange) -> list[str]:
-    lines = []
+    unmeasured: dict[str, list[str]] = {}
     for word in change.words:
-        line = f'{"added" if word.is_added else "removed"} "{word.word}"'
-        lines.append(f"{line}: {word.remark}" if word.effect else f"{line} ({word.field})")
+        if not word.effect:
+            action = "added to" if word.is_added else "removed from"
+            unmeasured.setdefault(f"{action} the {word.field}", []).append(word.word)
+    lines = [f"{action}: {' '.join(words)}" for action, words in unmeasured.items()]
+    lines += [f'added "{word.word}": {word.remark}' for word in change.words if word.effect]
     if change.shift:
         lines.append(str(change.shift))
     return [*lines, *_capped(change.flips)]

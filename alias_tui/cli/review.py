@@ -71,10 +71,7 @@ def _store(arguments: Namespace, project: Project) -> None:
 
 
 def _list(arguments: Namespace, project: Project) -> None:
-    reviews: Sequence[Review] = project.workspace.reviews
-    if arguments.way:
-        way = project.workspace.any_way(arguments.way).id
-        reviews = [r for r in reviews if way in (*r.named_ways, *(r.wrong or ()), *r.undecided)]
+    reviews = project.reviews_about(arguments.way) if arguments.way else project.workspace.reviews
     limit = row_limit(arguments)
     _print_reviews(arguments, reviews[max(0, len(reviews) - limit) :], {"total": len(reviews)})
     if not reviews:
@@ -84,17 +81,10 @@ def _list(arguments: Namespace, project: Project) -> None:
 
 
 def _change(arguments: Namespace, project: Project) -> None:
-    review = project.review_named(arguments.set)
-    judged: dict[str, Judgement] = {}
-    for judgement in _JUDGEMENTS:
-        for name in getattr(arguments, judgement):
-            # A review may name a way that has since gone, and that name must stay within reach.
-            way = name if name in review.named_ways else project.workspace.any_way(name).id
-            if judged.setdefault(way, judgement) != judgement:
-                raise UserError(f"{way} cannot be both {judged[way]} and {judgement}.")
-            review = review.with_judgement(way, judgement)
-    if not judged:
+    names = {judgement: getattr(arguments, judgement) for judgement in _JUDGEMENTS}
+    if not any(names.values()):
         raise UserError("--set needs a way after --wanted, --acceptable or --wrong.")
+    review = project.rejudged(project.review_named(arguments.set), names)
     write_at_once(arguments, project, project.store_reviews([review]))
     _print_reviews(arguments, [review])
 
