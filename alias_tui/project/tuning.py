@@ -1,11 +1,13 @@
 """Use cases that propose edits of aliases, estimate their gain, and take them."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import json
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from alias_tui.authoring.alias_edit import AliasEdit
 from alias_tui.authoring.tuning.estimate import CrossValidation, cross_validate
-from alias_tui.authoring.tuning.moves import WayMoves
+from alias_tui.authoring.tuning.moves import WayMoves, refusals_of
 from alias_tui.authoring.tuning.remedy import Remedy
 from alias_tui.authoring.tuning.suggestion import Suggestion, WayTuning
 from alias_tui.authoring.tuning.tuner import Checkpoint, Tuner, in_order_of_need, is_safe
@@ -14,11 +16,13 @@ from alias_tui.caching import cached_property
 from alias_tui.errors import UserError
 from alias_tui.evaluation.outcome import Outcome, StartingPoint
 from alias_tui.model.turn import Turn
-from alias_tui.model.way import Alias
+from alias_tui.model.way import FIELDS, Alias
 from alias_tui.project.calibrating import BarProposal, CalibratingUseCases
 from alias_tui.project.change import Change
+from alias_tui.project.inputs import read_input
 from alias_tui.project.labelling import LabellingUseCases
-from alias_tui.text import counted
+from alias_tui.storage.formats.candidates import parse_candidates
+from alias_tui.text import counted, listed
 
 NOTHING_TO_LEARN_FROM = (
     "There are no reviews or probes to learn from. Review some real turns with `alias-tui replay` "
@@ -141,6 +145,26 @@ class TuningUseCases(LabellingUseCases, CalibratingUseCases):
         """Record that an edit is unwanted, so that it is not offered again."""
         return self.decide(f"refuse to {suggestion.move} in {suggestion.way}", [suggestion.refusal])
 
+    def basis_of_tuning(self, way: str) -> Hashable:
+        """Give what a way's suggestions are made for: its drafted alias, and the refused edits."""
+        return way, self.edit_of(way).alias, tuple(refusals_of(self.workspace, way))
+
+    def typed_candidates(self, way: str, text: str) -> dict[int, Alias]:
+        """Read candidate aliases from lines of `description | vocabulary` or of JSON.
+
+        A text that is one line and neither of those is the path of a file of JSON lines.
+        """
+        rows, name = [_as_json_line(row) for row in text.split("\n")], Path("candidates")
+        if "\n" not in text.strip() and text.strip() and not _is_candidate(text):
+            content, name = read_input(Path(text.strip()).expanduser().absolute())
+            rows = [content]
+        candidates, problems = parse_candidates("\n".join(rows), name, self.edit_of(way).alias)
+        if problems:
+            raise UserError(f"{listed(problems, 2, '; ')}.")
+        if not candidates:
+            raise UserError("Write at least one candidate.")
+        return candidates
+
     @cached_property
     def _start_of_tuning(self) -> StartingPoint:
         if not self.draft:
@@ -151,7 +175,7 @@ class TuningUseCases(LabellingUseCases, CalibratingUseCases):
         if way in self.scores.ineligible:
             return f"This way never fires here: {self.scores.ineligible[way]}."
         reason = self.layout.read_only_because(self.workspace.way(way).path)
-        return f"This way cannot be edited: {reason}." if reason else ""
+        return f"This way's file {reason}." if reason else ""
 
     def _is_current(self, suggestion: Suggestion) -> bool:
         return self.scores.aliases.get(suggestion.way) == suggestion.before
@@ -172,3 +196,15 @@ class TuningUseCases(LabellingUseCases, CalibratingUseCases):
     def _change_of_aliases(self, name: str, aliases: Mapping[str, Alias]) -> Change:
         edits = {way: AliasEdit.of(self.edit_of(way).base, alias) for way, alias in aliases.items()}
         return self.change_to(name, self.draft.with_edits(edits))
+
+
+def _is_candidate(row: str) -> bool:
+    return "|" in row or row.lstrip().startswith("{")
+
+
+def _as_json_line(row: str) -> str:
+    if "|" not in row or row.lstrip().startswith("{"):
+        return row
+    description, _, vocabulary = row.rpartition("|")
+    fields = zip(FIELDS, (description, vocabulary), strict=True)
+    return json.dumps({field: text for field, text in fields if text.strip()})

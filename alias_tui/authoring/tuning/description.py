@@ -13,23 +13,28 @@ from collections.abc import Iterable, Iterator
 from alias_tui.authoring.alias_edit import bare
 from alias_tui.evaluation.pasting import words_of
 
-_ARTICLES = frozenset(["a", "an", "the"])
-_CONJUNCTIONS = frozenset(["and", "or"])
-_PREPOSITIONS = frozenset(
+
+def _word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_ARTICLES = _word_set("a an the")
+_CONJUNCTIONS = _word_set("and or")
+_PREPOSITIONS = _word_set(
     "about across against among around as at behind between by during for from in inside into "
-    "like of on onto over per through toward towards under via with within".split()
+    "like of on onto over per through toward towards under via with within"
 )
 # After one of these a sentence has a subject and a verb, which look just like a pair of nouns.
-_CLAUSE_OPENERS = frozenset(
+_CLAUSE_OPENERS = _word_set(
     "because how i if it once since so that they to unless until we what when where whether which "
-    "while who whose why you".split()
+    "while who whose why you"
 )
-_OTHER_FUNCTION_WORDS = frozenset(
+_OTHER_FUNCTION_WORDS = _word_set(
     "after again all also always any are away back be been before being beyond both but can could "
     "did do does down each either else even every had has have her here his including instead is "
     "its just may me might more most much must my neither never no nor not now off only other our "
     "out own rather same should some still such than their them then there these this those too "
-    "up us versus very vs was were will without would yet your".split()
+    "up us versus very vs was were will without would yet your"
 )
 FUNCTION_WORDS = _ARTICLES | _CONJUNCTIONS | _PREPOSITIONS | _CLAUSE_OPENERS | _OTHER_FUNCTION_WORDS
 
@@ -143,7 +148,8 @@ def _list_items(clause: str, *, may_lose_first: bool) -> Iterator[tuple[str, str
                 yield item, _joined(after)
         elif _can_open_item(item) and (not after or _can_follow_any_item(after[0])):
             # A lone word before the last item may be a verb that shares its object.
-            if after or len(before[-1].split()) > 1 or not _is_gerund(before[-1]):
+            shares_object = len(before[-1].split()) == 1 and _is_gerund(before[-1])
+            if after or not shares_object:
                 yield item, _joined([*before, *after])
 
 

@@ -12,6 +12,7 @@ from alias_tui.evaluation.roles import Role
 from alias_tui.evaluation.scores import Scores
 from alias_tui.model.decision import RefusedSuggestion
 from alias_tui.model.way import FIELDS, Alias
+from alias_tui.model.workspace import Workspace
 
 MOST_GROWTH = 1.5
 _LEAST_SHARE_KEPT = 0.5
@@ -27,11 +28,7 @@ class WayMoves:
         self.way, self.start, self._wording = way, scores.aliases[way], wording
         self._base = scores.workspace.ways[way].alias
         self._name_stems = stems_of(way)
-        self._refusals = [
-            decision
-            for decision in scores.workspace.decisions
-            if isinstance(decision, RefusedSuggestion) and decision.way == way
-        ]
+        self._refusals = refusals_of(scores.workspace, way)
         self._intents = scores.probes.table.turns_of(way, Role.INTENT)
         self.pasted = pasted_intents(scores, way)
         self._guarded = wording.guarded_texts_in(self.start.text)
@@ -163,6 +160,10 @@ class WayMoves:
         texts = (" ".join(turn.text.split()) for turn in self._intents)
         examples = (text for text in texts if " " in text and stands_in(text, alias.vocabulary))
         return max(examples, key=len, default="")
+
+
+def refusals_of(workspace: Workspace, way: str) -> list[RefusedSuggestion]:
+    return [d for d in workspace.decisions if isinstance(d, RefusedSuggestion) and d.way == way]
 
 
 def _bare_words(text: str) -> set[str]:

@@ -1,0 +1,1 @@
+"""The screens that propose edits of aliases, and that compare candidate aliases."""
