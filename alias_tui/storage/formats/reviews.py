@@ -24,7 +24,7 @@ VERSION = 1
 _VERSION_KEY = "alias_tui_reviews"
 FIRST_LINE = json_line({_VERSION_KEY: VERSION}) + "\n"
 # `review --next` prints these beside each turn, and they come back with the answers.
-QUEUE_KEYS = ("id", "fires", "candidates", "unjudged", "why")
+QUEUE_KEYS = ("id", "fires", "candidates", "unjudged", "why", "turn", "after")
 
 
 class _StoredReview(msgspec.Struct):

@@ -33,6 +33,7 @@ _USER_ACTIONS = (
     "<user-memory-input>",
     "[Request interrupted by user",
 )
+_ASSISTANT_BLOCK_TYPES = ("text", "tool_use", "thinking", "redacted_thinking")
 _NOTICES = ("<task-notification", "<system-reminder")
 _EDITOR_BLOCK = re.compile(r"<(ide_\w+)>(?:[^<]++|(?!</?\1>)<)*+</\1>")
 
@@ -125,7 +126,8 @@ class TurnReader:
                 if command := self._command(block, uuid):
                     yield command
         if not is_used:
-            self._reader.skip(Unscored.OTHER)
+            is_known = all(block.type in _ASSISTANT_BLOCK_TYPES for block in blocks)
+            self._reader.skip(Unscored.OTHER if is_known else Unscored.UNKNOWN_TYPE)
 
     def _command(self, block: ContentBlock, uuid: str) -> RowTurn | None:
         call = block.input

@@ -47,7 +47,13 @@ def parsed(**keys):
 
 def test_a_row_from_the_queue_records_its_unmarked_fires_as_wrong():
     review = parsed(
-        id="1f", why="random", acceptable=["b"], fires=["a", "b", "c"], candidates=["d"]
+        id="1f",
+        why="random",
+        turn="t…",
+        after="",
+        acceptable=["b"],
+        fires=["a", "b", "c"],
+        candidates=["d"],
     )
     assert [review.judgement_of(way) for way in "abcd"] == ["wanted", "acceptable", "wrong", None]
     assert review_row(review) == {

@@ -359,3 +359,8 @@ def test_the_raw_transcripts_hold_two_commands_of_the_main_agent(conversations):
     traffic = read_traffic(find_transcripts([conversations / "raw"], conversations))
     assert [turn.lane for turn in turns(traffic)] == ["command", "command"]
     assert (counts(traffic)[Unscored.SIDECHAIN.value], faults(traffic)) == (22, [])
+
+
+def test_a_new_type_of_block_is_counted_apart_from_those_that_are_never_scored(read):
+    traffic = read(assistant({"type": "thinking"}), assistant({"type": "prose", "text": "Done."}))
+    assert counts(traffic) == {Unscored.OTHER.value: 1, Unscored.UNKNOWN_TYPE.value: 1}
