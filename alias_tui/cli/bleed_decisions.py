@@ -3,7 +3,12 @@
 from argparse import Namespace
 from collections.abc import Sequence
 
-from alias_tui.cli.changes import note_whether_saved, print_effect_of_evidence, write_at_once
+from alias_tui.cli.changes import (
+    note_whether_saved,
+    print_effect_of_evidence,
+    write_at_once,
+    write_if_asked,
+)
 from alias_tui.cli.opening import noted_scores
 from alias_tui.cli.output import Json, note, print_json, print_table, row_limit
 from alias_tui.errors import UserError
@@ -24,10 +29,9 @@ def accept(arguments: Namespace, project: Project) -> None:
 def accept_all(arguments: Namespace, project: Project) -> None:
     pairs = _filtered_pairs(arguments, project)
     change = project.accept_bleed(pairs, arguments.reason)
-    if arguments.write:
-        write_at_once(arguments, project, change)
+    is_written = write_if_asked(arguments, project, change)
     decisions = [pair.acceptance(arguments.reason) for pair in pairs]
-    _print_decisions(arguments, decisions, {"written": bool(arguments.write and change.plan)})
+    _print_decisions(arguments, decisions, {"written": is_written})
     note_whether_saved(arguments, change)
 
 
@@ -35,14 +39,13 @@ def label_all(arguments: Namespace, project: Project) -> None:
     pairs, label = _filtered_pairs(arguments, project), arguments.label_all
     change = project.label_bleed(pairs, label, arguments.reason)
     outcome, crossings = change.outcome, unlabelled_crossings(pairs)
-    if arguments.write:
-        project.apply(change)
+    is_written = write_if_asked(arguments, project, change)
     if arguments.json:
         rows = [{**turn.as_probe_row(), "way": way, "label": label} for turn, way in crossings]
         document = {
             **outcome.as_json(brief=arguments.brief),
             **({"labelled": len(rows)} if arguments.brief else {"rows": rows}),
-            "written": bool(arguments.write and rows),
+            "written": is_written,
         }
         print_json(arguments, document)
     else:

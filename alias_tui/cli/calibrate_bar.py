@@ -8,6 +8,7 @@ from alias_tui.cli.changes import (
     print_helpful_pairs,
     print_outcome,
     proposal_json,
+    write_if_asked,
 )
 from alias_tui.cli.opening import note_all, noted_scores
 from alias_tui.cli.output import (
@@ -35,9 +36,8 @@ def choose_bar(arguments: Namespace, project: Project) -> int:
     if arguments.write and not proposal.is_reached:
         raise UserError(f"{proposal.summary} Nothing was written.")
     change, outcome = proposal.change, proposal.change.outcome
-    is_written = bool(arguments.write and change.plan)
-    if is_written:
-        project.apply(change)
+    diff = change.plan.diff()
+    is_written = write_if_asked(arguments, project, change)
     if arguments.json:
         fit, curve = outcome.after.fit, outcome.after.curve
         document = {
@@ -48,7 +48,7 @@ def choose_bar(arguments: Namespace, project: Project) -> int:
             "auc": fit.auc,
             "n": fit.n,
             **proposal_json(proposal, brief=arguments.brief),
-            **({} if arguments.brief else {"diff": change.plan.diff()}),
+            **({} if arguments.brief else {"diff": diff}),
             "written": is_written,
         }
         print_json(arguments, document)

@@ -51,7 +51,6 @@ def finish_change(
     outcome, diff = change.outcome, change.plan.diff()
     note_all([*change.notes, *change.plan.notes, *_new_score_notes(project, outcome)])
     is_refused = bool(arguments.write and held and not held.is_reached)
-    is_written = bool(arguments.write and change.plan) and not is_refused
 
     document: Json = {}
     if arguments.json:
@@ -62,8 +61,7 @@ def finish_change(
             document |= _brief_costs(outcome)
         else:
             document |= {**details(outcome), **_further_flips(outcome), "diff": diff}
-    if is_written:
-        project.apply(change)
+    is_written = not is_refused and write_if_asked(arguments, project, change)
     if arguments.json:
         print_json(arguments, {**document, "written": is_written})
     elif change.plan:
@@ -97,6 +95,15 @@ def write_at_once(arguments: Namespace, project: Project, change: Change) -> Non
     note_all([*change.notes, *change.plan.notes])
     if outcome:
         print_effect_of_evidence(outcome)
+
+
+def write_if_asked(arguments: Namespace, project: Project, change: Change) -> bool:
+    """Write a change if --write was given, and say whether any file changed."""
+    # A plan is worked out when it is first asked for, and after the write it would be empty.
+    if change.plan and arguments.write:
+        project.apply(change)
+        return True
+    return False
 
 
 def note_whether_saved(arguments: Namespace, change: Change) -> None:

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from alias_tui.cli.changes import note_whether_saved, write_at_once
+from alias_tui.cli.changes import note_whether_saved, write_if_asked
 from alias_tui.cli.opening import noted_scores, open_project
 from alias_tui.cli.output import Cell, Json, print_heading, print_json, print_table, say
 from alias_tui.errors import UserError
@@ -21,8 +21,8 @@ def run(arguments: Namespace) -> int:
     adhoc = [Turn.checked(text) for text in arguments.prompt]
     scores = noted_scores(project, project.score_panel(adhoc, with_starter=arguments.starter))
     change = project.add_to_panel(STARTER_BUCKETS) if arguments.starter else None
-    if change and arguments.write:
-        write_at_once(arguments, project, change)
+    if change:
+        write_if_asked(arguments, project, change)
     if arguments.json:
         print_json(arguments, _panel_json(arguments, scores))
     else:

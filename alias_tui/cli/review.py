@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from typing import get_args
 
-from alias_tui.cli.changes import note_whether_saved, write_at_once
+from alias_tui.cli.changes import note_whether_saved, write_at_once, write_if_asked
 from alias_tui.cli.opening import note_all, open_project
 from alias_tui.cli.output import (
     Json,
@@ -102,15 +102,14 @@ def _remove(arguments: Namespace, project: Project) -> None:
 def _share(arguments: Namespace, project: Project) -> None:
     proposal = project.share_reviews(list(map(project.review_named, arguments.share)) or None)
     change, path = proposal.change, project.layout.short(project.layout.shared_reviews)
-    if arguments.write:
-        project.apply(change)
+    is_written = write_if_asked(arguments, project, change)
     if arguments.json:
         document = {
             "path": path,
             # Even the brief form gives every text in full, since all of it would be shared.
             "rows": [{"id": review_id(r), **review_row(r)} for r in proposal.shared],
             "withheld": [{"id": review_id(r), "secrets": kinds} for r, kinds in proposal.withheld],
-            "written": bool(arguments.write and change.plan),
+            "written": is_written,
         }
         print_json(arguments, document)
     else:

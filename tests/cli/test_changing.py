@@ -23,7 +23,7 @@ from tests.files import (
 )
 
 REVIEWS = ("--reviews", "../reviews.jsonl")
-LOWERING_THE_BAR = ("edit", ERRORS, "--description", "Exceptions", "--vocabulary", "traceback")
+LOWERING_THE_BAR = ("edit", "data/recovery", "--description", "recovery", "--vocabulary", "")
 VERDICTS = ("BETTER", "WORSE", "SAME", "TRADE-OFF")
 
 

@@ -132,7 +132,7 @@ def test_the_manual_names_every_command_and_flag_and_no_other():
     commands = build_parser()[1]
     shared = flags_of(commands["list"]) - {"-h", "--help"}
     shared_section = manual.partition("## For every command")[2].partition("\n## ")[0]
-    assert shared <= set(re.findall(r"--[a-z-]+", shared_section))
+    assert shared <= set(re.findall(r"--[a-z][a-z-]*", shared_section))
     for name, parser in commands.items():
         usages = " ".join(re.findall(rf"`(?:alias-tui )?{name}(?: [^`]*)?`", manual))
         own_flags = flags_of(parser) - flags_of(commands["list"])

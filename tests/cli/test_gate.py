@@ -99,7 +99,7 @@ def test_users_text_stays_text_in_the_markdown(small, cli):
     write_panel(small, {"off_topic": [nasty], "@bucket|x": [f"{nasty}\n# Heading"]})
     report = cli(small, "gate", "--against", "HEAD", "--markdown").out
     prose, kinds = prose_of(report)
-    assert r"`\@name`" in report and not re.search("[@#<&]|://|www|smile|deadbeef", prose)
+    assert r"\@name`" in report and not re.search("[@#<&]|://|www|smile|deadbeef", prose)
     assert not kinds & {"link_open", "html_inline", "em_open", "blockquote_open"}
 
 

@@ -104,7 +104,7 @@ def test_a_group_is_decided_with_one_reason_and_one_undo(small, cli, action):
     group = ("bleed", "--filter", "to:branches", "--reason", "meant", *action)
     preview = cli(small, *group, "--json")
     assert "--write" in preview.err and changed_files(small, before) == []
-    assert not preview.json["written"] and cli(small, *group, "--write").code == 0
+    assert not preview.json["written"] and "is saved" in cli(small, *group, "--write").err
     pairs = cli(small, "bleed", "--filter", "to:branches", "--json").json["pairs"]
     assert {pair["standing"] for pair in pairs} <= {"confirmed"} and not (small / PROBES).exists()
     assert cli(small, "bleed", "--undo-all", "--reason", "meant").code == 0
