@@ -1,164 +1,128 @@
-"""python -m benchmarks.suggestions WORKSPACE: suggestions, judged on intents they never saw."""
+"""Measures what `suggest` gains on turns that it was not given, and how long it takes.
+
+    python -m benchmarks.suggestions WORKSPACE REVIEWS [--parts gain curve speed]
+
+Each fold leaves out whole conversations and a share of each way's intents, tunes all ways on the
+rest, and is counted on what it left out, at a held bar. Nothing is written.
+"""
 
 import argparse
-import random
-import shutil
-import subprocess
-import sys
+import statistics
 import time
-from collections.abc import Sequence
-from dataclasses import astuple, dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from statistics import median
 
-from alias_tui.cli.output import print_heading, print_table, say
-from alias_tui.evaluation.outcome import Outcome
-from alias_tui.evaluation.scores import Scorer, Scores
-from alias_tui.authoring.suggest.advice import Advice, Adviser
-from alias_tui.storage.layout import find_layout
-from alias_tui.storage.reading import data_lines, read_text
-from alias_tui.storage.workspace import load_workspace
-from alias_tui.matching.registry import DEFAULT, MATCHERS
-from alias_tui.evaluation.curve import Curves
-from alias_tui.embedding.embedder import Embedder
-from alias_tui.embedding.encoder import Floats
-from alias_tui.embedding.model import Model
-from benchmarks.common import encode_seconds, scratch_copy
+from alias_tui.authoring.tuning.folds import Fires, Fold, folds_of, unseen_fires
+from alias_tui.authoring.tuning.trial import Trial
+from alias_tui.model.way import Alias
+from alias_tui.project import Project, ProjectOptions
+from alias_tui.project.saved import SavedFiles
+from benchmarks.common import encode_seconds, print_table, scratch_copy
 
-INTENTS = "probes/intents.jsonl"
-FOLDS = 3
-DRAWN = 50
+PARTS = ("gain", "curve", "speed")
+NAMES = ("Misfires", "Wanted ways that fire", "Held-back intents that fire", "Held-back strays")
+MOST_SHARE_LEFT = (0.4, None, None, 0.7)  # None means that the count must not fall.
+REVIEW_COUNTS = (0, 50, 100, 200, 400, 800)
+MOST_ENCODES = 12_000
+MOST_SECONDS_TO_THE_FIRST = 2
 
 
-@dataclass(frozen=True)
-class Figures:
-    """On held-back intents. What stands twice is before and after."""
+def tuned_without(project: Project, fold: Fold, most_reviews: int | None = None) -> Project:
+    """Give the project that `suggest --write` would leave, had it lacked the fold."""
+    workspace = fold.taken_from(project.workspace, most_reviews)
+    learner = replace(project, saved=SavedFiles(workspace, project.scorer, project.scores))
+    draft = learner.take_tunings(list(learner.tune())).change.draft
+    assert draft is not None
+    return learner.with_draft(draft)
 
-    intents: int
-    strays: int
-    strays_at_same_recall: int
-    first: int
-    first_after: int
-    firing: int
-    firing_after_refit: int
 
-    def row(self, name: str) -> list[str]:
-        ratio = self.strays_at_same_recall / max(1, self.strays)
-        rise = self.first_after / max(1, self.first) - 1
-        return [
-            name,
-            str(self.intents),
-            f"{self.strays}→{self.strays_at_same_recall} ({ratio:.2f})",
-            f"{self.first}→{self.first_after} ({rise:+.1%})",
-            f"{self.firing}→{self.firing_after_refit}",
-        ]
+def counts(project: Project, aliases_by_fold: Mapping[Fold, Mapping[str, Alias]]) -> list[int]:
+    return [grid.total() for grid in unseen_fires(project.scores, aliases_by_fold)]
+
+
+def counts_before(project: Project, folds: Sequence[Fold]) -> list[int]:
+    fires = Fires.of(Trial.of(project.scores)).on(project.scores, folds)
+    return [grid.total() for grid in fires]
+
+
+def report_gain(project: Project, folds: Sequence[Fold]) -> None:
+    tuned = {fold: tuned_without(project, fold) for fold in folds}
+    after = counts(project, {fold: learner.scores.aliases for fold, learner in tuned.items()})
+    estimated = project.cross_validate().estimate().counts.values()
+    rows = []
+    for name, was, now, most, estimate in zip(
+        NAMES, counts_before(project, folds), after, MOST_SHARE_LEFT, estimated, strict=True
+    ):
+        is_met = now <= most * was if most else now >= was
+        target = f"at most {most}×" if most else "no fewer"
+        ratio = f"{now / was:.2f}×" if was else "n/a"
+        rows.append((name, was, now, ratio, target, "yes" if is_met else "no", estimate or "n/a"))
+    print_table(("", "Before", "After", "", "Target", "Met", "What suggest estimates"), rows)
+    drift = max(abs(learner.scores.bar - project.scores.bar) for learner in tuned.values())
+    print(f"In {len(folds)} folds, the refit moves the bar by at most {drift:.4f}.\n")
+
+
+def report_curve(project: Project, folds: Sequence[Fold]) -> None:
+    before, rows = counts_before(project, folds), []
+    for most_reviews in REVIEW_COUNTS:
+        tuned = {fold: tuned_without(project, fold, most_reviews) for fold in folds}
+        after = counts(project, {fold: learner.scores.aliases for fold, learner in tuned.items()})
+        # A fold that holds a long conversation leaves fewer reviews than were asked for.
+        given = statistics.mean(len(learner.workspace.reviews) for learner in tuned.values())
+        cells = (
+            f"{now} ({now / max(1, was):.2f}×)" for was, now in zip(before, after, strict=True)
+        )
+        rows.append((most_reviews, round(given), *cells))
+    print_table(("Reviews", "Mean given", *NAMES), [("before", "", *before), *rows])
+    print()
+
+
+def report_speed(workspace: Path, reviews: Path) -> None:
+    """Time a first search: the workspace's own vectors are cached, and those of no edit are."""
+    with scratch_copy(workspace) as root:
+        options = ProjectOptions(root, reviews=reviews)
+        encode = encode_seconds(Project.open(options).prepare().workspace)
+        project = Project.open(options).prepare()
+        project.warm_up_encoder()
+        start, tunings, first = time.perf_counter(), [], None
+        for tuning in project.tune():
+            tunings.append(tuning)
+            if first is None and tuning.suggestions:
+                first = time.perf_counter() - start
+        project.take_tunings(tunings)
+        tuned = time.perf_counter() - start
+        project.cross_validate().estimate()
+        estimated = time.perf_counter() - start
+    rows = [
+        ("The first suggestion", f"{first or 0:.2f} s", f"{MOST_SECONDS_TO_THE_FIRST} s"),
+        (f"All {len(tunings)} ways", f"{tuned:.0f} s, {tuned / encode:,.0f} encodes", ""),
+        (
+            "With the estimate",
+            f"{estimated:.0f} s, {estimated / encode:,.0f} encodes",
+            f"{MOST_ENCODES:,} encodes",
+        ),
+    ]
+    print_table(("", "Time", "Target"), rows)
+    texts = project.scorer.embedder.encoded_count
+    print(f"One encode takes {encode * 1000:.1f} ms, and {texts:,} texts were encoded.")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("workspace", type=Path, help=f"one that has {INTENTS}")
-    parser.add_argument("--matcher", choices=MATCHERS, default=DEFAULT)
-    parser.add_argument("--seed", type=int, default=0, help=f"of the {DRAWN} to judge by eye")
+    parser = argparse.ArgumentParser(description=(__doc__ or "").partition("\n")[0])
+    parser.add_argument("workspace", type=Path)
+    parser.add_argument("reviews", type=Path)
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--folds", type=int, default=9, help="default: 9")
     arguments = parser.parse_args()
-    with scratch_copy(arguments.workspace) as root:
-        model = Model.choose()
-        scorer = Scorer(Embedder(model), Curves(model), MATCHERS[arguments.matcher])
-        # First, while the cache holds nothing but the workspace's own texts.
-        advice = _on_all_intents(scorer.score(load_workspace(find_layout(root))))
-        _print_drawn(advice, arguments.seed)
-        folds = [_held_back(root, scorer, fold) for fold in range(FOLDS)]
-    total = Figures(*map(sum, zip(*map(astuple, folds), strict=True)))
-    print_heading("On intents that the search never saw")
-    print_table(
-        ("held-back rows", ">intents", ">strays at the same recall", ">first", ">firing, refitted"),
-        [
-            *(its.row(f"{n}, {n + FOLDS}, …") for n, its in enumerate(folds, 1)),
-            total.row("all"),
-            ["target", "", "0.50", "+8%", "no fewer"],
-        ],
-    )
-
-
-def _on_all_intents(scores: Scores) -> list[Advice]:
-    """Prints the size of the edits, and the work that they take."""
-    encode, texts, firsts = encode_seconds(scores.workspace), 0, list[tuple[int, float]]()
-
-    def embed(wanted: Sequence[str]) -> Floats:
-        nonlocal texts
-        texts += len(wanted)
-        return scores.embedder.embed(wanted)
-
-    def advise(way: str) -> Advice:
-        marks, before, start = list[tuple[int, float]](), texts, time.perf_counter()
-        found = adviser.advise(
-            scores,
-            way,
-            embed,
-            lambda _: marks.append((texts - before, time.perf_counter() - start)),
-        )
-        firsts.extend(marks[:1])
-        return found
-
-    scores.embedder.warm_up()
-    start, adviser = time.perf_counter(), Adviser(scores)
-    advice = [found for found in map(advise, scores.aliases) if found.suggestions]
-    seconds = time.perf_counter() - start
-    if not advice:
-        sys.exit("There are no suggestions for this workspace.")
-    edited = {**scores.aliases, **{found.way: found.suggestions[-1].alias for found in advice}}
-    was, now = (
-        sum(len(its.text.split()) for its in of.values()) for of in (scores.aliases, edited)
-    )
-    sizes = [len(found.suggestions) for found in advice]
-    counts, times = [count for count, _ in firsts], [taken / encode for _, taken in firsts]
-    say(f"{sum(sizes)} edits to {len(advice)} of {len(edited)} ways, {max(sizes)} at most (8).")
-    say(f"The mean alias is {now / was:.2f} times its length (1.5).")
-    say(f"First suggestion: after {median(counts):.0f} texts, {max(counts)} at worst (200);")
-    say(f"  in the time of {median(times):.0f} alias encodes, {max(times):.0f} at worst.")
-    say(f"All ways: {seconds:.0f} s, or {seconds / encode:,.0f} encodes of {encode * 1000:.1f} ms.")
-    return advice
-
-
-def _print_drawn(advice: Sequence[Advice], seed: int) -> None:
-    edits = [(found.way, suggestion) for found in advice for suggestion in found.suggestions]
-    drawn = random.Random(seed).sample(edits, min(DRAWN, len(edits)))
-    print_heading(f"{len(drawn)} drawn at random")
-    print_table(
-        ("way", "edit", ">fixes", ">costs"),
-        ((way, str(its.step), len(its.fixes), len(its.costs)) for way, its in drawn),
-    )
-
-
-def _held_back(source: Path, scorer: Scorer, fold: int) -> Figures:
-    """Through the command itself, on a copy that no longer holds the held-back rows."""
-    root = Path(shutil.copytree(source, source.with_name(f"fold-{fold}")))
-    rows = [row for _, row in data_lines(read_text(root / INTENTS))]
-    kept = (row for at, row in enumerate(rows) if at % FOLDS != fold)
-    (root / INTENTS).write_text("\n".join(kept), "utf-8")
-    (held := source.with_name("held-back.jsonl")).write_text("\n".join(rows[fold::FOLDS]), "utf-8")
-
-    def scored() -> Scores:
-        """The held-back rows alone, under the curve that the workspace's own probes fit."""
-        curve = scorer.score(load_workspace(find_layout(root))).curve
-        workspace = load_workspace(find_layout(root, probes=held))
-        probes = tuple(probe for probe in workspace.probes if probe.fitted)
-        panel = replace(workspace.panel, buckets={})
-        return scorer.with_curve(curve).score(replace(workspace, probes=probes, panel=panel))
-
-    before = scored()
-    command = [sys.executable, "-m", "alias_tui", "suggest", "--write", "--root", str(root)]
-    subprocess.run([*command, "--matcher", scorer.matcher.id], capture_output=True, check=True)
-    outcome = Outcome(before, scored())
-    old, new = before.total(), outcome.after.total()
-    return Figures(
-        intents=old.intents,
-        strays=old.bleed,
-        strays_at_same_recall=outcome.bleed_at_same_recall,
-        first=old.first,
-        first_after=new.first,
-        firing=old.firing,
-        firing_after_refit=new.firing,
-    )
+    project = Project.open(ProjectOptions(arguments.workspace, reviews=arguments.reviews))
+    folds = folds_of(project.workspace, arguments.folds)
+    if "gain" in arguments.parts:
+        report_gain(project, folds)
+    if "curve" in arguments.parts:
+        report_curve(project, folds)
+    if "speed" in arguments.parts:
+        report_speed(arguments.workspace, arguments.reviews)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """An estimate of what tuning gains on turns that it has not seen."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +12,7 @@ from alias_tui.authoring.tuning.tuner import Checkpoint, Tuner, in_order_of_need
 from alias_tui.evaluation.roles import Role
 from alias_tui.evaluation.scores import Scores
 from alias_tui.matching.grid import Grid, Indices
+from alias_tui.model.way import Alias
 from alias_tui.text import counted, listed
 
 FOLDS = 3
@@ -138,10 +139,11 @@ def cross_validate(
     checkpoint: Checkpoint,
 ) -> CrossValidation:
     """Tune the ways once for each fold, without it. The order of the ways is found anew too."""
-    folds = [fold for fold in folds_of(scores.workspace, FOLDS) if fold.reviewed or fold.intents]
-    tuned = []
+    folds = folds_of(scores.workspace, FOLDS)
+    tuned: list[Mapping[str, Alias]] = []
     for fold in folds:
-        learnt = fold.learnt_from(scores)
+        saved = scores.scorer.score(fold.taken_from(scores.workspace), scores)
+        learnt = saved.with_aliases(scores.aliases)
         tuner = Tuner(learnt, checkpoint)
         for done, way in enumerate(in_order_of_need(learnt, ways), len(tuned) * len(ways) + 1):
             tuner.tune_quickly(way)

@@ -25,15 +25,13 @@ class Fold:
     reviewed: frozenset[Turn]
     intents: frozenset[Turn]
 
-    def learnt_from(self, scores: Scores, most_reviews: int | None = None) -> Scores:
-        """Score the workspace without this fold. It keeps the curve, as no fitted row is held."""
-        workspace = scores.workspace
+    def taken_from(self, workspace: Workspace, most_reviews: int | None = None) -> Workspace:
+        """Give the workspace without this fold, and with at most so many reviews, drawn by hash."""
         reviews = [review for review in workspace.reviews if review.turn not in self.reviewed]
         if most_reviews is not None:
             reviews = sorted(reviews, key=lambda review: review.turn.digest)[:most_reviews]
         probes = tuple(probe for probe in workspace.probes if probe.turn not in self.intents)
-        reduced = replace(workspace, reviews=tuple(reviews), probes=probes)
-        return scores.scorer.score(reduced, scores).with_aliases(scores.aliases)
+        return replace(workspace, reviews=tuple(reviews), probes=probes)
 
 
 class Fires(NamedTuple):
@@ -81,7 +79,8 @@ def folds_of(workspace: Workspace, count: int) -> list[Fold]:
         if probe.label and turn not in staying:
             intents[fold_of_words.setdefault(words_of(turn.text), dealt[way] % count)].add(turn)
             dealt[way] += 1
-    return [Fold(*map(frozenset, turns)) for turns in zip(reviewed, intents, strict=True)]
+    held = zip(reviewed, intents, strict=True)
+    return [Fold(*map(frozenset, turns)) for turns in held if any(turns)]
 
 
 def review_groups(reviews: Sequence[Review], count: int) -> list[Sequence[Review]]:

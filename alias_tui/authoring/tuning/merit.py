@@ -41,7 +41,7 @@ class Merit:
             worths.append(evidence_worths[margins.turn_indices])
             turns += [evidence.table.turns[index] for index in margins.turn_indices.tolist()]
         self._worths = np.concatenate(worths)
-        self._widths = np.where(self._worths > 0, NEEDED_WIDTH, WRONG_WIDTH).astype(np.float32)
+        self._widths = np.where(self._worths > 0, NEEDED_WIDTH, WRONG_WIDTH)
         # An intent is known by its words, so that it goes together with its copy after a reply.
         self._needed_columns: dict[tuple[str, ...], list[int]] = {}
         for column in np.flatnonzero(self._worths > 0).tolist():
@@ -57,7 +57,7 @@ class Merit:
         """
         vectors = np.vstack([before, afters])
         margins = np.hstack([part.of(vectors) for part in self._margins])
-        fires = sigmoid(margins / self._widths)
+        fires = sigmoid(np.asarray(margins / self._widths, np.float64))
         rises = fires[1:] - fires[0]
         for row, turns in enumerate(quoted):
             for turn in turns:
