@@ -13,6 +13,7 @@ from alias_tui.cli.output import (
     print_remainder,
     print_table,
     row_limit,
+    say,
 )
 from alias_tui.errors import UserError
 from alias_tui.evaluation.bleed import PAIR_KINDS, BleedPair, grouped
@@ -52,6 +53,8 @@ def _list_pairs(arguments: Namespace, project: Project) -> None:
     pairs = project.bleed_pairs(arguments.filter)
     if arguments.json:
         print_json(arguments, _pairs_json(arguments, pairs))
+    elif not pairs:
+        say("No bleed pair passes the filter." if arguments.filter else "There is no bleed pair.")
     else:
         limit = row_limit(arguments)
         _print_groups(
@@ -111,18 +114,17 @@ def _print_pairs(pairs: list[BleedPair], limit: int) -> None:
     for kind in PAIR_KINDS:
         of_kind = [pair for pair in pairs if pair.kind == kind]
         print_heading(f"{_TITLES[kind]} ({len(of_kind)})")
-        if of_kind:
-            print_table(
-                ("source", "fires", ">prompts", ">score", "highest prompt"),
+        print_table(
+            ("source", "fires", ">prompts", ">score", "highest prompt"),
+            (
                 (
-                    (
-                        pair.source + (" (worse than accepted)" if pair.outgrown else ""),
-                        pair.target,
-                        len(pair.crossings),
-                        figure(pair.crossings[0].figure),
-                        str(pair.crossings[0].turn),
-                    )
-                    for pair in of_kind[:limit]
-                ),
-            )
+                    pair.source + (" (worse than accepted)" if pair.outgrown else ""),
+                    pair.target,
+                    len(pair.crossings),
+                    figure(pair.crossings[0].figure),
+                    str(pair.crossings[0].turn),
+                )
+                for pair in of_kind[:limit]
+            ),
+        )
         print_remainder(len(of_kind), limit)

@@ -23,8 +23,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _run(sys.argv[1:] if argv is None else argv)
     except BrokenPipeError:
         _discard_output()
-    except (UserError, OSError) as error:
-        _report_failure(printable(str(error)))
+    except UserError as error:
+        _report_failure(str(error))
+    except OSError as error:
+        _report_failure(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except KeyboardInterrupt:
         _report_failure("The command was interrupted.")
     except MemoryError:
@@ -63,6 +65,6 @@ def _discard_output() -> None:
 
 def _report_failure(message: str) -> None:
     try:
-        print(f"alias-tui: {message}", file=sys.stderr)
+        print(f"alias-tui: {printable(message)}", file=sys.stderr)
     except BrokenPipeError:
         _discard_output()

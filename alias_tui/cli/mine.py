@@ -32,6 +32,6 @@ def run(arguments: Namespace) -> int:
             (">score", "way", "prompt", "from"),
             ((figure(pair.figure), pair.way, str(pair.turn), pair.source) for pair in candidates),
         )
-    else:
+    elif arguments.limit:
         note("No unlabelled prompt is near the bar. Add real prompts with --from FILE.")
     return 0

@@ -87,7 +87,7 @@ def print_heading(title: str) -> None:
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
-    """Print a table. A header that starts with ">" is of a column that is set to the right."""
+    """Print a table, if it has any rows. A column whose header starts with ">" is set right."""
     columns = [
         Column(Text(printable(header[1:])), justify="right", no_wrap=True)
         if header.startswith(">")
@@ -97,7 +97,8 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
     table = Table(*columns, box=None, pad_edge=False, show_header=any(headers))
     for row in rows:
         table.add_row(*map(_cell_text, row))
-    _print_rich(table)
+    if table.row_count:
+        _print_rich(table)
 
 
 def print_records(rows: Sequence[Mapping[str, Cell]]) -> None:

@@ -25,6 +25,6 @@ def run(arguments: Namespace) -> int:
             (">cosine", "way", "and", "pulled together by"),
             ((figure(pair.cosine), *pair.ways, " ".join(words[pair])) for pair in pulls),
         )
-    else:
+    elif arguments.limit:
         note("There are no two ways that are not kin.")
     return 0

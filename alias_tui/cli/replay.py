@@ -34,7 +34,7 @@ def run(arguments: Namespace) -> int:
         say()
     _print_totals(report)
     if report.way:
-        print_heading(f"The fires of {report.way}, grouped")
+        print_heading(f"The fires of {report.way}, in {counted(len(report.groups), 'group')}")
         print_fire_groups(report.groups[:limit])
         print_remainder(len(report.groups), limit)
     else:
@@ -124,9 +124,8 @@ def _print_flips(report: ReplayReport, limit: int) -> None:
         ("starts" if flip.starts else "stops", flip.way, short_turn(flip.logged.turn))
         for flip in report.flips
     )
-    if counts:
-        rows = ((count, *cells) for cells, count in counts.most_common(limit))
-        print_table((">times", "change", "way", "turn"), rows)
+    rows = ((count, *cells) for cells, count in counts.most_common(limit))
+    print_table((">times", "change", "way", "turn"), rows)
     print_remainder(len(counts), limit)
 
 

@@ -112,7 +112,7 @@ def _share(arguments: Namespace, project: Project) -> None:
             "written": is_written,
         }
         print_json(arguments, document)
-    else:
+    elif proposal.shared:
         say(f"Anyone who can read the repository will see all of this, in {path}.", "bold")
         for review in proposal.shared:
             say()

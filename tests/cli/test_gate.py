@@ -12,8 +12,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.markdown import Markdown
 
+from alias_tui.cli import opening
 from alias_tui.cli.markdown import inline, table_cell
+from alias_tui.project.state import EncoderHost
 from tests.cli.small import COMMITS, LOGGING, PRIVATE
+from tests.encoders import FakeEncoder
 from tests.files import (
     BASELINE,
     CHECKOUT,
@@ -65,6 +68,18 @@ def test_a_deleted_way_fails_until_its_removal_is_accepted(small, cli, flags):
     assert cli(small, "gate", *flags, "--accept-removals", "--reason", "retired").code == 0
     assert cli(small, "gate", *flags).code == 0
     assert "retired" in cli(small, "bleed", "--decisions").out
+
+
+def test_each_language_lane_has_its_own_baseline_and_fit(small, cli, tmp_path, monkeypatch):
+    # The fake encoder's vectors must stay out of the cache that the other tests share.
+    monkeypatch.setenv("ALIAS_TUI_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(opening, "ENCODER_HOST", EncoderHost(open_encoder=FakeEncoder))
+    assert cli(small, "gate", "--lane", "multi", "--record").code == 0
+    gate = cli(small, "gate", "--lane", "multi", "--json").json
+    assert gate["baseline"] == "panel/fire-panel.multi.baseline.json" and gate["passed"]
+    assert not (small / BASELINE).exists()
+    lanes = cli(small, "calibrate", "--lane", "both", "--json").json["lanes"]
+    assert "multilingual" in lanes["multi"]["model"] and lanes["en"]["bar"] != lanes["multi"]["bar"]
 
 
 def test_no_report_quotes_a_reviewed_turn(small, cli):

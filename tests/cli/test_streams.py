@@ -217,6 +217,7 @@ def test_a_bug_never_reads_as_a_failed_gate(failing, monkeypatch, capsys):
         ("review --from tries.jsonl", "tries.jsonl:1"),
         ("review --remove abc", "names 0 reviews"),
         ("demo --to ways", "is not empty"),
+        ("demo --to empty.txt", "empty.txt: Not a directory"),
     ],
     ids=lambda value: ascii(value)[1:-1][:40],
 )
