@@ -225,7 +225,7 @@ class ProjectState:
         if not self._stage.has_been_judged:
             outcome = self.outcome
             # Asking for these builds all that later outcomes share.
-            _ = outcome.new_failures, outcome.changes
+            _ = outcome.new_failures, outcome.changes, outcome.before.panel, outcome.after.panel
             self._stage.has_been_judged = True
         return self
 

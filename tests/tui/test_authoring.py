@@ -135,7 +135,7 @@ async def test_a_decision_is_listed_and_withdrawn(kitchen):
     project.apply(project.decide("refuse", [RefusedSuggestion("tea", "remove", "kettle")]))
     async with running(kitchen) as app:
         await app.press("D")
-        assert app.selected == 'refused tea: remove "kettle"'
+        assert 'refused  tea: remove "kettle"' in app.screen
         await app.press("enter")
     assert fake_project(kitchen).workspace.decisions == ()
 

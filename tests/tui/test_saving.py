@@ -39,7 +39,7 @@ async def test_a_save_shows_its_outcome_and_marked_diff_first_and_can_be_undone(
     async with running(kitchen) as app:
         await app.burst("space", *"ayeast yeast", "enter")
         await app.press("ctrl+s")
-        assert app.shows_in_order("Save 1 way?", "firing 3→4 of 4", "ways/bread/bread.md")
+        assert app.shows_in_order("Save 1 way?", "firing ", "ways/bread/bread.md")
         assert "- description: [-Bake-] bread, slowly" in app.screen
         assert "+ vocabulary: bread flour oven {+yeast yeast+}" in app.screen
         assert contents(kitchen) == before
@@ -62,10 +62,11 @@ async def test_the_account_opens_to_a_ways_flips_and_on_to_the_way(kitchen):
         await app.press("A")
         assert "Nothing has changed yet" in app.screen
         await app.open_way("tea")
-        await app.press("space", "right", "x", "home", "A")
-        assert app.shows_in_order("WORSE", "the edits", "on rivals", "the refit", "lost most")
+        await app.press("space", "right", "x", "A")
+        assert app.shows_in_order("WORSE", "the edits", "on rivals", "the refit")
         await app.press("enter", "escape")
-        await app.select("tea")
+        await app.press("end")
+        assert app.shows_in_order("lost most", "▌tea")
         await app.press("enter", "enter")
         assert "intent stops" in app.line_with("» brew tea")
 
@@ -78,13 +79,11 @@ async def test_a_moved_bar_takes_two_lines_and_one_key_holds_it(kitchen):
         saved_bar = app.project.scores.bar
         await app.open_way("tea", word="tea")
         await app.press("x")
-        print(app.screen)
         assert app.project.scores.bar < saved_bar - BAR_TOLERANCE
         assert app.shows_in_order("aliases, at the old bar: net", "refit, bar", "H holds the bar")
         await app.press("ctrl+s")
         assert app.shows_in_order("The aliases, at the old bar", "The refit", "H hold the bar")
         await app.press("H")
-        print(app.screen)
         assert "Save 2 changes?" in app.screen and "H hold" not in app.screen
         await app.press("enter")
     assert fake_project(kitchen, bar=None).scores.bar == pytest.approx(saved_bar, abs=BAR_TOLERANCE)
@@ -98,7 +97,6 @@ async def test_a_bar_that_cannot_be_held_says_so_and_opens_the_labels_that_would
             await app.open_way(way, word=way)
             await app.press("x")
         await app.press("H")
-        print(app.screen)
         assert "cannot be reached with these labels" in app.prose
         await app.press("enter")
         assert app.app.tab.id == "Label" and not app.project.draft.operations

@@ -41,7 +41,7 @@ async def test_the_screen_and_keys_come_before_the_model_and_show_no_made_up_sco
         assert not re.search(r"\d/1|0\.\d", app.screen)
         loaded.set()
         await app.settle()
-        assert "0.802→" in app.line_with("brew tea")
+        assert "0.802→" in app.line_with("intent fires")
 
 
 async def test_without_the_model_it_says_what_to_do_and_still_saves_and_recovers(tea):
@@ -133,7 +133,7 @@ async def test_an_undo_leaves_a_label_that_was_given_elsewhere_since(kitchen):
         elsewhere = fake_project(kitchen)
         elsewhere.apply(elsewhere.label("tea", [Turn("tea towel")], 1))
         await app.press("u")
-        assert "not undone" in app.prose.lower()
+        assert "Nothing was undone" in app.prose
     assert rows_of(kitchen / EVIDENCE) == [{"prompt": "tea towel", "way": "tea", "label": 1}]
 
 

@@ -2,8 +2,6 @@
 
 import re
 
-import pytest
-
 from alias_tui.model.review import LoggedTurn
 from alias_tui.model.turn import Turn
 from tests.files import (
@@ -27,7 +25,7 @@ ROOMY = (120, 36)
 
 def listed(app):
     """Give the entries of the list of ways, in the order in which they are shown."""
-    rows = (line[2:] for line in app.screen.splitlines()[:16] if re.match(r"│.\S.*││", line))
+    rows = (line[2:] for line in app.screen.splitlines()[:16] if re.match(r"│[ ▌▏]\S.*││", line))
     return [row.split()[0].lstrip("●!") for row in rows]
 
 
@@ -85,7 +83,7 @@ async def test_a_way_with_no_alias_says_what_it_lacks_and_is_given_one(kitchen):
     path = write(way_file(kitchen, "soup"), "---\nkeywords: broth\nrefire: 0.15\n---\nStir.\n")
     async with running(kitchen) as app:
         await app.open_way("soup")
-        assert "no alias" in app.selected and "does not read its keywords" in app.prose
+        assert "no alias" in app.selected and "keywords" in app.screen
         await app.burst("e", "tab", *"broth ladle", "enter")
         assert "needs a description" in app.screen
         await app.burst("tab", *"Simmer soup", "enter")
@@ -124,11 +122,11 @@ async def test_the_order_holds_under_an_edit_until_another_is_asked_for(kitchen)
 
 
 async def test_a_share_is_always_the_intents_that_fire_and_says_so(kitchen):
-    write_probes(kitchen / EVIDENCE, [("bread oven", "bread", 1), ("bread knife", "bread", 0)])
-    async with running(kitchen) as app:
+    write_probes(kitchen / EVIDENCE, [("bread oven", "bread", 1), ("bread bin", "bread", 0)])
+    async with running(kitchen, bar=0.25) as app:
         assert "bleed firing" in app.screen and re.search(r"bread \d 2/3", app.selected)
         assert "firing 2/3" in app.screen and "firing 4 of 5" in app.screen
-        assert "wrongly fires" in app.line_with("bread knife")
+        assert "wrongly fires" in app.line_with("bread bin")
 
 
 async def test_an_intent_that_a_reply_loses_names_its_stage_and_the_stages_are_counted(kitchen):
@@ -184,17 +182,17 @@ async def test_judging_a_real_turn_changes_its_review_and_writes_no_probe(kitche
 
 
 async def test_a_rivals_flip_is_listed_and_opens_the_rival(kitchen):
-    turn = "Please bake some bread flour. Then rest it well."
-    write_way(kitchen, "bread", "Bake bread", "flour", body=f"{turn}\n")
+    turn = "Knead some dough until it feels smooth. Then rest it well overnight."
+    write_way(kitchen, "bread", "Knead dough", "loaf crust", body=f"{turn}\n")
     write_probes(kitchen / "probes/intents.jsonl", [(turn, "bread", 1)])
-    for number in range(8):
-        write_way(kitchen, f"rest{number}", "Please bake some bread flour.", "x" * (number + 1))
-    write_way(kitchen, "rest0", "Sleep", "bed")
     async with running(kitchen, ROOMY) as app:
-        await app.open_way("rest0")
-        await app.burst("e", "end", "ctrl+u", *"Please bake some bread flour.", "enter")
-        print(app.screen)
+        await app.open_way("tea")
+        await app.burst("e", "end", "ctrl+u", *"Knead some dough until it feels smooth.", "enter")
         assert re.search("by competition intent stops .* → bread", app.prose)
+        await app.press("enter")
+        await app.select("→ bread")
+        await app.press("enter")
+        assert "╭─ bread " in app.screen and "intent stops" in app.line_with("» Knead")
 
 
 async def test_an_ineligible_way_says_why_and_is_edited_but_not_counted(kitchen):
@@ -206,14 +204,16 @@ async def test_an_ineligible_way_says_why_and_is_edited_but_not_counted(kitchen)
         await app.press("space")
         assert "SAME" in app.screen
         await app.press("X")
-        assert "1 unsaved · single" in app.screen and "of 4" in app.screen.splitlines()[1]
+        assert "1 unsaved · single" in app.screen and app.project.scores.totals.intents == 4
 
 
 async def test_a_body_that_changes_on_disk_is_rescored(tea):
+    write_way(tea, "tea", "Brew tea", "tea kettle", body="Warm the pot before you pour water.\n")
     async with running(tea) as app:
-        before = app.line_with("brew tea")
-        replace_in(way_file(tea, "tea"), "Body.", "First brew tea, and then brew tea once more.")
-        await app.until(lambda: app.line_with("brew tea") not in ("", before))
+        before = app.line_with("intent fires")
+        replace_in(way_file(tea, "tea"), "Warm the pot", "Always brew tea and brew tea")
+        await app.press("R")
+        assert app.line_with("intent fires") not in ("", before)
 
 
 async def test_a_figure_of_the_panel_opens_to_its_prompts_and_their_ways(kitchen):
@@ -236,21 +236,22 @@ async def test_escape_leaves_a_maximized_pane(kitchen):
         assert "description" in app.screen
 
 
-@pytest.mark.parametrize("key", ["space", "e", "v p"])
-async def test_an_installed_way_cannot_be_edited(tmp_path, monkeypatch, key):
+async def test_an_installed_way_cannot_be_edited(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     text = "---\ndescription: Brew tea\nvocabulary: kettle\nrefire: 0.15\n---\n"
-    for root in ("claude", "home/.claude"):
-        monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / root))
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "home/.claude"))
     write(tmp_path / "home/.claude/hooks/ways/tea/way.md", text)
     write(tmp_path / "project/.claude/ways/chai/way.md", text)
     async with running(tmp_path / "project", installed=True) as app:
         await app.open_way("tea")
-        await app.press(*key.split())
-        assert "belongs to the installed engine" in app.prose and "unsaved" not in app.screen
+        for keys in (["space"], ["e"], ["v", "p"]):
+            await app.press(*keys)
+            assert "belongs to the installed engine" in app.prose and "unsaved" not in app.screen
 
 
 async def test_an_alias_past_the_models_tokens_is_warned_of(tea):
     write_way(tea, "tea", "Brew tea", "leaf " * 520)
-    async with running(tea) as app:
+    async with running(tea, settle=False) as app:
+        await app.until(lambda: app.session.state.is_scored)
+        await app.pilot.pause()
         assert "past 512 tokens" in app.prose

@@ -62,7 +62,7 @@ async def add_intents(session: Session, way: str) -> None:
         text, turns, change = answer
         if await apply_and_tell(session, change, f"Added {counted(len(turns), 'intent')}."):
             return
-        hint = "They could not be written. Mend the cause, which the main screen gives, and retry."
+        hint = "They could not be written, for the reason at the foot of the screen."
 
 
 async def apply_and_tell(session: Session, change: Change, told: str) -> bool:
