@@ -273,11 +273,7 @@ class Scores:
         return count_by_way(self.probes, self.reviews)
 
     def breadths(self) -> dict[str, Breadth]:
-        fires = self.probes.matches.fires
-        return {
-            name: Breadth(tuple(fires.at(slice(None), bucket).sum(axis=0).tolist()))
-            for name, bucket in self.probes.table.buckets.items()
-        }
+        return self._breadths
 
     def fires(self, way: str) -> Bools:
         """Say which turns of the probes and the panel fire a way."""
@@ -334,6 +330,14 @@ class Scores:
 
     def cosine(self, turn: Turn, way: str, alias: Alias | None = None) -> float:
         return float(self.cosines([turn], way, alias)[0])
+
+    @cached_property
+    def _breadths(self) -> dict[str, Breadth]:
+        fires = self.probes.matches.fires
+        return {
+            name: Breadth(tuple(fires.at(slice(None), bucket).sum(axis=0).tolist()))
+            for name, bucket in self.probes.table.buckets.items()
+        }
 
     @cached_property
     def _match_alone(self) -> Callable[[Turn], Matches]:

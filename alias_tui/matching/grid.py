@@ -28,6 +28,10 @@ class Grid:
         return cls(np.zeros((way_count, -(-turn_count // 64)), np.uint64), turn_count)
 
     @classmethod
+    def full(cls, way_count: int, turn_count: int) -> Self:
+        return cls(_packed(np.ones((1, turn_count), bool)).repeat(way_count, axis=0), turn_count)
+
+    @classmethod
     def joined(cls, way_count: int, grids: Sequence["Grid"]) -> Self:
         """Put grids side by side. Each but the last must have a multiple of 64 turns."""
         bits = np.hstack([np.zeros((way_count, 0), np.uint64), *(grid.bits for grid in grids)])
@@ -55,10 +59,10 @@ class Grid:
 
     def counts(self) -> NDArray[np.int64]:
         """Count the yeses of each way."""
-        return np.asarray(np.bitwise_count(self.bits).sum(axis=1, dtype=np.int64))
+        return np.asarray(np.add.reduce(np.bitwise_count(self.bits), axis=1, dtype=np.int64))
 
     def total(self) -> int:
-        return int(self.counts().sum())
+        return int(np.add.reduce(np.bitwise_count(self.bits), axis=None, dtype=np.int64))
 
     def filled_turns(self) -> Bools:
         """Say which turns have a yes for any way."""

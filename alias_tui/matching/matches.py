@@ -98,9 +98,11 @@ class Matches:
     def keyword_fires(self) -> Grid:
         """The fires by `pattern:` or `commands:`, whether or not the alias fires too."""
         prepared = self.prepared
-        way_indices, turn_indices = prepared.floored_hits.cells()
+        way_indices, turn_indices = prepared.floored_cells
+        if not len(way_indices):
+            return prepared.outright_hits
         scores = self.scores.at(way_indices, turn_indices)
-        retried = np.flatnonzero(np.isin(turn_indices, prepared.retried))
+        retried = prepared.retried_cells
         bare_indices = prepared.retried.searchsorted(turn_indices[retried])
         bare_scores = self.bare_scores.at(way_indices[retried], bare_indices)
         scores[retried] = np.maximum(scores[retried], bare_scores)
@@ -222,10 +224,7 @@ class Matches:
 
     def _reaching(self, bar: float) -> Grid:
         """Give the pairs whose score reaches `bar`, where a bar is what decides."""
-        corpus, prepared = self.corpus, self.prepared
-        reaching = self.scores.at_least(bar).only_ways(corpus.competes)
-        reaching = reaching.only_turns(prepared.is_decided_by_bar)
-        return reaching - reaching.only_ways(corpus.has_trigger).only_turns(prepared.is_command)
+        return self.scores.at_least(bar) & self.prepared.pairs_decided_by_bar
 
     def _contest_of(self, turn_index: int) -> int:
         return int(self.prepared.contested.searchsorted(turn_index))

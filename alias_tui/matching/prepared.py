@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from alias_tui.caching import cached_property
 from alias_tui.matching.corpus import Corpus
 from alias_tui.matching.grid import Grid
 from alias_tui.matching.patterns import PatternSearch
@@ -40,8 +41,9 @@ class PreparedTurns:
         self.outright_hits = self.floored_hits = Grid.empty(len(corpus.ways), len(turns))
         if with_patterns and turns and corpus.ways:
             self.outright_hits, self.floored_hits = self._hits()
+        self.floored_cells = self.floored_hits.cells()
         needs_floor = np.zeros(len(turns), bool)
-        needs_floor[self.floored_hits.cells()[1]] = True
+        needs_floor[self.floored_cells[1]] = True
 
         self.scored_texts = [
             self._scored_text(surface, is_needed=with_every_score or needs_floor[turn_index])
@@ -54,6 +56,8 @@ class PreparedTurns:
         # A keyword under its floor is tried again on the prompt's score without the reply.
         has_reply = np.array([bool(turn.context) for turn in turns], bool)
         self.retried = np.flatnonzero(needs_floor & has_reply & corpus.matcher.takes_replies)
+        # These entries of `floored_cells` are on such a prompt.
+        self.retried_cells = np.flatnonzero(np.isin(self.floored_cells[1], self.retried))
         self.bare_surfaces = [
             corpus.matcher.surface(Turn(turns[turn_index].text)) for turn_index in self.retried
         ]
@@ -63,6 +67,14 @@ class PreparedTurns:
     def texts(self) -> list[str]:
         """Every text that matching embeds: the scored texts, the chunks, and the bare prompts."""
         return [*self.scored_texts, *self.chunk_texts, *self.bare_texts]
+
+    @cached_property
+    def pairs_decided_by_bar(self) -> Grid:
+        """The pairs of a way and a turn whose semantic fire depends on the bar."""
+        corpus = self.corpus
+        pairs = Grid.full(len(corpus.ways), len(self.turns))
+        pairs = pairs.only_ways(corpus.competes).only_turns(self.is_decided_by_bar)
+        return pairs - pairs.only_ways(corpus.has_trigger).only_turns(self.is_command)
 
     def pattern_search(self) -> PatternSearch:
         return PatternSearch(self.turns, self.is_scanned)

@@ -54,6 +54,7 @@ def test_a_grid_behaves_as_a_matrix_of_booleans(ways, turns, seed):
     grid, other_grid = Grid.of(one), Grid.of(other)
     rows, columns = random.integers(ABSENT, ways, 4), random.integers(ABSENT, turns, 70)
     pairs = [
+        (Grid.full(ways, turns) - grid, ~one),
         (grid & other_grid, one & other),
         (grid | other_grid, one | other),
         (grid ^ other_grid, one ^ other),
@@ -67,6 +68,7 @@ def test_a_grid_behaves_as_a_matrix_of_booleans(ways, turns, seed):
     ]
     for actual, expected in pairs:
         assert np.array_equal(unpacked(actual), expected)
+        assert actual.total() == expected.sum()
         assert actual.counts().tolist() == expected.sum(axis=1).tolist()
     assert np.array_equal(grid.cells(), one.nonzero())
     assert np.array_equal(grid.of_turn(turns - 1), one[:, -1])

@@ -103,6 +103,8 @@ def ways_past_their_limit(
     """List the ways whose own wrong fires have risen materially."""
     before = was.counts()
     rises = now.counts() - before
+    if rises.max(initial=0) <= limits.way_bleed_rise_count:
+        return []
     if is_new_way.any():
         # A way that was split off another brings that way's wrong fires with it, and adds none.
         rises -= now.only_ways(is_new_way).only_turns((was - now).filled_turns()).counts()

@@ -57,8 +57,7 @@ class EarlierBleed:
             if self.expectations.rule(name).expects_silence:
                 kept = table.turn_index.keys() & turns
                 must_be_silent[[table.turn_index[turn] for turn in kept]] = True
-        everything = Grid.of(np.ones(table.roles.shape, bool))
-        silent = everything.only_turns(must_be_silent) - table.grid(Role.INTENT)
+        silent = Grid.full(*table.roles.shape).only_turns(must_be_silent) - table.grid(Role.INTENT)
         pairs = table.grid(Role.NEGATIVE, Role.QUIET, Role.STRAY) | silent | self._labelled(0)
         pairs |= table.grid_of(self._newly_tolerated_cells()) & table.grid(Role.OTHER)
         return (pairs - self.accepted_pairs).only_turns(self.has_every_fire)
