@@ -85,11 +85,11 @@ def test_a_wanted_fire_is_never_given_up_for_misfires(bakery):
 def test_no_edit_makes_an_off_topic_prompt_fire(bakery):
     assert 'remove "water"' in moves_of(tuning_of(opened(bakery), "tea"))
     # Without "water" the alias is shorter, so each of its other words weighs more.
-    write_panel(bakery, {"off_topic": ["leaves fall"]})
+    write_panel(bakery, {"off_topic": ["leaves drop"]})
     project = fake_project(bakery, bar=0.245)
-    assert not project.scores.fired_by(Turn("leaves fall"))
+    assert not project.scores.fired_by(Turn("leaves drop"))
     tuned = applied(project, project.take_tunings(list(project.tune())).change)
-    assert not tuned.scores.fired_by(Turn("leaves fall"))
+    assert not tuned.scores.fired_by(Turn("leaves drop"))
 
 
 def test_a_word_that_no_cut_can_take_is_left_to_the_author(bakery):

@@ -19,6 +19,7 @@ _LEAST_SHARE_KEPT = 0.5
 _MOST_EXAMPLE_WORDS = 25
 _MOST_TERMS = 30
 _FEWEST_USES = 2
+_FEWEST_LETTERS_OF_A_NAME_PART = 4
 
 
 class WayMoves:
@@ -27,7 +28,7 @@ class WayMoves:
     def __init__(self, scores: Scores, wording: Wording, way: str) -> None:
         self.way, self.start, self._wording = way, scores.aliases[way], wording
         self._base = scores.workspace.ways[way].alias
-        self._name_stems = stems_of(way)
+        self._name_stems = _name_stems(way, self.start)
         self._refusals = refusals_of(scores.workspace, way)
         self._intents = scores.probes.table.turns_of(way, Role.INTENT)
         self.pasted = pasted_intents(scores, way)
@@ -164,6 +165,18 @@ class WayMoves:
 
 def refusals_of(workspace: Workspace, way: str) -> list[RefusedSuggestion]:
     return [d for d in workspace.decisions if isinstance(d, RefusedSuggestion) and d.way == way]
+
+
+def _name_stems(way: str, alias: Alias) -> frozenset[str]:
+    """Give the stems of a way's id, and of the alias's words that its name is a compound of."""
+    name = way.rpartition("/")[2].casefold()
+    parts = [
+        word
+        for word in words_of(alias.text)
+        if len(word) >= _FEWEST_LETTERS_OF_A_NAME_PART
+        and (name.startswith(word) or name.endswith(word))
+    ]
+    return stems_of(" ".join([way, *parts]))
 
 
 def _bare_words(text: str) -> set[str]:

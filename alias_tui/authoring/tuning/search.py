@@ -4,7 +4,7 @@ Encoding is the cost. So each move is encoded once, alone, and the vector of sev
 to be the alias's plus what each did to it. Encoding them again at each step gains nothing.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -26,7 +26,7 @@ _WORD_SHARE = 0.15  # One word is taken to be about this much of an alias's vect
 
 
 class WaySearch:
-    """Proposes the next edits of one alias, best first. The caller checks one and takes it."""
+    """Proposes the next edit of one alias, which the caller checks and then takes or drops."""
 
     def __init__(self, moves: WayMoves, merit: Merit, embed: Embed) -> None:
         self._moves, self._merit, self._embed = moves, merit, embed
@@ -41,15 +41,19 @@ class WaySearch:
         vectors = embed([alias.text for alias in aliases.values() if alias])
         self._shifts = dict(zip(aliases, vectors - self._vector, strict=True)) if aliases else {}
 
-    def proposals(self) -> Iterator[tuple[Move, Alias]]:
-        """Give the moves that gain enough, each with the alias that it makes."""
+    def best_move(self) -> tuple[Move, Alias] | None:
+        """Give the move that gains most, with the alias that it makes, if any gains enough."""
         gains = self._gains(self._shifts)
         for move in sorted(gains, key=lambda move: -gains[move]):
             if gains[move] < LEAST_GAIN:
-                return
+                break
             alias = self._moves.applied(move, self.alias)
             if alias:
-                yield move, alias
+                return move, alias
+        return None
+
+    def drop(self, move: Move) -> None:
+        del self._shifts[move]
 
     def take(self, move: Move, alias: Alias) -> None:
         vector = self._vector + self._shifts.pop(move)

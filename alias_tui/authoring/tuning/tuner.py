@@ -1,6 +1,5 @@
 """Tuning ways one after another, with each edit checked by the real matcher."""
 
-import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from alias_tui.authoring.alias_edit import AliasEdit
@@ -8,7 +7,7 @@ from alias_tui.authoring.tuning.merit import Merit
 from alias_tui.authoring.tuning.moves import WayMoves
 from alias_tui.authoring.tuning.refit import Refit
 from alias_tui.authoring.tuning.search import WaySearch
-from alias_tui.authoring.tuning.suggestion import Move, Rewording, Suggestion, WayTuning
+from alias_tui.authoring.tuning.suggestion import Move, Rewording, WayTuning
 from alias_tui.authoring.tuning.trial import Trial
 from alias_tui.authoring.tuning.wording import Wording
 from alias_tui.embedding.encoder import Floats
@@ -17,7 +16,7 @@ from alias_tui.evaluation.scores import Scores
 from alias_tui.model.way import Alias
 
 MOST_EDITS = 8
-_MOST_TRIES_A_STEP = 4
+_MOST_VETOES = 8
 _WORDS_TRIED_FOR_REWORDING = 2
 _LEAST_NET_OF_A_REWORDING = 3
 _NOTHING_HELPS = "No edit helps, by the reviews and probes that there are."
@@ -56,27 +55,32 @@ class Tuner:
         self.trial = Trial.of(scores)
 
     def tune(self, way: str, judge: Judge) -> WayTuning:
-        """Find a way's edits, and drop the last ones until `judge` finds the rest safe alone."""
+        """Find edits of a way that `judge` finds safe even without any other way's."""
         moves, search = self._search(way)
-        trials, taken = [self.trial], []
-        for move, trial in self._steps(way, search):
-            trials.append(trial)
-            taken.append(move)
-        while taken and not is_safe(judge({way: trials[-1].aliases[way]})):
-            del trials[-1], taken[-1]
-        suggestions: list[Suggestion] = [
+        steps = list(self._steps(way, search))
+        outcome = judge({way: search.alias})
+        if outcome.new_failures:
+            # Asking the gate at every step is slow, so it is done only where it has to be.
+            moves, search = self._search(way)
+            steps = list(self._steps(way, search, judge))
+            outcome = judge({way: search.alias})
+        while steps and not is_safe(outcome):
+            steps.pop()
+            outcome = judge({way: steps[-1][1].aliases[way]} if steps else {})
+        trials = [self.trial, *(trial for _, trial in steps)]
+        suggestions = tuple(
             before.suggestion(after, way, move)
-            for before, after, move in zip(trials, trials[1:], taken, strict=False)
-        ]
+            for before, (move, after) in zip(trials, steps, strict=False)
+        )
         self._adopt(way, trials[-1])
         rewordings = self._rewordings(moves, search)
-        return WayTuning(way, tuple(suggestions), rewordings, "" if taken else _NOTHING_HELPS)
+        return WayTuning(way, suggestions, rewordings, "" if steps else _NOTHING_HELPS)
 
     def tune_quickly(self, way: str) -> None:
         """Make the same search for an estimate, where the matcher checks only the last alias."""
         _, search = self._search(way)
         for _ in range(MOST_EDITS):
-            proposal = next(search.proposals(), None)
+            proposal = search.best_move()
             if proposal is None:
                 break
             search.take(*proposal)
@@ -89,23 +93,28 @@ class Tuner:
         merit = Merit(self._scores, self.trial, self._refit, way)
         return moves, WaySearch(moves, merit, self._embed)
 
-    def _steps(self, way: str, search: WaySearch) -> Iterator[tuple[Move, Trial]]:
+    def _steps(
+        self, way: str, search: WaySearch, judge: Judge | None = None
+    ) -> Iterator[tuple[Move, Trial]]:
         """Take the best edit that the matcher confirms, for as long as there is one."""
-        trial, spare_wanted = self.trial, 0
-        for _ in range(MOST_EDITS):
-            for move, alias in itertools.islice(search.proposals(), _MOST_TRIES_A_STEP):
-                self._checkpoint()
-                edited = trial.with_aliases({way: alias})
-                changes = trial.changes_to(edited, way)
-                wanted = changes.total.wanted_start - changes.total.wanted_stop
-                breaks_silence = (edited.quiet_fires() - trial.quiet_fires()).total()
-                if changes.total.net >= 0 and spare_wanted + wanted >= 0 and not breaks_silence:
-                    search.take(move, alias)
-                    trial, spare_wanted = edited, spare_wanted + wanted
-                    yield move, trial
-                    break
-            else:
+        trial, spare_wanted, taken_count = self.trial, 0, 0
+        for _ in range(MOST_EDITS + _MOST_VETOES):
+            self._checkpoint()
+            proposal = search.best_move()
+            if proposal is None or taken_count == MOST_EDITS:
                 return
+            move, alias = proposal
+            edited = trial.with_aliases({way: alias})
+            shift = trial.changes_to(edited, way).total
+            wanted = spare_wanted + shift.wanted_start - shift.wanted_stop
+            breaks_silence = (edited.quiet_fires() - trial.quiet_fires()).total()
+            is_harmful = shift.net < 0 or wanted < 0 or breaks_silence
+            if is_harmful or (judge and judge({way: alias}).new_failures):
+                search.drop(move)
+                continue
+            search.take(move, alias)
+            trial, spare_wanted, taken_count = edited, wanted, taken_count + 1
+            yield move, trial
 
     def _adopt(self, way: str, trial: Trial) -> None:
         self.trial = trial

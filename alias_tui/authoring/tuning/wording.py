@@ -13,7 +13,8 @@ from alias_tui.model.workspace import Workspace
 
 _FEWEST_TELLING_WORDS = 3  # A shorter text stands in an alias by chance, and gives nothing away.
 _TERM = re.compile(r"[^\W\d_]{3,}(?:-[^\W\d_]+)*")
-_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)$")
+# The first form is an ending that doubles a letter, as in "debugging".
+_ENDING = re.compile(r"(?<=\w{3})(?:(?<=([bdgmnprt]))\1(?:ing|ed)|ing|ed|es|e|s)$")
 
 
 class Wording:

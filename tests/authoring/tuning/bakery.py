@@ -3,7 +3,7 @@
 from tests.files import INTENTS, write_probes, write_rows, write_way
 
 REVIEWS = "reviews/reviews.jsonl"
-CHORES = ("clean", "repair", "sell", "paint", "move", "insure")
+CHORES = ("clean", "repair", "sell", "wipe", "move", "rent")
 
 
 def make_bakery(root, *, with_probes=True, with_reviews=True):

@@ -32,8 +32,8 @@ def test_a_fold_holds_whole_conversations_and_no_fitted_row(bakery):
         assert "rye bread" in {turn.text for turn in given.turns}
 
 
-def test_a_fault_that_recurs_across_conversations_is_estimated_to_go(bakery):
-    estimate = estimate_of(bakery, "tea")
+def test_a_fault_that_recurs_across_conversations_is_estimated_to_go(tmp_path):
+    estimate = estimate_of(make_bakery(tmp_path, with_probes=False), "tea")
     misfires = estimate.counts["misfires"]
     assert (misfires.n, misfires.before, misfires.after) == (25, 12, 6)
     assert misfires.low <= 6 <= misfires.high < 12

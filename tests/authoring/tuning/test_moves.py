@@ -94,3 +94,15 @@ def test_a_refusal_rules_out_the_word_and_any_phrase_that_holds_it(project):
     moves = moves_of(applied(project, project.decide("refuse", refusals)))
     assert not any("oven" in move.text for move in moves.removals())
     assert [move.text for move in moves.examples()] == EXAMPLES[1:]
+
+
+@pytest.mark.parametrize(
+    ("way", "name_words"),
+    [("code/debugging", {"debug", "code"}), ("historysever", {"history", "sever"})],
+)
+def test_a_name_word_stays_in_another_form_or_as_part_of_a_compound(tmp_path, way, name_words):
+    vocabulary = {"debug", "code", "history", "sever", "git"}
+    write_way(tmp_path, way, "Some work", " ".join(sorted(vocabulary)))
+    project = fake_project(tmp_path)
+    removals = WayMoves(project.scores, Wording(project.workspace), way).removals()
+    assert {move.text for move in removals} == vocabulary - name_words
