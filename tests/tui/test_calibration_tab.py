@@ -58,7 +58,7 @@ async def test_a_bar_is_chosen_for_the_unsaved_draft_which_the_plots_show_too(tm
         saved_bar = driver.project.scores.bar
         await driver.press("C")
         assert "intents firing, by bleed" in driver.screen and "○ saved" not in driver.screen
-        rewrite = WayRewrite(vocabulary="soup")
+        rewrite = WayRewrite("Simmer", "soup")
         driver.session.stage(driver.project.edit("soup", rewrite))
         await driver.settle()
         assert abs(driver.project.scores.bar - saved_bar) > 3 * BAR_TOLERANCE

@@ -138,7 +138,7 @@ async def test_labels_that_others_write_meanwhile_are_never_lost(tmp_path):
         other = fake_project(tmp_path)
         other.apply(other.label(first[1], [Turn(first[0])], 1))
         await driver.press("u")
-        assert "Not undone" in driver.screen and (*first, 1) in evidence(tmp_path)
+        assert "changed since" in driver.prose and (*first, 1) in evidence(tmp_path)
 
 
 async def test_a_card_whose_answer_cannot_be_written_comes_back(tmp_path):

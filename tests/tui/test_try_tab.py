@@ -41,7 +41,6 @@ async def test_a_command_is_tried_and_labelled_with_its_context_and_description(
         assert 'commands: "git push"' in driver.line_with("keyword fires")
         await driver.burst("tab", Paste("Now this."), "tab", Paste("brew tea kettle tea"), "enter")
         assert "1 of 2 ways fire" in driver.screen
-        await driver.select("tea")
         await driver.press("0", "p")
         assert "[0]" in driver.selected and "holds only prompts" in driver.screen
     (row,) = rows_of(tmp_path / EVIDENCE)

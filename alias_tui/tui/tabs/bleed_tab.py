@@ -43,22 +43,23 @@ class BleedTab(WordTab):
         "places until you save or change the view."
     )
     SCOPED_CSS = False
-    # A narrow screen has the queue above the prompts, and once a pair is opened, one alias there.
+    # On a narrow screen one alias takes the queue's place when a pair is opened. Both have the
+    # same height, so that a prompt stays under the click that opens it.
     DEFAULT_CSS = """
     BleedTab {
-        #queue-pane, #pair, #crossings-pane { height: 1fr; }
-        #aliases { height: 8; }
+        #queue-pane, #words { height: 50%; }
+        #pair, #aliases, #crossings-pane { height: 1fr; }
         #aliases AliasPane { width: 1fr; height: 100%; }
         #word-effect { min-height: 3; padding: 0 1; }
+        AliasPane.-absent { display: none; }
     }
-    .-tall BleedTab #aliases { height: 11; }
+    .-narrow BleedTab #words, .-narrow BleedTab AliasPane.-other { display: none; }
+    .-narrow BleedTab.-open #words { display: block; }
+    .-narrow BleedTab.-open #queue-pane { display: none; }
     .-wide BleedTab { layout: horizontal; }
-    .-wide BleedTab #queue-pane { width: 30%; }
+    .-wide BleedTab #queue-pane { width: 30%; height: 1fr; }
     .-wide BleedTab #pair { width: 1fr; }
-    .-narrow BleedTab #aliases, .-narrow BleedTab #word-effect { display: none; }
-    .-narrow BleedTab.-open #aliases, .-narrow BleedTab.-open #word-effect { display: block; }
-    .-narrow BleedTab.-open #queue-pane, .-narrow BleedTab AliasPane.-other { display: none; }
-    BleedTab AliasPane.-absent { display: none; }
+    .-wide BleedTab #words { max-height: 15; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         action("enter", "open", "open", "Open the group or pair, or go to the way with the prompt"),
@@ -90,9 +91,9 @@ class BleedTab(WordTab):
         self._listed_row: QueueRow | None = None
 
     def compose(self) -> ComposeResult:
-        aliases = Horizontal(*self.alias_panes, id="aliases")
+        words = Vertical(Horizontal(*self.alias_panes, id="aliases"), self._effect, id="words")
         yield self._list
-        yield Vertical(aliases, self._effect, self._prompt_pane, id="pair")
+        yield Vertical(words, self._prompt_pane, id="pair")
 
     def enter(self) -> None:
         self.remove_class("-open")

@@ -49,14 +49,16 @@ class CalibrationTab(BaseTab):
         #bar-headings, #fit { padding-left: 1; }
         #plots { display: none; }
         Plot { width: 1fr; height: 1fr; }
-        #curve { display: none; }
         #advice { max-height: 4; padding: 0 1; }
     }
     .-tall CalibrationTab #tables { height: 18; }
-    .-tall CalibrationTab #plots, .-wide CalibrationTab #curve { display: block; }
+    .-tall CalibrationTab #plots { display: block; }
+    .-narrow CalibrationTab #curve { display: none; }
     .-wide CalibrationTab #tables { grid-size: 3 1; grid-columns: 52 32 1fr; grid-rows: 1fr; }
     .-wide.-tall CalibrationTab #tables { height: 15; }
     .-wide CalibrationTab #overlaps { column-span: 1; }
+    CalibrationTab.-plotting #tables, CalibrationTab.-plotting #plots Plot { display: none; }
+    CalibrationTab.-plotting #plots, CalibrationTab.-plotting #plots .-enlarged { display: block; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         action("enter", "open", "choose", "Choose the selected bar, or go to the selected way"),
@@ -166,11 +168,9 @@ class CalibrationTab(BaseTab):
     def _enlarge(self, enlarged: Plot | None) -> None:
         """Have one plot fill the tab. None leaves it to the style sheet what there is room for."""
         self._enlarged = enlarged
-        for widget in self.query("#tables, #plots, Plot"):
-            widget.styles.clear_rule("display")
-            if enlarged:
-                widget.display = widget in enlarged.ancestors_with_self
-        self.refresh(layout=True)
+        self.set_class(enlarged is not None, "-plotting")
+        for plot in (self._trade_off, self._curve):
+            plot.set_class(plot is enlarged, "-enlarged")
         self.can_focus = enlarged is not None  # The keys need the focus to stay in the tab.
         self.screen.set_focus(self if enlarged else self._bars)
         self.refresh_bindings()

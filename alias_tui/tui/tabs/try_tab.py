@@ -209,6 +209,7 @@ class TryTab(BaseTab):
     def action_neutral_reply(self) -> None:
         context = self._boxes.context
         context.text = "" if context.text == NEUTRAL_REPLY else NEUTRAL_REPLY
+        self._ranking.has_been_moved = True
         self.show()
 
     def action_open(self) -> None:
@@ -269,9 +270,11 @@ class TryTab(BaseTab):
         ):
             self._explanations = {}
         self._longest_id = max((len(ruling.way) for ruling in trial.rulings), default=0)
-        # Under another reply the cursor stays on its way, to show what became of that way.
-        is_other_text = earlier is None or earlier.turn.text != turn.text
-        self._ranking.fill(ranking.ranked(trial), "There are no ways yet.", reset=is_other_text)
+        # Under another reply, a way that was picked stays selected to show what became of it.
+        if earlier is None or earlier.turn.text != turn.text:
+            self._ranking.has_been_moved = False
+        is_picked = self._ranking.has_been_moved
+        self._ranking.fill(ranking.ranked(trial), "There are no ways yet.", reset=not is_picked)
         set_titles(self._pane, ranking.ranking_title(trial))
         self._show_chunks()
         self._show_ruling()
