@@ -64,7 +64,7 @@ def diff(
     way_indices, turn_indices = (was ^ now).cells()
     starts = now.at(way_indices, turn_indices)
     is_by_refit = np.zeros(len(starts), bool)
-    if before.curve != after.curve:
+    if before.curve != after.curve and len(starts):
         unrefitted = lined_up(after.with_curve(before.curve))
         is_by_refit = unrefitted.at(way_indices, turn_indices) != starts
 

@@ -7,6 +7,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from alias_tui.caching import cached_property
+
 Bools = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 ABSENT = -1  # In a list of indices, this stands for a way or a turn that the grid does not have.
@@ -58,11 +60,16 @@ class Grid:
         return way_indices, turn_indices
 
     def counts(self) -> NDArray[np.int64]:
-        """Count the yeses of each way."""
-        return np.asarray(np.add.reduce(np.bitwise_count(self.bits), axis=1, dtype=np.int64))
+        """Count the yeses of each way. The result is kept, so it must not be changed."""
+        return self._counts
 
     def total(self) -> int:
-        return int(np.add.reduce(np.bitwise_count(self.bits), axis=None, dtype=np.int64))
+        return int(self._counts.sum())
+
+    @cached_property
+    def _counts(self) -> NDArray[np.int64]:
+        counts = np.add.reduce(np.bitwise_count(self.bits), axis=1, dtype=np.uint32)
+        return np.asarray(counts, np.int64)
 
     def filled_turns(self) -> Bools:
         """Say which turns have a yes for any way."""

@@ -224,7 +224,8 @@ class Matches:
 
     def _reaching(self, bar: float) -> Grid:
         """Give the pairs whose score reaches `bar`, where a bar is what decides."""
-        return self.scores.at_least(bar) & self.prepared.pairs_decided_by_bar
+        pairs = self.prepared.pairs_decided_by_bar
+        return self.scores.at_least(bar) & pairs if pairs.total() else pairs
 
     def _contest_of(self, turn_index: int) -> int:
         return int(self.prepared.contested.searchsorted(turn_index))

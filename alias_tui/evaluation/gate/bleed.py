@@ -33,7 +33,7 @@ def check_bleed(scores: Scores, earlier: Alignment | None, limits: Expectations)
         yield Check("way_bleed", "skip", "n/a", way_limit, message)
         return
 
-    was = earlier.bleed.fires & earlier.bleed.pairs
+    was = earlier.bleed.fired
     now = scores.probes.matches.fires & earlier.bleed.pairs
     before, after, compared = was.total(), now.total(), int(earlier.bleed.has_every_fire.sum())
     has_risen = is_material_rise(before, after, limits.bleed_rise, limits.bleed_rise_count)

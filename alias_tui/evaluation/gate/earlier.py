@@ -1,8 +1,8 @@
 """The earlier side of a comparison, whether it is a baseline, a git revision or the saved files."""
 
 from collections.abc import Mapping
-from dataclasses import replace
-from typing import NamedTuple, Self
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from alias_tui.evaluation.gate.rewording import rewordings, with_rewordings
 from alias_tui.evaluation.pasting import WayText
 from alias_tui.evaluation.roles import RoleTable
 from alias_tui.evaluation.scores import Scores
-from alias_tui.matching.grid import Bools, Grid
+from alias_tui.matching.grid import Bools, Grid, Indices
 from alias_tui.model.baseline import Baseline, RecordedSource, RecordedTurn, RecordedWay
 from alias_tui.model.curve import Curve
 from alias_tui.model.panel import Expectations, Panel
@@ -26,13 +26,25 @@ from alias_tui.model.way import Alias, Triggers
 _REMEMBERED_ALIGNMENTS = 3
 
 
-class RecordedIntents(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class RecordedIntents:
     """The earlier intents that are still scored, and counts of those whose way is gone."""
 
     pairs: Grid
     fired: Grid
     gone_count: int = 0
     gone_fired_count: int = 0
+
+    def firing_counts(self, fires: Grid) -> Indices:
+        """Count, for each way, those of these intents that are among some fires."""
+        way_indices, turn_indices = self._cells
+        firing = way_indices[fires.at(way_indices, turn_indices)]
+        return np.bincount(firing, minlength=len(fires.bits))
+
+    @cached_property
+    def _cells(self) -> tuple[Indices, Indices]:
+        # Intents are so few of all pairs that looking each one up beats comparing whole grids.
+        return self.pairs.cells()
 
 
 class EarlierState:

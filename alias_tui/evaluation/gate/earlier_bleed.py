@@ -63,6 +63,11 @@ class EarlierBleed:
         return (pairs - self.accepted_pairs).only_turns(self.has_every_fire)
 
     @cached_property
+    def fired(self) -> Grid:
+        """The earlier fires that count as bleed."""
+        return self.fires & self.pairs
+
+    @cached_property
     def accepted_pairs(self) -> Grid:
         """The pairs that the author has accepted, less any that were confirmed as bleed since."""
         return self.later.probes.table.grid_of(self._accepted_cells())

@@ -22,9 +22,10 @@ class EarlierReviews:
     """Grids in the rows and columns of the later reviews, for the turns that both sides have."""
 
     count: int
-    injected: Grid
     wanted: Grid
     unwanted: Grid
+    wanted_fires: Grid
+    misfires: Grid
 
     @classmethod
     def of(
@@ -48,12 +49,10 @@ class EarlierReviews:
             of_new_ways = later.grid(role).only_ways(rows == ABSENT).only_turns(columns != ABSENT)
             return (lined_up(earlier.table.grid(role)) | of_new_ways).only_ways(is_compared)
 
-        return cls(
-            count=int((columns != ABSENT).sum()),
-            injected=lined_up(earlier.matches.injected),
-            wanted=pairs_with(Role.WANTED),
-            unwanted=pairs_with(Role.MISFIRE),
-        )
+        injected = lined_up(earlier.matches.injected)
+        wanted, unwanted = pairs_with(Role.WANTED), pairs_with(Role.MISFIRE)
+        count = int((columns != ABSENT).sum())
+        return cls(count, wanted, unwanted, injected & wanted, injected & unwanted)
 
 
 def rescored_reviews(baseline: Baseline, curve: Curve, later: Scores) -> Evidence[RoleTable]:

@@ -82,7 +82,7 @@ def _check_overall(
     if not total:
         return Check(name, "skip", "n/a", limit, "The baseline holds none of these intents.")
     before = recorded.fired.total() + recorded.gone_fired_count
-    after = (recorded.pairs & matches.fires).total()
+    after = int(recorded.firing_counts(matches.fires).sum())
 
     def findings() -> Iterator[Finding]:
         lost = recorded.fired - matches.fires
@@ -102,7 +102,7 @@ def _ways_that_lost_intents(
 ) -> Iterator[tuple[str, str]]:
     """List the ways that lost more than `drop` of their firing intents, each with its figures."""
     matches, recorded = scores.probes.matches, earlier.intents
-    old_counts, new_counts = recorded.fired.counts(), (recorded.pairs & matches.fires).counts()
+    old_counts, new_counts = recorded.fired.counts(), recorded.firing_counts(matches.fires)
     for way_index in np.flatnonzero(old_counts - new_counts > drop * old_counts).tolist():
         way = scores.corpus.ways[way_index]
         before, after = old_counts[way_index], new_counts[way_index]

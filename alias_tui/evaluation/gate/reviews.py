@@ -49,7 +49,7 @@ def check_reviews(
 def _check_misfires(
     scores: Scores, earlier: EarlierReviews, is_new_way: Bools, limits: Expectations
 ) -> Check:
-    was = earlier.injected & earlier.unwanted
+    was = earlier.misfires
     now = scores.reviews.matches.injected & earlier.unwanted
     before, after = was.total(), now.total()
     has_risen = is_material_rise(before, after, limits.misfire_rise, limits.misfire_rise_count)
@@ -70,7 +70,7 @@ def _check_misfires(
 
 
 def _check_wanted(scores: Scores, earlier: EarlierReviews, limits: Expectations) -> Check:
-    was = earlier.injected & earlier.wanted
+    was = earlier.wanted_fires
     now = scores.reviews.matches.injected & earlier.wanted
     before, after, total = was.total(), now.total(), earlier.wanted.total()
     # A turn that another wanted way takes over, as in a split, is no loss to the way that had it.
