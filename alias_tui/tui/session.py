@@ -95,6 +95,7 @@ class Session(Widget):
         self.launch_scores = self.state.scores
         self.keeper = DraftKeeper(self.project)
         self.staged_draft = self.project.draft  # It lacks any text that is still being typed.
+        self._expected: Project | None = None  # This one is scored, and may be staged next.
         self._done: list[_Step] = []
         self._undone: list[_Step] = []
         self._disk_lock = asyncio.Lock()  # Writes and reloads take turns, in the order asked.
@@ -113,7 +114,7 @@ class Session(Widget):
 
     def retry(self) -> None:
         """Read the files again, and give a failed encoder another chance."""
-        self.state = replace(self.state, failure=None)
+        self._publish(replace(self.state, failure=None))
         self._adopt(self.project, _PATIENCE_WITH_EDITS)
         self._warm_up_encoder()
         self.reload()
@@ -158,6 +159,21 @@ class Session(Widget):
         """Stage a whole draft unchecked, so that it may hold edits which clash with the files."""
         self._record(_Step(name, (self.staged_draft, draft)))
         self._take_draft(draft)
+
+    @work(group="expect", exclusive=True)
+    async def expect(self, likely_change: Callable[[Project], Change]) -> None:
+        """Score the change that the next key may stage, so that it then shows without a wait."""
+        project = self.project
+        await asyncio.sleep(AFTER_THE_PAINT)
+
+        def score() -> Project:
+            expected = project.with_draft(likely_change(project).draft or Draft())
+            self._score(expected)
+            return expected
+
+        # If the change is refused, the key itself will say why.
+        with contextlib.suppress(UserError):
+            self._expected = await in_thread(score)
 
     def preview(self, draft: Draft | None) -> None:
         """Score text that is being typed, as if it were staged. None goes back to what is."""
@@ -240,8 +256,12 @@ class Session(Widget):
         self._undone.clear()
 
     def _take_draft(self, draft: Draft) -> None:
-        self.staged_draft = draft
-        self._adopt(self.project.with_draft(draft), _PATIENCE_WITH_EDITS)
+        project, expected = self.project.with_draft(draft), self._expected
+        if expected and expected.saved is project.saved and expected.draft == draft:
+            project = expected
+            self._publish(State(project, True, self.state.failure))
+        self.staged_draft = project.draft
+        self._adopt(project, _PATIENCE_WITH_EDITS)
 
     @work(group="write")
     async def _write(self, change: Change) -> bool:
@@ -300,7 +320,8 @@ class Session(Widget):
     @work(group="rescore", exclusive=True)
     async def _rescore(self, project: Project, patience: float, holds_keys: bool) -> None:
         def publish(is_scored: bool) -> None:
-            self._publish(State(project, is_scored, self.state.failure))
+            if not (self.state.project is project and self.state.is_scored):
+                self._publish(State(project, is_scored, self.state.failure))
 
         lag = asyncio.get_running_loop().call_later(patience, publish, False)
         try:
@@ -314,7 +335,7 @@ class Session(Widget):
         self.launch_scores = self.launch_scores or project.saved.scores
         publish(True)
         # Whatever the first edit of these files would have to wait for is worked out now.
-        if not project.draft and not self.state.failure:
+        if not (project.draft or project.scores.is_complete or self.state.failure):
             await asyncio.sleep(_BEFORE_PREPARING)
             await in_thread(project.prepare)
             self.completed.publish(self.state)

@@ -195,3 +195,12 @@ def test_the_word_that_several_turns_share_is_blamed_for_them(tmp_path):
     turns = [Turn("water the plants"), Turn("drink more water")]
     (blame,) = fake_project(tmp_path, bar=0.2).blame_turns("tea", turns)
     assert (blame.word, blame.stopped_share) == ("water", 1)
+
+
+def test_a_repeated_word_is_blamed_for_a_turn_by_all_its_occurrences(tmp_path):
+    write_way(tmp_path, "tea", "Brew tea", "tea kettle")
+    effects = fake_project(tmp_path).turn_effects("tea", Turn("green tea"))
+    assert effects.now.fires and effects.toggled[1].fires
+    assert not effects.toggled_everywhere[1].fires
+    [blame] = effects.blames
+    assert (blame.word_index, blame.reading_without) == (2, effects.toggled_everywhere[2])

@@ -1,5 +1,7 @@
 """Fixtures for tests of the app. `tests.tui.driver` has the helpers that drive it."""
 
+import gc
+
 import pytest
 
 from alias_tui.tui import session
@@ -11,7 +13,17 @@ from tests.tui.kitchen import make_kitchen, make_tea
 @pytest.fixture(autouse=True)
 def no_idle_pause(monkeypatch):
     monkeypatch.setattr(session, "_BEFORE_PREPARING", 0)
+    monkeypatch.setattr(session, "AFTER_THE_PAINT", 0)
     monkeypatch.setattr(alias_pane, "AFTER_THE_PAINT", 0)
+
+
+@pytest.fixture(autouse=True, scope="package")
+def rare_collections():
+    """Collect garbage seldom, as an app makes so many objects that it would take much of a test."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(100_000)
+    yield
+    gc.set_threshold(*thresholds)
 
 
 @pytest.fixture

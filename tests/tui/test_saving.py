@@ -39,7 +39,7 @@ async def test_a_save_shows_its_outcome_and_marked_diff_first_and_can_be_undone(
     async with running(kitchen) as app:
         await app.burst("space", *"ayeast yeast", "enter")
         await app.press("ctrl+s")
-        assert app.shows_in_order("Save 1 way?", "firing ", "ways/bread/bread.md")
+        assert app.shows_in_order("Save 1 way?", "; net ", "ways/bread/bread.md")
         assert "- description: [-Bake-] bread, slowly" in app.screen
         assert "+ vocabulary: bread flour oven {+yeast yeast+}" in app.screen
         assert contents(kitchen) == before
@@ -58,17 +58,18 @@ def test_a_long_diff_is_cut_and_counts_the_rest():
 
 
 async def test_the_account_opens_to_a_ways_flips_and_on_to_the_way(kitchen):
+    write_probes(kitchen / EVIDENCE, [("green tea", "tea", 1)])
     async with running(kitchen) as app:
         await app.press("A")
         assert "Nothing has changed yet" in app.screen
         await app.open_way("tea")
-        await app.press("space", "right", "x", "A")
+        await app.press("right", "x", "A")
         assert app.shows_in_order("WORSE", "the edits", "on rivals", "the refit")
         await app.press("enter", "escape")
         await app.press("end")
-        assert app.shows_in_order("lost most", "▌tea")
+        assert app.shows_in_order("lost most", "▌tea ")
         await app.press("enter", "enter")
-        assert "intent stops" in app.line_with("» brew tea")
+        assert "intent stops" in app.line_with("» green tea")
 
 
 async def test_a_moved_bar_takes_two_lines_and_one_key_holds_it(kitchen):

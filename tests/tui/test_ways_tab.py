@@ -209,6 +209,7 @@ async def test_an_ineligible_way_says_why_and_is_edited_but_not_counted(kitchen)
 
 async def test_a_body_that_changes_on_disk_is_rescored(tea):
     write_way(tea, "tea", "Brew tea", "tea kettle", body="Warm the pot before you pour water.\n")
+    write_probes(tea / "probes/intents.jsonl", [("brew some green tea", "tea", 1)])
     async with running(tea) as app:
         before = app.line_with("intent fires")
         replace_in(way_file(tea, "tea"), "Warm the pot", "Always brew tea and brew tea")

@@ -1,5 +1,8 @@
 """Looking behind the figures: the decisions, the files, and the other engines."""
 
+import os
+import re
+
 from textual.content import Content
 
 from alias_tui.model.decision import Decision
@@ -61,9 +64,15 @@ def _files(project: Project) -> Question:
         root = f"{layout.root}, which no longer exists"
     cache = embedder.cache_fault or str(embedder.cache_path)
     facts = [("root", root), *project.sources, ("model", embedder.model.name), ("cache", cache)]
-    rows: list[Part] = [line((f"{name:10}", bold(KEY)), text) for name, text in facts]
+    rows: list[Part] = [line((f"{name:10}", bold(KEY)), _with_tilde(text)) for name, text in facts]
     problems = project.problems
     rows += [(layout.describe(problem), WARN) for problem in problems[:_PROBLEMS_SHOWN]]
     if len(problems) > _PROBLEMS_SHOWN:
         rows.append(f"`alias-tui list` has all {len(problems):,}.")
     return lines(rows), {"escape": "close"}
+
+
+def _with_tilde(text: str) -> str:
+    """Shorten each path in a text that starts with the home folder."""
+    home = os.environ.get("HOME", "").rstrip("/")
+    return re.sub(rf"(?<!\S){re.escape(home)}(?=/)", "~", text) if home else text

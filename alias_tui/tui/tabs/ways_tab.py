@@ -129,7 +129,7 @@ class WaysTab(WordTab):
         only = ", only problems" if ways.has_only_problems else ""
         set_titles(self._list_pane, ways.columns, f"by {ways.order}{only}")
         blame = line()
-        if turn and self.alias.word and not self._editor:
+        if turn and self.alias.word and self.alias.blames != [] and not self._editor:
             blame = line(("raised most by ", LABEL), blamed_words(self.alias.blames))
         counts = as_many_as_fit(
             self._counts, (self._prompt_pane.size.width or self.app.size.width) - 4

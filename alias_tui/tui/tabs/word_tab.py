@@ -30,6 +30,7 @@ class WordTab(BaseTab):
     alias: AliasPane  # The word keys act on this one of the panes.
     alias_panes: Sequence[AliasPane]
     prompts: PromptList
+    _expected_toggle: object = None
 
     def required_pair(self) -> Pairing:
         if self.prompts.current is None:
@@ -38,8 +39,15 @@ class WordTab(BaseTab):
 
     @on(AliasPane.Changed)
     def _follow_words(self) -> None:
-        if self.display:
-            self.show()
+        if not self.display:
+            return
+        self.show()
+        way, cursor = self.alias.way, self.alias.cursor
+        toggle = self.session.project, way, cursor
+        is_current = self.state.project is self.session.project and self.alias.has_effect
+        if way and is_current and toggle != self._expected_toggle:
+            self._expected_toggle = toggle
+            self.session.expect(lambda project: project.toggle_word(way, cursor))
 
     @on(AliasPane.Clicked)
     async def _follow_click(self, event: AliasPane.Clicked) -> None:

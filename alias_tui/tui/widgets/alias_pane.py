@@ -54,6 +54,11 @@ class AliasPane(Vertical):
         return self.edit.words[self.cursor] if self.edit and self.edit.words else None
 
     @property
+    def has_effect(self) -> bool:
+        """Whether the effect of the word at the cursor is known."""
+        return self.cursor in self._effects
+
+    @property
     def blames(self) -> list[Blame] | None:
         """The words that raise the way's figure most on the turn, or None until they are known."""
         return self._turn_effects.blames if self._turn_effects else None
