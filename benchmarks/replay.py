@@ -2,16 +2,18 @@
 
     python -m benchmarks.replay WORKSPACE CONVERSATIONS
 
-CONVERSATIONS holds the folder `bookminder` and the file `reviews.jsonl`. The figures of growth are
-taken on made turns, with made vectors in place of the model's; all others use the real model.
+CONVERSATIONS holds the folder `bookminder` and the file `reviews.jsonl`. The figures of growth and of
+the app are taken on made turns, whose vectors are made too; all others use the real model.
 """
 
 import argparse
 import json
 import multiprocessing
 import random
+import re
 import resource
 import shutil
+import statistics
 import sys
 import time
 import zlib
@@ -30,6 +32,8 @@ from alias_tui.project import Project, ProjectOptions
 from alias_tui.project.reviewing import TranscriptSource, forget_private_data
 from alias_tui.project.state import EncoderHost
 from benchmarks.common import print_table, scratch_copy
+from benchmarks.stopwatch import APP, DOWN, RIGHT, SIZE, key_seconds, rest, seconds_until
+from tests.terminal import Terminal
 
 T = TypeVar("T")
 Rows = list[tuple[object, ...]]
@@ -47,6 +51,8 @@ REFERENCE_WAYS = {
     "repoaudit": 208,
     "github": 157,
 }
+PARTS = ("reference", "growth", "app")
+APP_TURNS = 10_000
 BARE_BATCH = 32
 TURNS_A_CONVERSATION = 200
 PROMPT_SHARE = 0.36  # The real conversations have this share of prompts among their turns.
@@ -227,24 +233,72 @@ def measure_growth(root: Path, count: int) -> tuple[object, ...]:
     )
 
 
+def measure_app(root: Path) -> Rows:
+    """Time the app in a terminal, with many turns replayed and with none."""
+    forget_private_data()
+    transcripts = write_made_turns(root.parent / "made-for-the-app", APP_TURNS)
+    _in_new_process(cache_made_vectors, root, transcripts)
+    with_turns = [*APP, "open", "--transcripts", str(transcripts)]
+
+    def launch_seconds(command: list[str], *texts: str) -> float:
+        times = []
+        for _ in range(3):
+            with Terminal(command, root, SIZE) as terminal:
+                times.append(seconds_until(terminal, *texts))
+        return statistics.median(times)
+
+    plain, loaded = (launch_seconds(command, "AUC 0.") for command in (APP, with_turns))
+    replayed = launch_seconds(with_turns, "ways a conversation")
+    with Terminal(with_turns, root, SIZE) as terminal:
+        seconds_until(terminal, "real fire")
+        rest(terminal, 2, "W")
+        moves, toggles = [], []
+        for _ in range(12):
+            for _ in range(3):
+                rest(terminal, 0.2, RIGHT)
+                toggles.append(key_seconds(terminal, " ", _scored_lines, 1.5))
+            moves += [key_seconds(terminal, DOWN, _scored_lines, 1.5) for _ in range(3)]
+    move, toggle = (statistics.median(filter(None, times)) for times in (moves, toggles))
+    return [
+        ("Warm launch, with no transcripts", f"{plain:.2f} s", ""),
+        ("Warm launch, with these turns", f"{loaded:.2f} s", ""),
+        ("With these turns / with none", f"{loaded / plain:.2f}", "at most 2"),
+        ("Until all of them are replayed", f"{replayed:.2f} s", ""),
+        ("Move between ways, median", f"{1000 * move:.0f} ms", ""),
+        ("Toggle, median", f"{1000 * toggle:.0f} ms", ""),
+        ("Toggle / move", f"{toggle / move:.2f}", "at most 1.5"),
+    ]
+
+
+def _scored_lines(lines: Sequence[str]) -> object:
+    """Pick the totals and each prompt's score. The replay's own line follows by itself."""
+    return lines[1], [line for line in lines if re.search(r"\d\.\d{3}.* p \d", line)]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=(__doc__ or "").partition("\n")[0])
     parser.add_argument("workspace", type=Path)
     parser.add_argument("conversations", type=Path)
     parser.add_argument("--turns", type=int, nargs="*", default=[10_000, 30_000, 100_000])
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     arguments = parser.parse_args()
     with scratch_copy(arguments.workspace) as root:
         # Each part has a process of its own, so that it finds no memory in use and nothing loaded.
-        references, times = _in_new_process(
-            measure_real_conversations, root, arguments.conversations
-        )
-        print_table(("Figure", "Measured", "Reference", "Difference"), references)
-        print_table(("Real model", "Measured", "Target"), times)
-        print("Made turns and made vectors. The targets are 1,000 MB, and a steady time a turn.")
-        print_table(
-            ("Turns", "Cold, a turn", "Cold", "Warm", "An edit", "Groups", "Queue", "Peak memory"),
-            [_in_new_process(measure_growth, root, count) for count in arguments.turns],
-        )
+        if "reference" in arguments.parts:
+            references, times = _in_new_process(
+                measure_real_conversations, root, arguments.conversations
+            )
+            print_table(("Figure", "Measured", "Reference", "Difference"), references)
+            print_table(("Real model", "Measured", "Target"), times)
+        if "growth" in arguments.parts:
+            print("Made turns and vectors. The targets are 1,000 MB, and a steady time a turn.")
+            times_shown = ("Cold, a turn", "Cold", "Warm", "An edit", "Groups", "Queue")
+            print_table(
+                ("Turns", *times_shown, "Peak memory"),
+                [_in_new_process(measure_growth, root, count) for count in arguments.turns],
+            )
+        if "app" in arguments.parts:
+            print_table((f"The app, {APP_TURNS:,} turns", "Measured", "Target"), measure_app(root))
 
 
 if __name__ == "__main__":

@@ -71,6 +71,9 @@ class StoredView(ReplayView):
         )
         shared = sum(review.is_shared for review in reviews)
         counts = f"{len(reviews) - shared:,} private · {shared:,} shared"
+        layout = self.state.workspace.layout
+        if layout.chosen_reviews:
+            counts = f"{len(reviews):,} in {layout.short(layout.chosen_reviews)}"
         title = f"{len(self._listed):,} of the reviews" if self.filter_text else "Reviews"
         set_titles(self._pane, f"{title}, the latest first", counts)
         if self.state.is_scored:
@@ -117,8 +120,11 @@ class StoredView(ReplayView):
             await flows.labelling.apply_and_tell(self.session, proposal.change, told)
 
     def _draw_review(self, review: Review, width: int, may_wrap: bool) -> list[Content]:
+        workspace = self.state.workspace
         lead = line((f"{_where_kept(review):8}", KEY if review.is_shared else DIM))
-        return review_lines(lead, review, self.state.workspace, width)
+        # Who can read a file that was named with --reviews is not known.
+        is_stored = workspace.layout.chosen_reviews is None
+        return review_lines(lead if is_stored else line(), review, workspace, width)
 
 
 def _where_kept(review: Review) -> str:

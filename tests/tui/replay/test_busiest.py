@@ -97,3 +97,13 @@ async def test_turns_that_are_not_alike_are_not_judged_as_one(root):
         await app.select("other commands")
         await app.press("0")
         assert "not alike" in app.screen and stored_reviews(root) == {}
+
+
+async def test_a_turns_fire_is_inspected_in_ways_or_handed_to_the_tuner(reviewed):
+    async with replaying(reviewed) as app:
+        await app.burst("f")
+        assert "No turn is selected" in app.screen
+        await app.press("right", "right", "f")
+        assert len(app.app.screen_stack) == 2 and "git status src" in app.screen
+        await app.press("escape", "i")
+        assert app.app.tab.id == "Ways" and "git status src" in app.selected

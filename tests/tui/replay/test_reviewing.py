@@ -7,7 +7,7 @@ from alias_tui.model.turn import Turn
 from alias_tui.project.reviewing import private_data
 from alias_tui.storage import places
 from tests.evaluation.traffic.made import BRANCHING, DEPLOY, TESTING, unlike_texts, write_transcript
-from tests.files import NASTY, contents, rows_of
+from tests.files import NASTY, contents, rows_of, write_rows
 from tests.tui.driver import running
 from tests.tui.replay.made import (
     BAR,
@@ -174,3 +174,10 @@ async def test_a_transcripts_text_stays_text_in_every_view(root):
             assert "\x1b" not in app.screen and "\x9b" not in app.screen
         await app.press("c")
         assert "[b]talk" in app.screen
+
+
+async def test_reviews_in_a_named_file_are_not_called_private(root):
+    path = write_rows(root / "mine.jsonl", [{"text": NEW_BRANCH, "wanted": [BRANCHING]}])
+    async with running(root, bar=BAR, reviews=path) as app:
+        await app.press("l")
+        assert "1 in mine.jsonl" in app.screen and "private" not in app.screen
