@@ -189,7 +189,6 @@ class BleedTab(WordTab):
     @on(events.DescendantFocus)
     def _follow_focus(self, event: events.DescendantFocus) -> None:
         self.set_class(self._list not in event.widget.ancestors, "-open")
-        self.refresh_bindings()
         self.show()
 
     @on(events.Resize)

@@ -173,7 +173,6 @@ class CalibrationTab(BaseTab):
             plot.set_class(plot is enlarged, "-enlarged")
         self.can_focus = enlarged is not None  # The keys need the focus to stay in the tab.
         self.screen.set_focus(self if enlarged else self._bars)
-        self.refresh_bindings()
 
     def _selected_bar(self) -> float:
         if self._bars.current is None:

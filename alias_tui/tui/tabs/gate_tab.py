@@ -11,6 +11,7 @@ from textual.content import Content
 
 from alias_tui.errors import UserError
 from alias_tui.evaluation.flips import signed
+from alias_tui.evaluation.gate.check import Check
 from alias_tui.project import Project
 from alias_tui.project.gating import GateReport
 from alias_tui.text import counted
@@ -107,8 +108,7 @@ class GateTab(BaseTab):
         if action == "back":
             return self._revision is not None or self._details.has_focus
         if action == "accept_removals":
-            checks = (row.check for row in self._checks.items if isinstance(row, GateRow))
-            return any(check and check.name == "coverage" and check.findings for check in checks)
+            return self._has_removals
         return True
 
     def action_open(self) -> None:
@@ -170,8 +170,7 @@ class GateTab(BaseTab):
             titles = ", ".join(check.title for check in report.result.failures)
             raise UserError(f"Nothing was recorded. These checks fail by themselves: {titles}.")
         text: list[Part] = ["From now on, the gate compares every change with today's figures."]
-        rows = (row for row in self._checks.items if isinstance(row, GateRow))
-        failures = [row.title for row in rows if row.check and row.check.status == "fail"]
+        failures = [check.title for check in self._failures]
         if failures and self._revision is None:
             text.append((f"That also accepts what fails now: {', '.join(failures)}.", WARN))
         dialog = ConfirmDialog("Record the baseline?", lines(text), {"enter": "record"})
@@ -184,9 +183,20 @@ class GateTab(BaseTab):
         if message.virtual_list is self._checks:
             self._show_details(reset=True)
 
+    @property
+    def _failures(self) -> list[Check]:
+        checks = (row.check for row in self._checks.items if isinstance(row, GateRow))
+        return [check for check in checks if check and check.status == "fail"]
+
+    @property
+    def _has_removals(self) -> bool:
+        return any(check.name == "coverage" for check in self._failures)
+
     def _compare_with(self, revision: str | None) -> None:
         """Judge afresh, and start again from the first failure."""
         self.state.project.saved.forget_revisions()
+        if revision != self._revision:
+            self.refresh_bindings()
         self._revision, self._judged_project = revision, None
         self._checks.has_been_moved = False
         self.screen.set_focus(self._checks)
@@ -198,13 +208,14 @@ class GateTab(BaseTab):
         self._show_judgement(judgement)
 
     def _show_judgement(self, judgement: _Judgement) -> None:
-        earlier = self._checks.current
+        earlier, had_removals = self._checks.current, self._has_removals
         is_left_alone = self._checks.has_been_moved or self._details.has_focus
         self._headline.show(judgement.headline)
         self._checks.fill(judgement.rows, self.state.waiting_text, reset=not is_left_alone)
         row = self._checks.current
         self._show_details(reset=not (row and earlier and row.title == earlier.title))
-        self.refresh_bindings()
+        if had_removals != self._has_removals:
+            self.refresh_bindings()
 
     def _show_details(self, *, reset: bool) -> None:
         row = self._checks.current

@@ -8,8 +8,8 @@ from alias_tui.authoring.bar_choice import BAR_TOLERANCE
 from alias_tui.project.editing import WayRewrite
 from tests.files import PROBES, contents, rows_of, write, write_probes
 from tests.projects import fake_project
-from tests.tui.cafe import make_cafe
 from tests.tui.driver import running
+from tests.tui.tabs.cafe import make_cafe
 
 
 async def test_each_row_has_the_totals_of_its_bar_and_opens_to_its_prompts(tmp_path):
@@ -58,14 +58,13 @@ async def test_a_bar_is_chosen_for_the_unsaved_draft_which_the_plots_show_too(tm
         saved_bar = driver.project.scores.bar
         await driver.press("C")
         assert "intents firing, by bleed" in driver.screen and "○ saved" not in driver.screen
-        rewrite = WayRewrite("Simmer", "soup")
-        driver.session.stage(driver.project.edit("soup", rewrite))
+        driver.session.stage(driver.project.edit("soup", WayRewrite("Simmer", "stock hot")))
         await driver.settle()
         assert abs(driver.project.scores.bar - saved_bar) > 3 * BAR_TOLERANCE
         assert all(text in driver.screen for text in ("⠊ draft", "○ saved", "· at launch"))
         await driver.burst("b", *"0.3", "enter", "enter", "ctrl+s", "enter")
     saved = fake_project(tmp_path, bar=None)
-    assert saved.workspace.ways["soup"].alias.vocabulary == "soup"
+    assert saved.workspace.ways["soup"].alias.vocabulary == "stock hot"
     assert abs(saved.scores.bar - 0.3) <= BAR_TOLERANCE
 
 

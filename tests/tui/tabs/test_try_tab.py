@@ -10,8 +10,8 @@ from alias_tui.model.turn import Turn
 from alias_tui.tui.messages import TryTurn
 from tests.files import EVIDENCE, PROBES, contents, rows_of, write_rows, write_way
 from tests.projects import real_project
-from tests.tui.cafe import make_cafe
 from tests.tui.driver import running
+from tests.tui.tabs.cafe import make_cafe
 
 TWO_LINES = "Write unit tests for the parser.\nThen rebase my branch onto main."
 REPLY = "The parser is finished now."

@@ -7,8 +7,8 @@ from textual.events import Paste
 from alias_tui.evaluation.bleed import grouped
 from tests.files import EVIDENCE, contents, rows_of, write_way
 from tests.projects import fake_project
-from tests.tui.cafe import make_cafe
 from tests.tui.driver import running
+from tests.tui.tabs.cafe import make_cafe
 
 WIDE = (160, 48)
 SOURCE, TARGET = "drink/tea", "drink/coffee"
@@ -57,7 +57,8 @@ async def test_a_pair_is_mended_by_its_words_labelled_and_accepted(tmp_path):
         assert re.search(r"to blame: \S+ \+0\.\d\d", driver.screen)
         await driver.press("b", "m")
         assert set(driver.project.draft.alias_edits) == {SOURCE, TARGET}
-        assert re.search(r"\d→\d +← drink/tea", driver.screen) and "stray stops" in driver.screen
+        print(driver.screen)
+        assert re.search(r"\d→\d✗? +← drink/tea", driver.screen) and "stray stops" in driver.screen
         await driver.press("u", "0")
         assert rows_of(tmp_path / EVIDENCE) == [{"prompt": first_prompt, "way": TARGET, "label": 0}]
         assert driver.selected.startswith("wrongly fires")

@@ -6,8 +6,8 @@ import shutil
 from alias_tui.project.editing import WayRewrite
 from tests.files import BASELINE, CHECKOUT, commit_all, contents, replace_in, way_file, write
 from tests.projects import applied, fake_project
-from tests.tui.cafe import make_cafe
 from tests.tui.driver import running
+from tests.tui.tabs.cafe import make_cafe
 
 
 def recorded_cafe(root):

@@ -8,8 +8,8 @@ from alias_tui.model.turn import Turn
 from alias_tui.tui.messages import AskForLabels
 from tests.files import EVIDENCE, PROBES, contents, rows_of, write, write_way
 from tests.projects import fake_project
-from tests.tui.cafe import make_cafe
 from tests.tui.driver import running
+from tests.tui.tabs.cafe import make_cafe
 
 
 def card(driver):

@@ -1,0 +1,97 @@
+"""How Try, Bleed, Label, Calibration and Gate look, and that users' text stays text in them."""
+
+import pytest
+from textual.events import Paste
+
+from tests.files import (
+    INTENTS,
+    NASTY,
+    NASTY_YAML,
+    PROBES,
+    commit_all,
+    replace_in,
+    way_file,
+    write_panel,
+    write_probes,
+    write_rows,
+    write_way,
+)
+from tests.projects import fake_project
+from tests.tui.driver import running
+from tests.tui.tabs.cafe import make_cafe
+
+TABS = {
+    "try": ("T", Paste("brew some green tea. bake the pizza dough."), "enter"),
+    "bleed": ("B", "enter", "down", "down", "enter"),
+    "label": ("L", "0", "s"),
+    "calibration": ("C",),
+    "gate": ("G",),
+}
+# These follow one another in one run of the app, so each starts by closing the one before.
+DIALOGS = {
+    "a command": ("T", Paste("$ kettle --boil water"), "enter"),
+    "find a way": ("w",),
+    "share a real prompt": ("escape", "/", Paste("my private tea"), "enter", "p"),
+    "choose a bucket": ("y",),
+    "name a bucket": ("end", "enter"),
+    "accept bleed": ("escape", "B", "a"),
+    "label all bleed": ("escape", "*"),
+    # The box starts with the path of the engine's log, which differs from run to run.
+    "import prompts": ("escape", "L", "i", Paste("prompts.txt")),
+    "type a bar": ("escape", "C", "b"),
+    "proposed bar": (*"0.31", "enter"),
+    "compare with git": ("escape", "G", "c"),
+    "accept removals": ("escape", "a"),
+    "record": ("escape", "r"),
+}
+
+
+@pytest.fixture
+def cafe(tmp_path):
+    """This workspace has a review, and since its baseline has lost a prompt and harmed a way."""
+    root = make_cafe(tmp_path / "cafe")
+    review = {"lane": "prompt", "text": "my private tea", "wanted": ["drink/tea"]}
+    write_rows(root / "reviews/reviews.jsonl", [review])
+    project = fake_project(root, bar=None)
+    project.apply(project.record_baseline()[1])
+    replace_in(way_file(root, "soup"), "hot water onion ladle salt\n", "oven dough\n")
+    write_panel(root, {"off_topic": ["file my taxes"]})
+    return root
+
+
+@pytest.mark.parametrize("tab", TABS)
+def test_tab(tab, cafe, matches_snapshot):
+    assert matches_snapshot(cafe, lambda driver: driver.burst(*TABS[tab]), bar=None)
+
+
+@pytest.mark.parametrize("size", [(80, 24), (160, 48)], ids=["80x24", "160x48"])
+async def test_dialogs(size, cafe, snapshot):
+    async with running(cafe, size, bar=None) as driver:
+        for name, keys in DIALOGS.items():
+            await driver.burst(*keys)
+            assert "\n".join(map(str.rstrip, driver.screen.splitlines())) == snapshot(name=name)
+
+
+async def test_users_text_stays_text(tmp_path):
+    prompt = f"{NASTY} tea"
+    for way in ("tea", "[b]cup"):
+        write_way(tmp_path, way, NASTY_YAML, "tea", "pattern: '\\[b red\\]'\n", f"{NASTY * 2}\n")
+    write_probes(tmp_path / INTENTS, [(prompt, "tea", 1)])
+    write_probes(tmp_path / PROBES, [(f"{prompt} too", "tea", 0)])
+    write_panel(tmp_path, {"[b]ucket": [f"{prompt} again"]})
+    commit_all(tmp_path)
+    replace_in(way_file(tmp_path, "tea"), "vocabulary: tea", "vocabulary: tea [/]")
+    steps = [
+        (("T", Paste(prompt), "enter"), "[b red]x[/] :smile:"),
+        (("p",), "[b]ucket"),
+        (("escape", "B", "enter"), "[b red]x[/] :smile:"),
+        (("/", Paste("from:tea"), "enter", "*"), "[b]cup: [b red]x[/]"),
+        (("escape", "L"), "Should this fire [b]cup?"),
+        (("C", "p"), "[b red]x[/] :smile:"),
+        (("escape", "G", "c", "enter", "down"), "+ [/]"),
+    ]
+    async with running(tmp_path, (160, 48)) as driver:
+        for keys, expected in steps:
+            await driver.burst(*keys)
+            assert expected in driver.screen
+            assert not {"\x1b", "\x07", "\x9b"} & set(driver.screen)
