@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from pytest_textual_snapshot import SVGImageExtension
+from textual.widgets import Footer
 
 from alias_tui.model.decision import RefusedSuggestion
 from alias_tui.tui import flows
@@ -16,9 +17,9 @@ from tests.tui.kitchen import add_fit, add_reviews
 # Each screen is reached by its keys from the one before it.
 TOUR = {
     "restore": [],
-    "starter panel": ["x", "P"],
+    "starter_panel": ["x", "P"],
     "files": ["escape", "F"],
-    "new way": ["escape", "N", *"buns", "enter", *"Bake"],
+    "new_way": ["escape", "N", *"buns", "enter", *"Bake"],
     "intents": ["escape", "i"],
     "move": ["escape", "m"],
     "split": ["escape", "c"],
@@ -60,6 +61,8 @@ async def test_dialogs(kitchen, size, snapshot, monkeypatch):
         screens[name] = app.app.export_screenshot()
 
     async with running(Path(), size, bar=None) as app:
+        # Behind a dialog, the footer is emptied or not as a matter of timing.
+        app.app.screen_stack[0].query_one(Footer).display = False
         for name, keys in TOUR.items():
             await show(name, *keys)
         await app.press("escape")
@@ -68,17 +71,20 @@ async def test_dialogs(kitchen, size, snapshot, monkeypatch):
         await show("turns")
         await app.press("enter")
         await show("refit", "1")
-        replace_in(way_file(Path(), "bread"), "flour", "rye")
-        write_panel(Path(), {"narrow": ["hot oven"]})
-        await app.press("escape", "R")
-        await show("clash", "!")
-        await app.press("t")
-        await show("panel", "P")
-        await app.press("escape")
+        await app.press("escape", "u")
         for way in ("tea", "pizza"):
             await app.open_way(way, word=way)
             await app.press("x")
-        await show("bar not held", "H")
+        await show("bar_not_held", "H")
+        await app.press("escape", "u", "u")
+        await app.open_way("bread", word="flour")
+        await app.press("x")
+        replace_in(way_file(Path(), "bread"), "flour", "rye")
+        write_panel(Path(), {"narrow": ["hot oven"]})
+        await app.press("R")
+        await show("clash", "!")
+        await app.press("t")
+        await show("panel", "P")
     differing = [
         name
         for name, screen in screens.items()

@@ -73,7 +73,7 @@ def cause_lines(state: State, width: int) -> Content:
         rows.append(_cause(f"refit, {outcome.bar_text}", outcome.by_refit, offer, width))
     if outcome.new_failures:
         titles = listed([check.title for check in outcome.new_failures], 3)
-        rows.append(line((f"✗ The draft newly fails the gate: {titles}. Press G to see why.", BAD)))
+        rows.append(line((f"✗ The draft newly fails the gate, and G shows why: {titles}.", BAD)))
     return lines(rows)
 
 
