@@ -12,6 +12,7 @@ from alias_tui.embedding.model import MAX_TOKENS
 from alias_tui.evaluation.changes import Changes
 from alias_tui.evaluation.flips import Shift
 from alias_tui.evaluation.overlap import AliasPair, alias_vectors
+from alias_tui.evaluation.roles import NEUTRAL_REPLY
 from alias_tui.evaluation.scores import Scores
 from alias_tui.matching.reading import Reading
 from alias_tui.model.turn import Turn
@@ -102,7 +103,9 @@ class TurnEffects:
     now: Reading
     toggled: list[Reading]
     toggled_everywhere: list[Reading]
-    blames: list[Blame]  # These few words raise the figure most, each in all its occurrences.
+    # These few words raise the figure most, each in all its occurrences. On a turn that should
+    # fire and does not, they are those that lower it most.
+    blames: list[Blame]
 
 
 @dataclass(frozen=True)
@@ -166,13 +169,14 @@ def blame_words(scores: Scores, way: str, edit: AliasEdit, turn: Turn) -> list[B
     return blames
 
 
-def most_to_blame(blames: Sequence[Blame], count: int = 3) -> list[Blame]:
+def most_to_blame(blames: Sequence[Blame], count: int = 3, *, sign: int = 1) -> list[Blame]:
+    """Give the words that raise a figure most or, with a `sign` of -1, those that lower it most."""
     raising = (
         blame
         for blame in blames
-        if blame.raises_by > _LEAST_BLAME and not is_function_word(blame.word.text)
+        if sign * blame.raises_by > _LEAST_BLAME and not is_function_word(blame.word.text)
     )
-    return sorted(raising, key=lambda blame: -blame.raises_by)[:count]
+    return sorted(raising, key=lambda blame: -sign * blame.raises_by)[:count]
 
 
 def turn_effects(scores: Scores, way: str, edit: AliasEdit, turn: Turn) -> TurnEffects:
@@ -191,11 +195,14 @@ def turn_effects(scores: Scores, way: str, edit: AliasEdit, turn: Turn) -> TurnE
         without = readings[everywhere[index]]
         raises_by = now.figure - without.figure
         blames.append(Blame(index, edit.words[index], everywhere[index], without, raises_by))
+    is_needed = scores.role(way, turn).should_fire or (
+        turn.context == NEUTRAL_REPLY and scores.role(way, Turn(turn.text)).should_fire
+    )
     return TurnEffects(
         now,
         [readings[alias] for alias in alone],
         [readings[alias] for alias in everywhere],
-        most_to_blame(blames),
+        most_to_blame(blames, sign=-1 if is_needed and not now.fires else 1),
     )
 
 

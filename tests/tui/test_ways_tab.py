@@ -256,3 +256,12 @@ async def test_an_alias_past_the_models_tokens_is_warned_of(tea):
         await app.until(lambda: app.session.state.is_scored)
         await app.pilot.pause()
         assert "past 512 tokens" in app.prose
+
+
+async def test_the_word_to_blame_for_a_miss_is_one_that_holds_it_back(kitchen):
+    write_probes(kitchen / EVIDENCE, [("please descale my old kettle", "tea", 1)])
+    async with running(kitchen) as app:
+        await app.open_way("tea", "please descale my old kettle")
+        assert "held back most by tea -0." in app.screen
+        await app.press("x")
+        assert "intent starts" in app.line_with("» please descale")

@@ -128,9 +128,10 @@ class WaysTab(WordTab):
         self._effect.show(self.alias.effect_text())
         only = ", only problems" if ways.has_only_problems else ""
         set_titles(self._list_pane, ways.columns, f"by {ways.order}{only}")
-        blame = line()
-        if turn and self.alias.word and self.alias.blames != [] and not self._editor:
-            blame = line(("raised most by ", LABEL), blamed_words(self.alias.blames))
+        blames, blame = self.alias.blames, line()
+        if blames:
+            verb = "raised" if blames[0].raises_by > 0 else "held back"
+            blame = line((f"{verb} most by ", LABEL), blamed_words(blames))
         counts = as_many_as_fit(
             self._counts, (self._prompt_pane.size.width or self.app.size.width) - 4
         )

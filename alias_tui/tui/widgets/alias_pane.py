@@ -60,7 +60,7 @@ class AliasPane(Vertical):
 
     @property
     def blames(self) -> list[Blame] | None:
-        """The words that raise the way's figure most on the turn, or None until they are known."""
+        """The words that are most to blame for the turn's fire or miss, or None until known."""
         return self._turn_effects.blames if self._turn_effects else None
 
     def show(

@@ -39,13 +39,18 @@ def way_rows(state: State, way: str) -> list[Row]:
     scores = state.scores or state.saved_scores
     if scores is None or way not in scores.corpus.index_of:
         return []
+    # Turns go by their saved figures where they have any, so that an edit does not shuffle them.
+    saved = state.saved_scores
+    ranking = saved if saved and saved.workspace is scores.workspace else scores
     sections = [*_flips(state, way)]
-    sections.append(("reviewed real turns", _steady(scores.reviews, way, _REAL_TURNS)))
-    sections.append(("probes", _steady(scores.probes, way, _PROBES)))
+    sections.append(
+        ("reviewed real turns", _steady(scores.reviews, ranking.reviews, way, _REAL_TURNS))
+    )
+    sections.append(("probes", _steady(scores.probes, ranking.probes, way, _PROBES)))
     if _has_after_reply(state, scores, way):
         stages = state.project.stages_after_reply(way).items()
         lost = [f"{count} {stage.replace('-', ' ')}" for stage, count in stages if stage != "fired"]
-        turns = _steady(scores.after_reply, way, _AFTER_A_REPLY)
+        turns = _steady(scores.after_reply, ranking.after_reply, way, _AFTER_A_REPLY)
         sections.append((f"intents lost after a reply: {', '.join(lost)}", turns))
     rows: list[Row] = []
     listed: set[Pairing] = set()
@@ -118,14 +123,17 @@ def _fires(evidence: Evidence[RoleTable], way: str) -> Bools:
 
 
 def _steady(
-    evidence: Evidence[RoleTable], way: str, kinds: Sequence[tuple[Role, bool]]
+    evidence: Evidence[RoleTable],
+    ranking: Evidence[RoleTable],
+    way: str,
+    kinds: Sequence[tuple[Role, bool]],
 ) -> Iterator[Pairing]:
-    """List some kinds of turn, each kind with its highest figure first."""
-    table, matches = evidence.table, evidence.matches
+    """List some kinds of turn, each kind by its figures in `ranking`, the highest first."""
+    table = evidence.table
     if not table.turns:
         return
     way_index = table.way_index[way]
-    fires, figures = _fires(evidence, way), matches.figures(way)
+    fires, figures = _fires(evidence, way), ranking.matches.figures(way)
     for role, is_firing in kinds:
         indices = np.flatnonzero((table.roles[way_index] == role.value) & (fires == is_firing))
         for turn_index in indices[np.argsort(-figures[indices], kind="stable")].tolist():

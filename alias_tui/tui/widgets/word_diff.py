@@ -1,6 +1,7 @@
 """Changed lines of text, with the words that differ picked out."""
 
 import difflib
+import itertools
 from collections.abc import Iterator
 
 from textual.content import Content
@@ -31,24 +32,27 @@ def marked_words(text: str, other: str, style: str = "", brackets: str = "[]") -
 
 def changed_lines(before: str, after: str) -> list[Content]:
     """Give the lines that differ between two texts, marked as `git diff --word-diff` marks them."""
-    old, new = before.splitlines(), after.splitlines()
-    rows: list[Content] = []
-    count = 0
-    for action, *ends in difflib.SequenceMatcher(None, old, new).get_opcodes():
-        if action != "equal":
-            removed, added = old[ends[0] : ends[1]], new[ends[2] : ends[3]]
-            count += len(removed) + len(added)
-            if len(rows) < _MOST_LINES:
-                rows += _side("- ", removed, added, BAD, "[--]")
-                rows += _side("+ ", added, removed, GOOD, "{++}")
-    rest = count - len(rows)
+    blocks = list(_changed_blocks(before.splitlines(), after.splitlines()))
+    every_row = (row for removed, added in blocks for row in _block_lines(removed, added))
+    rows = list(itertools.islice(every_row, _MOST_LINES))
+    rest = sum(len(removed) + len(added) for removed, added in blocks) - len(rows)
     return [*rows, line((f"and {counted(rest, 'more line')}", DIM))] if rest else rows
 
 
-def _side(
-    sign: str, rows: list[str], others: list[str], style: str, brackets: str
-) -> Iterator[Content]:
-    for number, row in enumerate(rows[:_MOST_LINES]):
-        other = others[number] if len(others) == len(rows) else " ".join(others[:_MOST_LINES])
-        text = marked_words(row, other, style, brackets) if others else line((row, style))
-        yield line((sign, bold(style)), text)
+def _changed_blocks(old: list[str], new: list[str]) -> Iterator[tuple[list[str], list[str]]]:
+    """Give each run of removed lines with its added ones, line by line where they pair up."""
+    for action, *ends in difflib.SequenceMatcher(None, old, new).get_opcodes():
+        removed, added = old[ends[0] : ends[1]], new[ends[2] : ends[3]]
+        if action == "replace" and len(removed) == len(added):
+            yield from (([was], [now]) for was, now in zip(removed, added, strict=True))
+        elif action != "equal":
+            yield removed, added
+
+
+def _block_lines(removed: list[str], added: list[str]) -> Iterator[Content]:
+    sides = (("- ", removed, added, BAD, "[--]"), ("+ ", added, removed, GOOD, "{++}"))
+    for sign, rows, others, style, brackets in sides:
+        other = " ".join(others[:_MOST_LINES])
+        for row in rows:
+            text = marked_words(row, other, style, brackets) if others else line((row, style))
+            yield line((sign, bold(style)), text)
