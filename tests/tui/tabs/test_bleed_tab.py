@@ -55,11 +55,10 @@ async def test_a_pair_is_mended_by_its_words_labelled_and_accepted(tmp_path):
         await driver.press("enter")
         assert SOURCE in driver.line_with(f"─ {TARGET} ") and first_prompt in driver.selected
         assert re.search(r"to blame: \S+ \+0\.\d\d", driver.screen)
-        await driver.press("b", "m")
+        await driver.press("b", "m", "b", "m")
         assert set(driver.project.draft.alias_edits) == {SOURCE, TARGET}
-        print(driver.screen)
-        assert re.search(r"\d→\d✗? +← drink/tea", driver.screen) and "stray stops" in driver.screen
-        await driver.press("u", "0")
+        assert re.search("2→0 +← drink/tea", driver.screen) and "stray stops" in driver.screen
+        await driver.press("u", "u", "0")
         assert rows_of(tmp_path / EVIDENCE) == [{"prompt": first_prompt, "way": TARGET, "label": 0}]
         assert driver.selected.startswith("wrongly fires")
         await driver.burst("a", Paste("they belong together"), "enter")
@@ -128,3 +127,11 @@ async def test_a_narrow_screen_gives_its_whole_width_to_one_alias_at_a_time(tmp_
         assert list(driver.project.draft.alias_edits) == [SOURCE]
         await driver.press("escape")
         assert f"← {SOURCE}" in driver.selected
+
+
+async def test_the_tuner_is_asked_to_stop_the_selected_prompt(tmp_path):
+    prompt = crossing_prompts(make_cafe(tmp_path))[0]
+    async with running(tmp_path) as driver:
+        await select_pair(driver)
+        await driver.press("f")
+        assert f'Fix "{prompt}"' in driver.screen and TARGET in driver.screen

@@ -3,12 +3,14 @@
 import pytest
 from textual.events import Paste
 
+from alias_tui.embedding.encoder import EncoderError
 from tests.files import (
     INTENTS,
     NASTY,
     NASTY_YAML,
     PROBES,
     commit_all,
+    contents,
     replace_in,
     way_file,
     write_panel,
@@ -95,3 +97,17 @@ async def test_users_text_stays_text(tmp_path):
             await driver.burst(*keys)
             assert expected in driver.screen
             assert not {"\x1b", "\x07", "\x9b"} & set(driver.screen)
+
+
+async def test_without_the_model_each_tab_says_so_and_refuses_its_keys(tea):
+    def broken_encoder(model, report):
+        raise EncoderError("The weights are missing.")
+
+    before = contents(tea)
+    async with running(tea, encoder=broken_encoder) as driver:
+        for keys in (("B", "a", "*"), ("L", "0", "e"), ("C", "enter", "b"), ("G", "r")):
+            await driver.burst(*keys)
+            assert "There are no scores without the model" in driver.screen
+        await driver.burst(*"Ttea", "enter", "1")
+        assert "There are no scores without the model" in driver.screen
+    assert contents(tea) == before

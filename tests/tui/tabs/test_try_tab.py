@@ -75,6 +75,8 @@ async def test_it_says_at_which_stage_a_reply_loses_a_way(tmp_path):
         assert re.search(r"lost at confirmation: confirm 0\.\d+ < 0\.350", driver.screen)
         await driver.press("n")
         assert driver.selected.startswith("fires")
+        await driver.press("f")
+        assert 'Fix "brew tea in the kettle."' in driver.screen
 
 
 async def test_quick_keys_act_on_what_was_just_typed_and_labels_leave_the_fit_alone(tmp_path):
