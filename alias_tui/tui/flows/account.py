@@ -1,14 +1,14 @@
 """The account of an outcome: what the edits, the rivals and the refit did, down to the turns."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from textual.content import Content
 
 from alias_tui.errors import UserError
 from alias_tui.evaluation.flips import Flip, Shift, signed
 from alias_tui.evaluation.outcome import Outcome
-from alias_tui.matching.diff import Cause
 from alias_tui.text import moved
 from alias_tui.tui.content import DIM, WARN, bold, fitted, fitted_id, hanging, line, wrapped
 from alias_tui.tui.dialogs.pick import PickDialog
@@ -31,8 +31,7 @@ class _Entry:
 
     name: str
     shift: Shift
-    way: str | None = None
-    causes: tuple[Cause, ...] = ()
+    list_flips: Callable[[], list[Flip]]
 
 
 @work()
@@ -49,16 +48,12 @@ async def show_account(session: Session) -> None:
         lambda: (outcome_text(outcome, with_causes=False), list(_entries(outcome))), holds_keys=True
     )
 
-    def account() -> PickDialog[_Entry]:
-        return PickDialog(title, entries, _draw_entry, "its turns", lead=lead)
-
-    async def flips_of(entry: _Entry) -> list[Flip]:
-        changes = outcome.changes
-        return await in_thread(lambda: changes.flips(entry.way, *entry.causes), holds_keys=True)
-
     # Closing a list of turns goes back to the account.
-    while entry := await session.ask(account()):
-        if await _open_flip(session, entry.name, await flips_of(entry)):
+    while entry := await session.ask(
+        PickDialog(title, entries, _draw_entry, "its turns", lead=lead)
+    ):
+        flips = await in_thread(entry.list_flips, holds_keys=True)
+        if await _open_flip(session, entry.name, flips):
             return
 
 
@@ -97,13 +92,15 @@ async def _open_flip(session: Session, title: str, flips: Sequence[Flip]) -> boo
 
 
 def _entries(outcome: Outcome) -> Iterator[_Entry | Heading]:
+    changes = outcome.changes
     for cause, name, shift in outcome.causes():
-        yield _Entry(name, shift, causes=(cause,))
+        yield _Entry(name, shift, partial(changes.flips, None, cause))
     titles = ("gained most", "lost most")
     for title, ways in zip(titles, outcome.most_changed(_WAYS_SHOWN), strict=True):
         if ways:
             yield Heading(title)
-            yield from (_Entry(way, outcome.changes.by_way[way], way) for way in ways)
+        for way in ways:
+            yield _Entry(way, changes.by_way[way], partial(changes.flips, way))
 
 
 def _draw_entry(entry: _Entry, width: int, may_wrap: bool) -> list[Content]:
