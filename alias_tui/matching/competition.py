@@ -183,7 +183,7 @@ class Competition:
 
     def _decided(self, contests: Indices) -> Self:
         entry_scores, entrants = self.entry_scores.copy(), self.entrants.copy()
-        finalists = _Finalists(*(matrix.copy() for matrix in self.finalists))
+        finalists = _Finalists._make(matrix.copy() for matrix in self.finalists)
         finalists.way_index[contests] = ABSENT
         finalists.confirm[contests] = np.nan
         for start in range(0, len(contests), _CONTESTS_AT_ONCE):

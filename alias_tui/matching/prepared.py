@@ -59,7 +59,7 @@ class PreparedTurns:
         # These entries of `floored_cells` are on such a prompt.
         self.retried_cells = np.flatnonzero(np.isin(self.floored_cells[1], self.retried))
         self.bare_surfaces = [
-            corpus.matcher.surface(Turn(turns[turn_index].text)) for turn_index in self.retried
+            corpus.matcher.surface(Turn(turns[index].text)) for index in self.retried.tolist()
         ]
         self.bare_texts = [self._scored_text(surface) for surface in self.bare_surfaces]
 

@@ -117,7 +117,8 @@ class ScoreTable:
         way_count = len(self._original.scores)
         if count > _SHORTLIST_LENGTH:
             return self._leaders_among_all(text_indices, count)
-        way_indices, scores = (columns[text_indices] for columns in self._original.shortlist)
+        listed_ways, listed_scores = self._original.shortlist
+        way_indices, scores = listed_ways[text_indices], listed_scores[text_indices]
         highest_unlisted = scores.min(axis=1) if way_count > _SHORTLIST_LENGTH else -np.inf
         if self._replaced:
             is_replaced = np.zeros(way_count, bool)

@@ -1,4 +1,4 @@
-"""These checks fail if bleed has risen materially, overall or for one way."""
+"""These checks fail if bleed has risen materially: overall, for one way, or after a reply."""
 
 from collections.abc import Iterator
 
