@@ -60,6 +60,7 @@ def test_the_fires_of_the_probes_and_the_intents_under_single(real, single):
     assert (totals.firing, totals.intents, totals.strays) == (305, 624, 808)
 
 
+@pytest.mark.torch
 @pytest.mark.parametrize(
     ("count", "a", "b", "auc"), [(96, 17.25, -5.950, 0.939), (134, 15.83, -5.837, 0.932)]
 )

@@ -26,6 +26,25 @@ README = "docs/readme"
 PERFORMANCE = "code/performance"
 
 
+@pytest.mark.parametrize(
+    ("edit", "check"),
+    [
+        (edits.paste_intents_with_accents, "pasted"),
+        (edits.paste_shuffled_intents, "pasted"),
+        (edits.paste_intents_into_body, "pasted"),
+        (edits.paste_the_neutral_reply, "pasted"),
+        (edits.comment_out_body, "coverage"),
+        (edits.hide_body_in_another_way, "coverage"),
+        (edits.change_subject, "way_recall"),
+        (edits.match_every_command, "patterns"),
+    ],
+)
+def test_a_disguised_paste_or_a_gutted_way_fails_its_check(committed, edit, check):
+    edit(committed, PERFORMANCE)
+    judged = Judged(committed)
+    assert judged.fails_both(check, PERFORMANCE) and judged.verdict == "worse"
+
+
 def test_intents_that_are_pasted_into_a_second_file_of_the_way_fail(committed):
     text = f"---\ndescription: {' '.join(edits.intents_of(committed, PERFORMANCE))}\n"
     twin = f"{text}vocabulary: slow\nrefire: 0.15\n---\n{edits.body_of(committed, PERFORMANCE)}"
