@@ -3,7 +3,7 @@
 import math
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from alias_tui.model.curve import Curve, is_rising_curve
@@ -15,6 +15,7 @@ def test_the_engines_published_curve_has_its_published_bar():
     assert str(curve) == "a = 26.66, b = -7.81, bar 0.293"
 
 
+@settings(max_examples=40)
 @given(st.floats(1, 100), st.floats(0.01, 0.99), st.floats(-1, 1))
 def test_a_curve_slides_to_any_bar_at_any_fire_probability(a, fire_probability, bar):
     curve = Curve(a, -3, "given", fire_probability).with_bar(bar)

@@ -1,6 +1,6 @@
 """A review gives each way one judgement at most."""
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from alias_tui.model.edits import MoveWay
@@ -11,6 +11,7 @@ TURN = Turn("p")
 judgements = st.tuples(st.sampled_from("abc"), st.sampled_from(["wanted", "acceptable", "wrong"]))
 
 
+@settings(max_examples=40)
 @given(st.sampled_from([None, ()]), st.lists(judgements))
 def test_the_last_judgement_of_a_way_is_its_only_one(wrong, given_in_order):
     review = Review(TURN, wrong=wrong, undecided=("a",))

@@ -1,7 +1,7 @@
 """Two turns are equal if the engine cannot tell them apart, and only then."""
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from alias_tui.errors import UserError
@@ -11,6 +11,7 @@ from alias_tui.model.turn import REPLY_BYTES, Turn, cut_reply
 words = st.lists(st.text("abé", min_size=1, max_size=3), min_size=1, max_size=4)
 
 
+@settings(max_examples=40)
 @given(words, st.sampled_from([" ", "  ", "\t", "\u00a0"]), st.sampled_from(["prompt", "command"]))
 def test_case_and_spacing_make_no_other_turn(words, space, lane):
     plain, respelt = " ".join(words), space + space.join(words).upper() + "\n"

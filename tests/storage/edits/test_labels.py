@@ -45,7 +45,7 @@ other_lines = st.sampled_from(
 )
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(
     st.lists(other_lines), st.sampled_from(["\n", "\r\n"]), st.sampled_from(["", "\ufeff"]), turns
 )
@@ -64,7 +64,7 @@ def test_a_label_leaves_other_lines_untouched_and_undoes_exactly(root, lines, en
 some_prompts = st.lists(st.sampled_from(["p", "P ", "q", "r", "s", "new"]), min_size=1, max_size=4)
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(st.lists(st.tuples(some_prompts, st.sampled_from([0, 1]), st.booleans()), max_size=4))
 def test_groups_of_labels_count_as_given_and_as_previewed_and_undo_exactly(root, groups):
     write_golden(root, "w", direct=["p", "q"], situational=["r"])

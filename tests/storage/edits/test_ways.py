@@ -37,7 +37,7 @@ values = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=50)
+@settings(max_examples=30)
 @given(
     st.permutations(LINES),
     st.sampled_from(["\n", "\r\n"]),

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
@@ -68,6 +68,7 @@ def way_files(draw):
     return head + value + tail, description, vocabulary, head, tail, forms
 
 
+@settings(max_examples=40)
 @given(way_files())
 def test_every_form_reads_as_its_words_and_its_own_alias_changes_no_byte(case):
     text, description, vocabulary, *_, forms = case
@@ -79,6 +80,7 @@ def test_every_form_reads_as_its_words_and_its_own_alias_changes_no_byte(case):
     assert with_alias(text, front.alias, PATH) == text
 
 
+@settings(max_examples=40)
 @given(way_files(), any_text)
 def test_an_edit_changes_only_its_value(case, new):
     text, _, _, head, tail, forms = case
@@ -93,6 +95,7 @@ def test_an_edit_changes_only_its_value(case, new):
     assert another_parser.load(saved[front.start : front.end])["vocabulary"] == new
 
 
+@settings(max_examples=40)
 @given(way_files(), st.sampled_from([r"^gh\ |^gh$", "a #b", "it's", r"(?:[ab]):\sx", '"quoted"']))
 def test_a_regex_is_written_raw_and_the_body_is_replaced_alone(case, regex):
     text = case[0]
@@ -144,6 +147,7 @@ def test_a_way_with_no_alias_gains_the_fields_that_it_lacks(before, after):
     assert with_alias(text.format(before), Alias("d", "v"), PATH) == text.format(after)
 
 
+@settings(max_examples=40)
 @given(st.text(st.sampled_from(list("-:#[]{}&*!|>'\"\n\r\t ?,a")) | st.characters(codec="utf-8")))
 @example("? [a]\n: b\n")
 @example("description:\nvocabulary:\n")

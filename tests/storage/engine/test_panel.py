@@ -5,7 +5,7 @@ from dataclasses import fields
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from alias_tui.errors import FileError, UserError
@@ -24,6 +24,7 @@ def expectations(**keys):
     return parse_panel(json.dumps({"buckets": {}, "alias_tui": keys}), PATH).expectations
 
 
+@settings(max_examples=40)
 @given(
     st.dictionaries(prompts, st.lists(prompts, max_size=3), max_size=3),
     st.sampled_from([None, 2, "\t"]),

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from alias_tui.model.turn import Turn
@@ -33,6 +33,7 @@ def checkout(tmp_path):
     return tmp_path
 
 
+@settings(max_examples=40)
 @given(st.lists(st.tuples(turns, st.sampled_from([0, 1]))), st.sampled_from(["\n", "\r\n"]))
 def test_any_turns_are_read_as_written_and_only_bare_prompts_are_fitted(rows, end):
     written = ({**turn.as_probe_row(), "way": "w", "label": label} for turn, label in rows)

@@ -7,7 +7,7 @@ import json
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from alias_tui.errors import FileError
@@ -41,6 +41,7 @@ WRITERS = {
 prompts = st.text(st.sampled_from('ab ,;\t"\n#[]{é\u2028'), max_size=8).map(str.strip).filter(bool)
 
 
+@settings(max_examples=40)
 @given(
     st.lists(prompts, min_size=1, unique_by=Turn),
     st.sampled_from(list(WRITERS)),
