@@ -26,9 +26,9 @@ class _Parser(argparse.ArgumentParser):
 
 
 def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
-    parser, commands = build_parser({*argv, "open"})
     if argv and argv[0] in _TOP_LEVEL_FLAGS:
-        parser.parse_args(argv)
+        build_parser()[0].parse_args(argv)
+    _, commands = build_parser({*argv, "open"})
     name, words = _split_off_command(list(argv), commands)
     # A plain parse gives up on an optional prompt at the first flag, and an intermixed one
     # overlooks a `--` that comes before every positional. Each takes what the other cannot.
@@ -42,7 +42,7 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
 def build_parser(
     wanted: Container[str] | None = None,
 ) -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
-    """Give the main parser and each command's. Only the `wanted` commands get their flags."""
+    """Give the main parser and each command's, or those of the `wanted` commands alone."""
     parser = _Parser(
         prog="alias-tui",
         usage="alias-tui [ROOT] | alias-tui COMMAND [options]",
@@ -54,11 +54,11 @@ def build_parser(
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", prog="alias-tui")
 
     def add_command(name: str, summary: str, module: str | None = None) -> AddFlag:
-        command = subparsers.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        command.set_defaults(module=module or name)
-        # Adding every command's flags would slow each start.
+        # Building every command's parser would slow each start.
         if wanted is not None and name not in wanted:
             return lambda *names, **options: None
+        command = subparsers.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        command.set_defaults(module=module or name)
         add_shared_flags(
             command, ("en", "multi", "both") if name == "calibrate" else ("en", "multi")
         )
