@@ -2,8 +2,8 @@
 
     python -m benchmarks.replay WORKSPACE CONVERSATIONS
 
-CONVERSATIONS holds the folder `bookminder` and the file `reviews.jsonl`. The figures of growth and of
-the app are taken on made turns, whose vectors are made too; all others use the real model.
+CONVERSATIONS holds the folder `bookminder` and the file `reviews.jsonl`. The figures of growth and
+of the app are taken on made turns, whose vectors are made too; all others use the real model.
 """
 
 import argparse
