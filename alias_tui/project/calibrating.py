@@ -71,6 +71,11 @@ class CalibratingUseCases(ProjectState):
         nearby = [round(bar + offset, 2) if offset else bar for offset in _OFFERED_OFFSETS]
         return bar_options(self.scores, nearby if bars is None else bars)
 
+    def would_fail_gate(self, bar: float) -> bool:
+        """Say whether the draft, at this bar, would fail a check that the saved files pass."""
+        scores = self.scores.with_curve(self.scores.curve.with_bar(bar))
+        return bool(self.saved.start.outcome(scores, self.staged.renamed).new_failures)
+
     def flips_between(self, before: Curve, after: Curve) -> list[Flip]:
         """List the turns that one curve fires and another does not, with the aliases as drafted."""
         old, new = (self.scores.with_curve(curve).evidence for curve in (before, after))

@@ -161,3 +161,8 @@ def test_the_flips_between_two_bars_add_up_to_the_difference_in_their_totals(sam
         sum(flip.noun == "intent" for flip in flips) == low.totals.firing - high.totals.firing > 0
     )
     assert sum(flip.role.is_bleed for flip in flips) == low.totals.bleed - high.totals.bleed > 0
+
+
+def test_a_bar_that_loses_many_intents_would_fail_the_gate(sample):
+    project = fake_project(sample, bar=0.2)
+    assert project.would_fail_gate(0.4) and not project.would_fail_gate(0.2)
