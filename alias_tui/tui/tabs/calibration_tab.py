@@ -25,7 +25,7 @@ from alias_tui.tui.widgets.calibration_rows import bar_headings, bar_row, fit_li
 from alias_tui.tui.widgets.plots import Plot, TradeOff, draw_curve
 from alias_tui.tui.widgets.text_view import TextView
 from alias_tui.tui.widgets.virtual_list import Heading, VirtualList
-from alias_tui.tui.workers import AFTER_THE_PAINT, in_thread, work
+from alias_tui.tui.workers import AFTER_THE_PAINT, in_thread, stop_if_cancelled, work
 
 _NO_FIT = "To fit a curve, label prompts 0 and 1 in Try or Label, and then choose a bar here."
 
@@ -81,20 +81,16 @@ class CalibrationTab(BaseTab):
         self._enlarged: Plot | None = None
         self._measured_project: Project | None = None
         self._shown_scores: Scores | None = None
+        self._failing_bars: set[float] = set()
 
     def compose(self) -> ComposeResult:
-        panes = {
-            "bars to choose from: intents firing, and bleed": Vertical(
-                self._headings, self._bars, classes="pane"
-            ),
-            "the fit": VerticalScroll(self._fit, classes="pane"),
-            "ways whose negatives outscore intents": Vertical(
-                self._overlaps, id="overlaps", classes="pane"
-            ),
-        }
-        for title, pane in panes.items():
-            set_titles(pane, title)
-        yield Container(*panes.values(), id="tables")
+        bar_pane = Vertical(self._headings, self._bars, classes="pane")
+        fit_pane = VerticalScroll(self._fit, classes="pane")
+        overlap_pane = Vertical(self._overlaps, id="overlaps", classes="pane")
+        set_titles(bar_pane, "bars: the intents firing, and the bleed", "✗ fails the gate")
+        set_titles(fit_pane, "the fit")
+        set_titles(overlap_pane, "ways whose negatives outscore intents")
+        yield Container(bar_pane, fit_pane, overlap_pane, id="tables")
         yield Horizontal(self._trade_off, self._curve, id="plots")
         yield self._advice
 
@@ -187,6 +183,7 @@ class CalibrationTab(BaseTab):
             holds_keys=True,
         )
         earlier, self._shown_scores = self._shown_scores, scores
+        self._failing_bars = set()
         self._headings.show(bar_headings(scores))
         self._bars.fill(options)
         if earlier is None or earlier.bar != scores.bar:
@@ -197,12 +194,24 @@ class CalibrationTab(BaseTab):
         advice = [*health.advice, *([_NO_FIT] if needs_labels else [])]
         self._advice.show(lines((note, WARN) for note in advice))
         self._curve.show(partial(draw_curve, scores, launch.curve))
+
+        await asyncio.sleep(AFTER_THE_PAINT)
         if scores.totals.intents:
-            await asyncio.sleep(AFTER_THE_PAINT)
             self._trade_off.show((await in_thread(lambda: TradeOff.of(project))).draw)
         else:
             self._trade_off.say("There are no intents to plot. Add some with i in Ways.")
+        self._failing_bars = await in_thread(lambda: _failing_bars(project, options))
+        self._bars.refresh()
 
     def _draw_option(self, option: BarOption, width: int, may_wrap: bool) -> list[Content]:
         assert self._shown_scores is not None
-        return [bar_row(option, self._shown_scores)]
+        return [bar_row(option, self._shown_scores, fails_gate=option.bar in self._failing_bars)]
+
+
+def _failing_bars(project: Project, options: list[BarOption]) -> set[float]:
+    failing = set()
+    for option in options:
+        stop_if_cancelled()
+        if project.would_fail_gate(option.bar):
+            failing.add(option.bar)
+    return failing

@@ -1,7 +1,7 @@
 """The Label tab asks about one pair of a prompt and a way at a time, and one key answers."""
 
 from collections import Counter
-from collections.abc import Awaitable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import ClassVar
 
@@ -129,7 +129,8 @@ class LabelTab(BaseTab):
         self._show_card()
         set_titles(self._card_pane, self._card_title(cards), self._progress(project, len(cards)))
         answers = self._queue.every_answer(project)
-        self._earlier.fill(answers, "There are none yet.", reset=not self._earlier.has_focus)
+        if answers != self._earlier.items:
+            self._earlier.fill(answers, "There are none yet.", reset=not self._earlier.has_focus)
         set_titles(self._earlier_pane, counted(len(answers), "earlier answer"))
         self._show_effect()
 
@@ -140,14 +141,16 @@ class LabelTab(BaseTab):
 
     def action_label(self, label: int) -> None:
         chosen = self._selected or self._required_card()
-        pairing = Pairing(chosen.turn, chosen.way)
-        writing = flows.labelling.label(self.session, pairing, label, is_quiet=True).wait()
-        self._follow_answer(self._begin_answer(chosen), writing)
+        if isinstance(chosen, Answer) and chosen.probe:
+            pairing = Pairing(chosen.turn, chosen.way)
+            flows.labelling.label(self.session, pairing, label, is_quiet=True)
+        else:
+            change = self.session.project.label(chosen.way, [chosen.turn], label)
+            self._answer((chosen.turn, chosen.way), change)
 
     def action_skip(self) -> None:
         card = self._required_card()
-        change = self.session.project.skip_candidate(card)
-        self._follow_answer(self._begin_answer(card), self.session.apply(change))
+        self._answer((card.turn, card.way), self.session.project.skip_candidate(card))
 
     def action_mark(self) -> None:
         if self._selected:
@@ -214,18 +217,17 @@ class LabelTab(BaseTab):
             raise UserError("There is nothing to answer here.")
         return self._card
 
-    def _begin_answer(self, chosen: Answer | LabelCandidate) -> Pair:
+    def _answer(self, pair: Pair, change: Change) -> None:
         """Show the next card at once, so that no second key can answer this one again."""
-        pair = chosen.turn, chosen.way
         self._queue.note_answer(pair)
         self._queue.being_written.add(pair)
         self.show()
-        return pair
+        self._write_answer(pair, change)
 
     @work()
-    async def _follow_answer(self, pair: Pair, writing: Awaitable[object]) -> None:
-        """Wait for an answer to be written. If that fails, its card comes back."""
-        await writing
+    async def _write_answer(self, pair: Pair, change: Change) -> None:
+        """Write an answer. If that fails, its card comes back."""
+        await self.session.apply(change)
         self._queue.being_written.discard(pair)
         self.show()
         is_next_urgent = self._card and (self._card.turn, self._card.way) in self._queue.urgent

@@ -36,16 +36,16 @@ _REVIEW_COLUMNS = (
 
 def bar_headings(scores: Scores) -> Content:
     titles = "".join(f"{column.title:>{column.width}}" for column in _columns(scores))
-    return line((f"{'bar':>6}{titles}{'net':>8}", LABEL))
+    return line((f"{'bar':>5}{titles}{'net':>7}", LABEL))
 
 
-def bar_row(option: BarOption, scores: Scores) -> Content:
+def bar_row(option: BarOption, scores: Scores, *, fails_gate: bool) -> Content:
     cells = "".join(f"{column.cell(option.totals):>{column.width}}" for column in _columns(scores))
     if option.bar == scores.bar:
-        return line((f"{option.bar:6.3f}{cells}", "bold"), (f"{'in use':>8}", bold(WARN)))
-    return line(
-        f"{option.bar:6.3f}{cells}", (f"{signed(round(option.net)):>8}", gain_style(option.net))
-    )
+        return line((f"{option.bar:5.3f}{cells}", "bold"), (f"{'in use':>7}", bold(WARN)))
+    # A gain in `net` is not coloured as good if the gate would refuse it.
+    net = f"{signed(round(option.net)):>7}", BAD if fails_gate else gain_style(option.net)
+    return line(f"{option.bar:5.3f}{cells}", net, (" ✗" if fails_gate else "", bold(BAD)))
 
 
 def fit_lines(launch: Scores, now: Scores) -> Content:

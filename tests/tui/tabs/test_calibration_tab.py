@@ -22,6 +22,7 @@ async def test_each_row_has_the_totals_of_its_bar_and_opens_to_its_prompts(tmp_p
         assert driver.selected.startswith(
             f"0.400 {at_high_bar.firing}/{in_use.intents} {at_high_bar.bleed} "
         )
+        assert driver.selected.endswith("✗") and "✗" not in driver.line_with("0.310 ")
         await driver.press("c")
         assert "stop firing as the bar goes 0.300→0.400" in driver.screen
         assert f"for the better ({in_use.bleed - at_high_bar.bleed})" in driver.screen

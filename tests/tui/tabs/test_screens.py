@@ -1,9 +1,12 @@
 """How Try, Bleed, Label, Calibration and Gate look, and that users' text stays text in them."""
 
+from pathlib import Path
+
 import pytest
 from textual.events import Paste
 
 from alias_tui.embedding.encoder import EncoderError
+from alias_tui.tui.tabs import label_tab
 from tests.files import (
     INTENTS,
     NASTY,
@@ -38,8 +41,7 @@ DIALOGS = {
     "name a bucket": ("end", "enter"),
     "accept bleed": ("escape", "B", "a"),
     "label all bleed": ("escape", "*"),
-    # The box starts with the path of the engine's log, which differs from run to run.
-    "import prompts": ("escape", "L", "i", Paste("prompts.txt")),
+    "import prompts": ("escape", "L", "i"),
     "type a bar": ("escape", "C", "b"),
     "proposed bar": (*"0.31", "enter"),
     "compare with git": ("escape", "G", "c"),
@@ -67,7 +69,8 @@ def test_tab(tab, cafe, matches_snapshot):
 
 
 @pytest.mark.parametrize("size", [(80, 24), (160, 48)], ids=["80x24", "160x48"])
-async def test_dialogs(size, cafe, snapshot):
+async def test_dialogs(size, cafe, snapshot, monkeypatch):
+    monkeypatch.setattr(label_tab, "engine_log", lambda: Path("state/agent-ways/events.jsonl"))
     async with running(cafe, size, bar=None) as driver:
         for name, keys in DIALOGS.items():
             await driver.burst(*keys)
