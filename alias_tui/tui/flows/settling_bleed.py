@@ -4,11 +4,11 @@ from alias_tui.errors import UserError
 from alias_tui.evaluation.bleed import BleedPair, unlabelled_crossings
 from alias_tui.evaluation.tally import compared_tallies
 from alias_tui.text import counted
-from alias_tui.tui.bleed_queue import QueueRow
 from alias_tui.tui.content import DIM, GOOD, Part, lines
 from alias_tui.tui.dialogs.confirm import Question, SlowConfirmDialog
 from alias_tui.tui.dialogs.form import FormDialog
 from alias_tui.tui.session import Session
+from alias_tui.tui.widgets.bleed_queue import QueueRow
 from alias_tui.tui.workers import in_thread, work
 
 _ANSWERS = {"0": "none may fire", "1": "all must fire"}

@@ -11,7 +11,6 @@ from textual.containers import Horizontal, Vertical
 from alias_tui.errors import UserError
 from alias_tui.project import Project
 from alias_tui.tui import flows
-from alias_tui.tui.bleed_queue import QueueRow
 from alias_tui.tui.content import WARN, set_titles
 from alias_tui.tui.flows import settling_bleed
 from alias_tui.tui.messages import OpenWay
@@ -22,6 +21,7 @@ from alias_tui.tui.tabs.word_tab import WORD_ACTIONS, WordTab
 from alias_tui.tui.widgets.alias_pane import AliasPane
 from alias_tui.tui.widgets.blame_line import BlameLine
 from alias_tui.tui.widgets.bleed_list import BleedList
+from alias_tui.tui.widgets.bleed_queue import QueueRow
 from alias_tui.tui.widgets.prompt_list import PromptList
 from alias_tui.tui.widgets.text_view import TextView
 from alias_tui.tui.widgets.virtual_list import VirtualList

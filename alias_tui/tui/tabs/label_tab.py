@@ -25,12 +25,12 @@ from alias_tui.text import counted, moved
 from alias_tui.tui import flows
 from alias_tui.tui.content import DIM, GOOD, LABEL, WARN, line, lines, set_titles
 from alias_tui.tui.dialogs.form import FormDialog, required
-from alias_tui.tui.label_queue import Answer, LabelQueue, Pair
 from alias_tui.tui.messages import OpenWay
 from alias_tui.tui.session import Session
 from alias_tui.tui.state import Pairing
 from alias_tui.tui.tabs.tab import BaseTab, action
 from alias_tui.tui.widgets.label_card import answer_row, card_text
+from alias_tui.tui.widgets.label_queue import Answer, LabelQueue, Pair
 from alias_tui.tui.widgets.text_view import TextView
 from alias_tui.tui.widgets.virtual_list import VirtualList
 from alias_tui.tui.workers import in_thread, work

@@ -8,8 +8,8 @@ from textual.message import Message
 from textual.widgets import Input
 
 from alias_tui.text import counted, moved
-from alias_tui.tui.bleed_queue import VIEWS, BleedQueue, QueueRow
 from alias_tui.tui.content import BAD, DIM, GOOD, KEY, WARN, bold, fitted_id, line, set_titles
+from alias_tui.tui.widgets.bleed_queue import VIEWS, BleedQueue, QueueRow
 from alias_tui.tui.widgets.entry import Entry
 from alias_tui.tui.widgets.virtual_list import VirtualList
 

@@ -80,7 +80,7 @@ def draw_detail(detail: Detail, width: int, may_wrap: bool) -> list[Content]:
 
 
 def _check_row(report: GateReport, check: Check) -> GateRow:
-    details = list(map(_finding_detail, check.findings))
+    details = [_finding_detail(finding, check) for finding in check.findings]
     details += [
         Detail(f'"{turn}" is new, and fires {counted(count, "way")}', turn=turn, style=DIM)
         for bucket, turn, count in report.result.new_prompts
@@ -90,9 +90,9 @@ def _check_row(report: GateReport, check: Check) -> GateRow:
     return GateRow(_MARKS[check.status], check.title, check.figure, message, details, check)
 
 
-def _finding_detail(finding: Finding) -> Detail:
+def _finding_detail(finding: Finding, check: Check) -> Detail:
     if finding.turn is None:
-        return Detail(finding.text, finding.way, style="bold")
+        return Detail(finding.text, finding.way, style="bold" if check.status == "fail" else "")
     # What happened comes before the prompt, so that a cut line still tells it.
     name = "/".join((finding.way or "").split("/")[-2:])
     return Detail(f'{finding.text} {name}: "{finding.turn}"', finding.way, finding.turn)

@@ -23,8 +23,8 @@ from alias_tui.tui.content import (
     lines,
     wrapped,
 )
-from alias_tui.tui.label_queue import Answer
 from alias_tui.tui.state import State
+from alias_tui.tui.widgets.label_queue import Answer
 
 _ORIGINS = {"neighbour": "an intent of", "panel": "a prompt of", "real": "a real prompt, from"}
 _ANSWERS = {"0": "no", "1": "yes", "s": "skip", "v": "read the way"}
