@@ -96,6 +96,7 @@ class Session(Widget):
         self.keeper = DraftKeeper(self.project)
         self.staged_draft = self.project.draft  # It lacks any text that is still being typed.
         self._expected: Project | None = None  # This one is scored, and may be staged next.
+        self._prepared_files: object = None
         self._done: list[_Step] = []
         self._undone: list[_Step] = []
         self._disk_lock = asyncio.Lock()  # Writes and reloads take turns, in the order asked.
@@ -180,12 +181,15 @@ class Session(Widget):
         project = self.project.with_draft(self.staged_draft if draft is None else draft)
         self._adopt(project, _PATIENCE_WITH_EDITS, holds_keys=draft is None)
 
-    def apply(self, change: Change) -> "asyncio.Future[bool | None]":
-        """Write a change at once, as one step that `u` undoes. A failure is shown as a message.
+    def apply(
+        self, change: Change, on_failure: Callable[[str], None] | None = None
+    ) -> "asyncio.Future[bool | None]":
+        """Write a change at once, as one step that `u` undoes.
 
-        The result may be awaited. It is true once the change is written and read back.
+        The result may be awaited. It is true once the change is written and read back. The cause
+        of a failure goes to `on_failure`, or else is shown as a message.
         """
-        return asyncio.shield(self._write(change).wait())
+        return asyncio.shield(self._write(change, on_failure).wait())
 
     @work(group="write")
     async def undo(self) -> None:
@@ -264,15 +268,18 @@ class Session(Widget):
         self._adopt(project, _PATIENCE_WITH_EDITS)
 
     @work(group="write")
-    async def _write(self, change: Change) -> bool:
+    async def _write(self, change: Change, on_failure: Callable[[str], None] | None) -> bool:
         async with self._disk_lock:
             step = _Step(change.name, written=change)
             try:
                 step.applied = await in_thread(lambda: self.project.apply(change), holds_keys=True)
             except UserError as error:
-                if change.draft is None or not self.staged_draft:
-                    raise
-                raise UserError(f"Not saved, so the edits are still staged. {error}") from error
+                is_save = change.draft is not None and bool(self.staged_draft)
+                cause = f"{'Not saved, so the edits are still staged. ' if is_save else ''}{error}"
+                if on_failure is None:
+                    raise UserError(cause) from error
+                on_failure(cause)
+                return False
             self._record(step)
             if change.draft is None:
                 await self._follow(step, None)
@@ -335,9 +342,10 @@ class Session(Widget):
         self.launch_scores = self.launch_scores or project.saved.scores
         publish(True)
         # Whatever the first edit of these files would have to wait for is worked out now.
-        if not (project.draft or project.scores.is_complete or self.state.failure):
+        if not (project.draft or self.state.failure or project.saved is self._prepared_files):
             await asyncio.sleep(_BEFORE_PREPARING)
             await in_thread(project.prepare)
+            self._prepared_files = project.saved
             self.completed.publish(self.state)
 
     def _score(self, project: Project) -> Scores:

@@ -1,5 +1,7 @@
 """Labelling. The bar moves only on purpose, so any change of the fit shows its outcome first."""
 
+from collections.abc import Sequence
+
 from alias_tui.errors import UserError
 from alias_tui.model.review import Judgement, LoggedTurn
 from alias_tui.model.turn import Turn
@@ -54,15 +56,15 @@ async def add_intents(session: Session, way: str) -> None:
         "Give prompts that must fire it, one a line, as someone would type them. "
         "Vary them, and avoid the alias's own words. Start a shell command with $."
     )
-    text = ""
-    # If the write fails, the dialog comes back with all that was typed.
+    text, hints = "", [hint]
+    # If the write fails, the dialog comes back with the cause and all that was typed.
     while answer := await session.ask(
-        LinesDialog(f"Intents of {way}", hint, text, read, is_list=True)
+        LinesDialog(f"Intents of {way}", hints[-1], text, read, is_list=True)
     ):
         text, turns, change = answer
-        if await apply_and_tell(session, change, f"Added {counted(len(turns), 'intent')}."):
+        if await session.apply(change, lambda cause: hints.append(f"Nothing was added. {cause}")):
+            _tell(session, f"Added {counted(len(turns), 'intent')}.", change.notes)
             return
-        hint = "They could not be written, for the reason at the foot of the screen."
 
 
 async def apply_and_tell(session: Session, change: Change, told: str) -> bool:
@@ -70,9 +72,13 @@ async def apply_and_tell(session: Session, change: Change, told: str) -> bool:
     notes = [*change.notes, *await in_thread(lambda: change.plan.notes, holds_keys=True)]
     if not await session.apply(change):
         return False
+    _tell(session, told, notes)
+    return True
+
+
+def _tell(session: Session, told: str, notes: Sequence[str]) -> None:
     if told or notes:
         session.tell(" ".join([told, *notes, "u undoes it."]).strip(), WARN if notes else GOOD)
-    return True
 
 
 async def _confirm(session: Session, title: str, change: Change, told: str) -> bool:
