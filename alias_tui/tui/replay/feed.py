@@ -16,8 +16,9 @@ from textual.worker import Worker, get_current_worker
 
 from alias_tui.errors import UserError
 from alias_tui.evaluation.traffic.comparison import ReplayComparison
-from alias_tui.evaluation.traffic.replay import Replay
-from alias_tui.model.review import Traffic
+from alias_tui.evaluation.traffic.replay import Replay, TrafficIndex
+from alias_tui.model.review import LoggedTurn, Traffic
+from alias_tui.model.turn import Turn
 from alias_tui.project import Project
 from alias_tui.project.reviewing import TranscriptSource, forget_private_data
 from alias_tui.tui.session import Session
@@ -155,7 +156,7 @@ class ReplayFeed(Widget):
         try:
             index = await self.compute(lambda: self._session.project.read_traffic(source))
             self.traffic = index.traffic
-            self._session.replayed = await self.compute(lambda: index.logged_of)
+            self._session.replayed = await self.compute(lambda: self._with_earlier_turns(index))
             # Scoring the ways here as well would embed each of their texts twice.
             await self._has_scores.wait()
             project = self._session.state.project
@@ -169,6 +170,11 @@ class ReplayFeed(Widget):
         self.first_reach = await self.compute(lambda: replay.mean_reach)
         self._latest, self._is_whole = replay, True
         self.follow()
+
+    def _with_earlier_turns(self, index: TrafficIndex) -> dict[Turn, LoggedTurn]:
+        """Keep every replayed turn known as private, because another tab may still show it."""
+        earlier = self._session.replayed.items()
+        return index.logged_of | {turn: row for turn, row in earlier if turn not in index.logged_of}
 
     def _compared(self, project: Project, earlier: Replay | ReplayComparison) -> ReplayComparison:
         comparison = project.replay_draft(earlier, self._report_progress)
@@ -211,4 +217,4 @@ class ReplayFeed(Widget):
     def _clear(self) -> None:
         self._cancel_work()
         self.source = self.traffic = self.comparison = self._latest = self.first_reach = None
-        self.is_stopped, self.failure, self._session.replayed = False, "", {}
+        self.is_stopped, self.failure = False, ""

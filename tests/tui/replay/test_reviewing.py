@@ -165,6 +165,15 @@ async def test_forgetting_asks_first_and_leaves_nothing_on_disk_or_on_screen(rev
         assert "There is no private data" in app.screen
 
 
+async def test_a_turn_that_is_still_pinned_in_ways_stays_private_after_forgetting(root):
+    before = contents(root)
+    async with replaying(root) as app:
+        await app.press("enter", "enter", "Y", "Z", "y", "W")
+        assert "git status" in app.screen
+        await app.press("0")
+        assert contents(root) == before and len(stored_reviews(root)) == 1
+
+
 async def test_a_transcripts_text_stays_text_in_every_view(root):
     path = write_transcript(root / "odd", "[b]talk", [f"$ git branch {NASTY} git branch"])
     async with running(root, bar=BAR, transcripts=[path]) as app:
