@@ -62,7 +62,7 @@ def _files(project: Project) -> Question:
         root = str(layout.root.resolve())
     except OSError:
         root = f"{layout.root}, which no longer exists"
-    cache = embedder.cache_fault or str(embedder.cache_path)
+    cache = embedder.cache_fault or str(embedder.cache_path.parent)
     facts = [("root", root), *project.sources, ("model", embedder.model.name), ("cache", cache)]
     rows: list[Part] = [line((f"{name:10}", bold(KEY)), _with_tilde(text)) for name, text in facts]
     problems = project.problems
