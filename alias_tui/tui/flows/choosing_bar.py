@@ -4,6 +4,7 @@ import functools
 import math
 
 from alias_tui.errors import UserError
+from alias_tui.evaluation.scores import Scores
 from alias_tui.project.calibrating import BarProposal
 from alias_tui.text import counted
 from alias_tui.tui.content import DIM, GOOD, WARN, Part, lines
@@ -52,7 +53,11 @@ def _question(proposal: BarProposal) -> Question:
     parts: list[Part] = [(proposal.summary, "bold" if proposal.is_reached else WARN)]
     keys = {}
     if proposal.moves or proposal.fire_probability is not None:
-        parts += ["", outcome_text(proposal.change.outcome), *proposal.change.notes]
+        outcome = proposal.change.outcome
+        parts += ["", outcome_text(outcome)]
+        if proposal.moves:
+            parts.append(f"The fit then has {_fit_figures(outcome.after)}.")
+        parts += proposal.change.notes
         keys["enter"] = "take it into the draft" if proposal.is_reached else "take the nearest"
     if proposal.helpful:
         keys["l"] = f"label {counted(len(proposal.helpful), 'pair')} that would help"
@@ -61,3 +66,8 @@ def _question(proposal: BarProposal) -> Question:
         for move in proposal.moves
     ]
     return lines([*parts, "", *rows] if rows else parts), keys or {"escape": "close"}
+
+
+def _fit_figures(scores: Scores) -> str:
+    auc = "n/a" if scores.fit.auc is None else f"{scores.fit.auc:.3f}"
+    return f"{counted(scores.fit.n, 'row')} and an AUC of {auc}"

@@ -44,6 +44,7 @@ async def test_choosing_a_bar_previews_it_then_moves_rows_and_can_be_undone(tmp_
         await driver.burst("ctrl+u", *"0.3", "enter")
         promised = driver.project.choose_bar(0.3).change.outcome
         assert driver.shows_in_order("Moving ", promised.verdict.upper(), "take it into the draft")
+        assert f"an AUC of {promised.after.fit.auc:.3f}" in driver.prose
         assert promised.totals_text in driver.prose and not driver.project.draft
         await driver.press("enter")
         assert "1 unsaved" in driver.screen and contents(tmp_path) == before
