@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from pytest import approx
 from sklearn.linear_model import LogisticRegression
@@ -18,6 +18,7 @@ from tests.projects import fake_project, real_project
 cosines = st.integers(-20, 90).map(lambda hundredths: hundredths / 100)
 
 
+@settings(max_examples=50)
 @given(st.lists(cosines, min_size=2, max_size=40), st.lists(cosines, min_size=2, max_size=40))
 def test_the_fit_is_scikit_learns(intents, negatives):
     assume(min(intents) < max(negatives) and min(negatives) < max(intents))

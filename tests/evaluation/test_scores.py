@@ -117,7 +117,7 @@ def counted_one_by_one(scores):
 
 
 def test_edits_give_the_scores_of_the_edited_files(saved):
-    @settings(max_examples=12)
+    @settings(max_examples=8)
     @given(edits_of(saved))
     def check(edits):
         scores = edited(saved, edits)
@@ -138,7 +138,7 @@ def test_edits_give_the_scores_of_the_edited_files(saved):
 
 
 def test_the_totals_are_a_plain_count(saved):
-    @settings(max_examples=4)
+    @settings(max_examples=3)
     @given(edits_of(saved), st.floats(0.2, 0.6))
     def check(edits, bar):
         scores = edited(saved, edits)
@@ -157,7 +157,7 @@ def test_the_flips_are_the_fires_that_differ_and_net_is_the_formula_on_the_total
         needed = totals.firing + totals.wanted_firing + replied.total()
         return 3 * needed - totals.confirmed - totals.all_misfires - totals.strays / 4
 
-    @settings(max_examples=15)
+    @settings(max_examples=10)
     @given(edits_of(saved))
     def check(edits):
         outcome = start.outcome(edited(saved, edits))

@@ -68,6 +68,7 @@ def test_the_headline_never_says_better_when_the_gate_would_newly_fail(committed
 
     @settings(max_examples=40)
     @given(st.dictionaries(st.sampled_from(edits.LEAVES), rewrites, min_size=1, max_size=3))
+    @example({"docs/readme": WayRewrite(remove=["docker"])})
     def check(rewrite_of):
         project = saved
         for way, rewrite in rewrite_of.items():
