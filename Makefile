@@ -37,7 +37,7 @@ benchmark: .venv/installed-dev
 	$(BIN)/python -m benchmarks.speed $(WORKSPACE)
 	$(BIN)/python -m benchmarks.growth $(WORKSPACE)
 	$(BIN)/python -m benchmarks.replay $(WORKSPACE) $(CONVERSATIONS)
-	$(BIN)/python -m benchmarks.suggestions $(WORKSPACE)
+	$(BIN)/python -m benchmarks.suggestions $(WORKSPACE) $(CONVERSATIONS)/reviews.jsonl
 	$(if $(GGUF),$(BIN)/python -m benchmarks.weights $(WORKSPACE) $(GGUF))
 
 snapshots: .venv/installed-dev

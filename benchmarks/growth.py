@@ -1,4 +1,7 @@
-"""python -m benchmarks.growth WORKSPACE: time and memory at 150 ways, and at 1,500."""
+"""Measure time and memory at 150 ways, and at 1,500.
+
+python -m benchmarks.growth WORKSPACE
+"""
 
 import argparse
 from collections.abc import Iterator
@@ -6,16 +9,15 @@ from pathlib import Path
 
 import psutil
 
-from alias_tui.cli.output import print_table
-from alias_tui.storage.layout import find_layout
-from alias_tui.storage.workspace import load_workspace
+from alias_tui.storage.loading import load_workspace
+from alias_tui.storage.locating import find_layout
 from benchmarks import measures
-from benchmarks.common import scratch_copy
+from benchmarks.common import print_table, scratch_copy
 from benchmarks.made_workspaces import make_workspace
 from benchmarks.measures import Cost, run, time_text, verdict
 from benchmarks.stopwatch import APP
 
-SIZES = ((150, 1_000), (1_500, 10_000))  # Ways and prompts.
+SIZES = ((150, 1_000), (1_500, 10_000))  # Each size is a number of ways and of prompts.
 _MOST_GROWTH, _MOST_GIGABYTES = 100, 1.5  # Ways × prompts grows a hundredfold.
 
 
@@ -23,13 +25,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("workspace", type=Path)
     with scratch_copy(parser.parse_args().workspace) as root:
-        source, found = load_workspace(find_layout(root)), []
+        source, costs_by_size = load_workspace(find_layout(root)), []
         way = f"team0/{next(probe.way for probe in source.probes if probe.label)}"
         for ways, prompts in SIZES:
-            make_workspace(source, made := root.with_name(str(ways)), ways, prompts)
-            found.append(dict(_costs(made, way)))
-    small, large = found
-    headers = ("", *(f">{ways:,} ways" for ways, _ in SIZES), ">growth", ">peak memory", "")
+            made = root.with_name(str(ways))
+            make_workspace(source, made, ways, prompts)
+            costs_by_size.append(dict(_costs(made, way)))
+    small, large = costs_by_size
+    headers = ("", *(f"{ways:,} ways" for ways, _ in SIZES), "growth", "peak memory", "")
     print_table(headers, (_row(name, small[name], large[name]) for name in small))
     print()
     print_table(
@@ -41,7 +44,7 @@ def main() -> None:
                 costs["way move, p95"].seconds,
                 1.5,
             )
-            for (ways, _), costs in zip(SIZES, found, strict=True)
+            for (ways, _), costs in zip(SIZES, costs_by_size, strict=True)
         ),
     )
 
@@ -61,7 +64,7 @@ def _costs(root: Path, way: str) -> Iterator[tuple[str, Cost]]:
 
 
 def _quiet_panel(root: Path) -> str:
-    """With no off_topic bucket, which so many near copies of ways could fail."""
+    """Write a panel with no off_topic bucket, which so many near copies of ways could fail."""
     path = root / "panel/gate.json"
     text = (root / "panel/fire-panel.json").read_text("utf-8")
     path.write_text(text.replace('"off_topic"', '"unrelated"'), "utf-8")
@@ -69,7 +72,7 @@ def _quiet_panel(root: Path) -> str:
 
 
 def _app_gigabytes(root: Path) -> float:
-    """Of the app and its encoder together, through every tab."""
+    """Give the peak memory of the app and its encoder together, on a tour of the tabs."""
     peak = 0
     with measures.fresh_app(root) as terminal:
         app = psutil.Process(terminal.process.pid)
@@ -79,11 +82,11 @@ def _app_gigabytes(root: Path) -> float:
             peak = max(peak, sum(part.memory_info().rss for part in (app, *app.children())))
             return text in terminal.text
 
-        tour = {"": "AUC 0.", " B": "half the bleed", "L": "Should it fire", "0C": "● bar"}
-        for keys, text in (tour | {"G": "way_recall", "Ws": "Searching"}).items():
+        tour = {"": "AUC 0.", " B": "half the bleed", "L": "Should this fire", "0C": "in use"}
+        for keys, text in (tour | {"G": "off_topic  ", "Ws": "Suggestions for"}).items():
             terminal.send(keys)
             terminal.until(lambda text=text: sees(text))
-        terminal.until(lambda: not sees("Searching"))
+        terminal.until(lambda: not sees("Searching") and not sees("Tuning"))
     return peak / 1e9
 
 

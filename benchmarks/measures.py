@@ -1,4 +1,4 @@
-"""Timing commands and the app's keys, each in a process of its own."""
+"""This times commands and the app's keys, each in a process of its own."""
 
 import os
 import shutil
@@ -16,12 +16,12 @@ from tests.terminal import Terminal
 
 Samples = list[float | None]
 Row = tuple[str, str, str, str, str]
-HEADERS = ("", ">measured", ">ratio", "target", "")
+HEADERS = ("", "measured", "ratio", "target", "")
 
 
 class Cost(NamedTuple):
     seconds: float
-    gigabytes: float  # The peak.
+    gigabytes: float  # This is the peak of the resident memory.
 
 
 def run(command: list[str], root: Path, given: Path | None = None, **env: str) -> Cost:
@@ -31,13 +31,14 @@ def run(command: list[str], root: Path, given: Path | None = None, **env: str) -
             command, cwd=root, env=os.environ | env, stdin=stdin, stdout=quiet, stderr=quiet
         )
         _, status, usage = os.wait4(process.pid, 0)
-    if code := os.waitstatus_to_exitcode(status):
+    code = os.waitstatus_to_exitcode(status)
+    if code:
         raise subprocess.CalledProcessError(code, command)
     return Cost(time.perf_counter() - start, usage.ru_maxrss / 1e6)
 
 
 def fresh_app(root: Path, **env: str) -> Terminal:
-    """Without the draft of the app before, which was killed."""
+    """Open the app without the draft that an earlier one left when it was killed."""
     shutil.rmtree(os.environ["ALIAS_TUI_STATE"], ignore_errors=True)
     return open_app(root, **env)
 
@@ -62,7 +63,7 @@ def word_move(terminal: Terminal) -> float | None:
 
 
 def way_moves_and_toggles(terminal: Terminal) -> tuple[float, float]:
-    """The p95 of each. Toggles add up, so that each alias is one never seen."""
+    """Give the 95th percentile of each. Toggles add up, so each alias is one never seen."""
     moves: Samples = []
     toggles: Samples = []
     for _ in range(15):

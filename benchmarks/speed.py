@@ -1,4 +1,7 @@
-"""python -m benchmarks.speed WORKSPACE: the speed targets, each as a ratio from this one run."""
+"""Measure the speed of the app and the commands, each as a ratio within this one run.
+
+python -m benchmarks.speed WORKSPACE
+"""
 
 import argparse
 import json
@@ -7,15 +10,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from alias_tui.cli.output import print_table
-from alias_tui.storage.layout import find_layout
-from alias_tui.storage.workspace import Workspace, load_workspace
 from alias_tui.embedding.weights import ENGLISH, PINNED
+from alias_tui.model.workspace import Workspace
+from alias_tui.storage.loading import load_workspace
+from alias_tui.storage.locating import find_layout
 from benchmarks import measures, stopwatch
-from benchmarks.common import encode_seconds, scratch_copy
+from benchmarks.common import encode_seconds, print_table, scratch_copy
 from benchmarks.made_workspaces import lengthen_intents
 from benchmarks.measures import Row, Samples, faster, p95, plain, run, within
-from benchmarks.stopwatch import APP, DOWN, ESCAPE, key_seconds, rest
+from benchmarks.stopwatch import APP, DOWN, ESCAPE, UP, key_seconds, rest
 from tests.terminal import Terminal
 
 _PLAIN_SCRIPT = f"""
@@ -56,11 +59,11 @@ def _rows(root: Path) -> Iterator[Row]:
         rest(terminal, 0.5, ESCAPE)
         suggesting = p95(list(_moves_while_suggesting(terminal)))
     yield plain("move to the next way, p95", move)
+    yield within("  move while all ways are tuned, p95, to that", suggesting, move, 2)
     yield within("  toggle, p95, to that", toggle, move, 1.5)
     yield within("  typed text, p95, to that + 2 encodes", typed, move + 2 * encode, 1)
     yield plain("move to the next word, p95", word_move)
     yield within("  while the model loads, p95", _moves_while_loading(root), word_move, 2)
-    yield within("  while suggestions run, p95", suggesting, word_move, 2)
 
     gate = median(run([*APP, "gate"], root).seconds for _ in range(5))
     yield faster("gate, nothing changed", gate, script, 8)
@@ -71,24 +74,24 @@ def _rows(root: Path) -> Iterator[Row]:
 
 
 def _plain_script(workspace: Workspace) -> float:
-    texts = [way.alias.text for way in workspace.ways.values()] + [
-        p.text for p in workspace.prompts
-    ]
-    (given := workspace.layout.root.with_name("texts.json")).write_text(json.dumps(texts))
+    texts = [way.alias.text for way in workspace.ways.values()]
+    texts += [turn.text for turn in workspace.turns]
+    given = workspace.layout.root.with_name("texts.json")
+    given.write_text(json.dumps(texts))
     command = [sys.executable, "-c", _PLAIN_SCRIPT]
     return median(run(command, workspace.layout.root, given).seconds for _ in range(3))
 
 
 def _edit_and_compare(workspace: Workspace) -> tuple[float, float]:
-    """On a way with calibration probes, so that each candidate also takes a refit."""
+    """Time both on a way with calibration probes, so that each candidate also takes a refit."""
     root = workspace.layout.root
-    way = workspace.ways[next(probe.way for probe in workspace.probes if probe.fitted)]
+    way = workspace.ways[next(probe.way for probe in workspace.probes if probe.is_fitted)]
     words = sorted(
-        {word for its in workspace.ways.values() for word in its.alias.vocabulary.split()}
+        {word for other in workspace.ways.values() for word in other.alias.vocabulary.split()}
     )
     edits, compares, path = [], [], root.with_name("candidates.jsonl")
-    for turn in range(3):
-        added = words[turn::3][: _CANDIDATES + 1]
+    for round_number in range(3):
+        added = words[round_number::3][: _CANDIDATES + 1]
         rows = (json.dumps({"vocabulary": f"{way.alias.vocabulary} {word}"}) for word in added[1:])
         path.write_text("\n".join(rows))
         edits.append(run([*APP, "edit", way.id, f"--add={added[0]}", "--json"], root).seconds)
@@ -98,23 +101,25 @@ def _edit_and_compare(workspace: Workspace) -> tuple[float, float]:
 
 def _gate_after_an_edit(workspace: Workspace) -> float:
     way, times = next(iter(workspace.ways.values())), []
-    for turn in range(5):
-        way.path.write_bytes(way.text.replace("vocabulary: ", f"vocabulary: v{turn} ", 1).encode())
+    original = way.path.read_bytes()
+    for round_number in range(5):
+        edited = original.replace(b"vocabulary: ", b"vocabulary: v%d " % round_number, 1)
+        way.path.write_bytes(edited)
         times.append(run([*APP, "gate"], workspace.layout.root).seconds)
     return median(times)
 
 
 def _moves_while_suggesting(terminal: Terminal) -> Iterator[float | None]:
-    for _ in range(5):
-        rest(terminal, 0.3, "s")
-        while "Searching" in terminal.text:
-            yield measures.word_move(terminal)
-        rest(terminal, 0.3, ESCAPE)
-        rest(terminal, 0.6, DOWN)
+    """Time moves in the queue of suggestions while the rest of the ways are being tuned."""
+    terminal.send("S")
+    terminal.expect("fixes")
+    for key in [DOWN, UP] * 20:
+        if "Tuning" in terminal.text:
+            yield key_seconds(terminal, key, stopwatch.selected_row, 0.15)
 
 
 def _moves_while_loading(root: Path) -> float:
-    """With sentence-transformers, which loads for long enough to measure."""
+    """Time word moves while sentence-transformers loads, as ONNX Runtime is too quick."""
     moves: Samples = []
     for _ in range(2):
         with measures.fresh_app(root, ALIAS_TUI_ENCODER="torch") as terminal:

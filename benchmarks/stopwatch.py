@@ -1,4 +1,4 @@
-"""Timing the real app from a key's bytes to the bytes that finish repainting its answer."""
+"""This times the real app, from a key's bytes to the bytes that finish painting its answer."""
 
 import re
 import sys
@@ -10,18 +10,24 @@ from tests.terminal import Terminal
 
 APP = [sys.executable, "-m", "alias_tui"]
 SIZE = (120, 36)
-RIGHT, DOWN, ESCAPE = "\x1b[C", "\x1b[B", "\x1b"
-Watch = Callable[[Sequence[str]], object]  # Picks a part of the screen's lines.
+UP, DOWN, RIGHT, ESCAPE = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b"
+Watch = Callable[[Sequence[str]], object]  # A watch picks a part of the screen's lines.
 
 
 def scores(lines: Sequence[str]) -> object:
-    """The verdict, every prompt's row and the panel's breadth. Word marks follow by themselves."""
-    rows = [line for line in lines if re.search(r"\d\.\d{3}.* p \d", line)]
-    return lines[1], rows, lines[-2]
+    """Pick the verdict, each turn's row and the panel's breadth, but not the marks on words."""
+    rows = [line for line in lines if re.search(r"\d\.\d{3}.* p \d|mean breadth", line)]
+    return lines[1], rows
 
 
 def word_at_cursor(lines: Sequence[str]) -> object:
-    return [found[0] for line in lines if (found := re.search(r'││"\S+"', line))]
+    """Pick the word that the border under the alias names."""
+    return re.findall(r'─ "\S+"', "\n".join(lines))
+
+
+def selected_row(lines: Sequence[str]) -> object:
+    """Pick the number of the line that has the cursor of the list in focus."""
+    return [number for number, line in enumerate(lines) if "▌" in line]
 
 
 def open_app(root: Path, **env: str) -> Terminal:
@@ -29,12 +35,12 @@ def open_app(root: Path, **env: str) -> Terminal:
 
 
 def launch_seconds(terminal: Terminal) -> float:
-    """From starting the process to a screen with the totals and the first way's prompts."""
+    """Time the start of the process, up to a screen with the totals and the first way's turns."""
     return seconds_until(terminal, "AUC 0.", " p 0.")
 
 
 def seconds_until(terminal: Terminal, first: str, *others: str) -> float:
-    """From starting the process to a screen that has all of the texts."""
+    """Time the start of the process, up to a screen that has all of the texts."""
     chunks: list[tuple[float, bytes]] = []
     while first.encode() not in b"".join(chunk for _, chunk in chunks[-50:]):
         if terminal.process.poll() is not None:
@@ -50,7 +56,7 @@ def seconds_until(terminal: Terminal, first: str, *others: str) -> float:
 
 
 def key_seconds(terminal: Terminal, key: str, watch: Watch, wait: float) -> float | None:
-    """Until `watch` shows what it still shows after `wait`. None if it never changed.
+    """Time a key until the watched part takes its last form, or give None if it never changes.
 
     The output is replayed afterwards, so that emulating the terminal takes no time from the app.
     """
@@ -59,7 +65,8 @@ def key_seconds(terminal: Terminal, key: str, watch: Watch, wait: float) -> floa
     terminal.send(key)
     for at, chunk in _listen(terminal, wait):
         terminal.draw(chunk)
-        if (now := watch(terminal.screen.display)) != shown:
+        now = watch(terminal.screen.display)
+        if now != shown:
             shown, settled = now, at - pressed
     return settled
 
