@@ -1,4 +1,4 @@
-"""Remakes docs/images/ by driving the real app, with the real model, on the sample workspace."""
+"""Remake docs/images/ by driving the real app, with the real model, on the sample workspace."""
 
 import asyncio
 import os
@@ -12,9 +12,9 @@ from textual.events import Paste
 DOCS = Path(__file__).resolve().parent
 sys.path.insert(0, str(DOCS.parent))
 
-from alias_tui.cli.demo import copy_sample  # noqa: E402
-from tests.driver import Driver, running  # noqa: E402
-from tests.support import DEBUG_LOGGING, commit_all  # noqa: E402
+from alias_tui.project.inputs import SAMPLE_CONVERSATIONS, copy_sample  # noqa: E402
+from tests.files import commit_all  # noqa: E402
+from tests.tui.driver import Driver, running  # noqa: E402
 
 SIZE = (112, 32)
 SEVERAL_SENTENCES = "The checkout test fails one run in five.\nFix it, then squash my commits."
@@ -30,21 +30,23 @@ def shoot(driver: Driver, name: str) -> None:
 
 
 async def tour(root: Path) -> None:
-    async with running(root, SIZE) as driver:
+    transcripts = [root / SAMPLE_CONVERSATIONS]
+    async with running(root, SIZE, fake=False, transcripts=transcripts) as driver:
+        await driver.press("enter")
+        shoot(driver, "replay")
+        await driver.press("enter", "space")
+        shoot(driver, "ways")
+        await driver.press("u")
         await driver.burst("T", Paste(SEVERAL_SENTENCES), "tab", *REPLY, "enter")
         shoot(driver, "try")
-        await driver.burst("r", "backspace", "enter", "/", *DEBUG_LOGGING, "enter", "down", "enter")
-        await driver.press("space")
-        shoot(driver, "ways")
-        await driver.go_to("web/translation")
-        await driver.burst(*"aarabic", "enter", "G", "c", "enter", "enter")
+        await driver.open_way("web/translation")
+        await driver.burst(*"aarabic", "enter", "G", "c", "enter")
         shoot(driver, "gate")
-        await driver.press("u", "u", "B", "enter", "down", "down", "enter", "b")
+        await driver.press("u", "B", "enter", "down", "enter", "b")
         shoot(driver, "bleed")
         await driver.press("L", "s", "0", "0", "0")
         shoot(driver, "label")
-        await driver.go_to("code/errors")
-        await driver.burst(*"adatabase query test commit", "enter", "C")
+        await driver.press("C")
         shoot(driver, "calibration")
 
 
@@ -52,5 +54,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["ALIAS_TUI_STATE"] = os.environ["XDG_STATE_HOME"] = str(Path(scratch, "state"))
         (DOCS / "images").mkdir(exist_ok=True)
-        commit_all(sample := copy_sample(Path(scratch, "sample")))
+        sample = copy_sample(Path(scratch, "sample"))
+        commit_all(sample)
         asyncio.run(tour(sample))
