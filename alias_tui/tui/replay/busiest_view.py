@@ -60,7 +60,7 @@ class BusiestView(ReplayView):
     FILTERS = "the ways' ids"
     HELP = (
         "The ways that fire most on your real turns come first. Fires counts those by the alias, "
-        "and regex those by pattern: or commands:. Wrong, wanted and regex ✗ are of reviews. A "
+        "and regex those by pattern: or commands:. Your reviews give the wrong fires of each. A "
         "way's fires are grouped by similarity, and each group names the words of the alias that "
         "are most to blame. Where the draft changes a figure, it reads saved→draft."
     )

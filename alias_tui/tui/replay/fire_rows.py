@@ -50,7 +50,7 @@ def way_cells(
 
 def way_headings(has_reviews: bool) -> list[str]:
     if has_reviews:
-        return ["fires", "wrong", "wanted", "regex", "regex ✗", "conversations"]
+        return ["fires", "wrong", "wanted", "regex", "wrong", "conversations"]
     return ["fires", "regex", "conversations"]
 
 

@@ -1,7 +1,7 @@
 """The view that offers one real turn after another for review."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from textual import on
 from textual.app import ComposeResult
@@ -80,7 +80,7 @@ class QueueView(ReplayView):
         self._answer_pane = pane(self._answers, id="answer-pane")
         self._questions: list[_Question] = []
         self._replay: Replay | None = None  # The open cards were made for this replay.
-        self._is_fetching = False
+        self._fetching: Literal["ahead", "awaited"] | None = None
         self._is_exhausted = False
 
     def compose(self) -> ComposeResult:
@@ -104,10 +104,7 @@ class QueueView(ReplayView):
         if comparison and self.feed.is_current:
             if comparison.after is not self._replay:
                 self._start_again(comparison.after)
-            is_short = len(self._open_questions()) < _FEWEST_IN_HAND
-            if is_short and not (self._is_fetching or self._is_exhausted):
-                self._is_fetching = True
-                self._fetch(comparison.after)
+            self._keep_cards_in_hand(comparison.after)
         question = next(iter(self._open_questions()), None)
         empty = "Choosing the turns that teach most…"
         if self._is_exhausted:
@@ -167,19 +164,28 @@ class QueueView(ReplayView):
             question.is_skipped = is_written and not self._is_answered(question)
             self.show()
 
+    def _keep_cards_in_hand(self, replay: Replay) -> None:
+        """Fetch ahead. If the cards run out first, fetch again in a way that holds the keys."""
+        in_hand = len(self._open_questions())
+        if self._is_exhausted or in_hand >= _FEWEST_IN_HAND:
+            return
+        if self._fetching is None or (self._fetching == "ahead" and not in_hand):
+            self._fetching = "ahead" if in_hand else "awaited"
+            self._fetch(replay)
+
     @work(group="fetch", exclusive=True)
     async def _fetch(self, replay: Replay) -> None:
         project = self.feed.project
         asked_turns = {asked.turn for asked in self._questions}
         cards = await self.feed.compute(
             lambda: project.next_reviews(replay, _CARDS_A_ROUND, asked_turns),
-            holds_keys=not self._open_questions(),
+            holds_keys=self._fetching == "awaited",
         )
         reviews = project.workspace.review_of
         self._questions += [
             _Question(MarkedCard(card), reviews.get(card.review.turn)) for card in cards
         ]
-        self._is_fetching, self._is_exhausted = False, not cards
+        self._fetching, self._is_exhausted = None, not cards
         self.show()
 
     @work(group="refresh", exclusive=True)
@@ -194,7 +200,7 @@ class QueueView(ReplayView):
         """Drop the cards that were made for other aliases or turns, but keep the one on screen."""
         unanswered = self._open_questions()
         self._questions = [asked for asked in self._questions if asked not in unanswered[1:]]
-        self._replay, self._is_fetching, self._is_exhausted = replay, False, False
+        self._replay, self._fetching, self._is_exhausted = replay, None, False
         if unanswered:
             self._refresh(unanswered[0].marked)
 

@@ -248,12 +248,11 @@ class ReplayTab(BaseTab):
 
 
 def _forget_question() -> Question:
-    files = private_data()
-    if not files:
+    if not private_data():
         return "There is no private data.", {"escape": "close"}
     text: list[Part] = [
-        f"This deletes {counted(len(files), 'file')}: the private reviews of every workspace, the "
-        "vectors of real turns, and the record of what was replayed.",
+        "This deletes the private reviews of every workspace, the vectors of real turns, and the "
+        "record of what was replayed.",
         "Shared reviews and your transcripts stay.",
         ("It cannot be undone.", bold(WARN)),
     ]
