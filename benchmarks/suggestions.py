@@ -3,7 +3,8 @@
     python -m benchmarks.suggestions WORKSPACE REVIEWS [--parts gain curve speed]
 
 Each fold leaves out whole conversations and a share of each way's intents, tunes all ways on the
-rest, and is counted on what it left out, at a held bar. Nothing is written.
+rest, and is counted on what it left out, at a held bar. The curve takes the estimate's quicker
+search, which skips the check of each step and the gate. Nothing is written.
 """
 
 import argparse
@@ -13,6 +14,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from alias_tui.authoring.tuning.estimate import tuned_quickly
 from alias_tui.authoring.tuning.folds import Fires, Fold, folds_of, unseen_fires
 from alias_tui.authoring.tuning.trial import Trial
 from alias_tui.model.way import Alias
@@ -23,18 +25,26 @@ from benchmarks.common import encode_seconds, print_table, scratch_copy
 PARTS = ("gain", "curve", "speed")
 NAMES = ("Misfires", "Wanted ways that fire", "Held-back intents that fire", "Held-back strays")
 MOST_SHARE_LEFT = (0.4, None, None, 0.7)  # None means that the count must not fall.
-REVIEW_COUNTS = (0, 50, 100, 200, 400, 800)
+REVIEW_COUNTS = (50, 100, 200, 400, 800)
 MOST_ENCODES = 12_000
 MOST_SECONDS_TO_THE_FIRST = 2
 
 
-def tuned_without(project: Project, fold: Fold, most_reviews: int | None = None) -> Project:
-    """Give the project that `suggest --write` would leave, had it lacked the fold."""
+def without(project: Project, fold: Fold, most_reviews: int | None = None) -> Project:
     workspace = fold.taken_from(project.workspace, most_reviews)
-    learner = replace(project, saved=SavedFiles(workspace, project.scorer, project.scores))
-    draft = learner.take_tunings(list(learner.tune())).change.draft
+    return replace(project, saved=SavedFiles(workspace, project.scorer, project.scores))
+
+
+def tuned_in_full(project: Project) -> Project:
+    """Give the project with the aliases that `suggest --write` would write."""
+    draft = project.take_tunings(list(project.tune())).change.draft
     assert draft is not None
-    return learner.with_draft(draft)
+    return project.with_draft(draft)
+
+
+def quickly_tuned_aliases(project: Project) -> Mapping[str, Alias]:
+    *_, trial = tuned_quickly(project.scores, project.scores.competitors, lambda: None)
+    return trial.aliases
 
 
 def counts(project: Project, aliases_by_fold: Mapping[Fold, Mapping[str, Alias]]) -> list[int]:
@@ -47,7 +57,7 @@ def counts_before(project: Project, folds: Sequence[Fold]) -> list[int]:
 
 
 def report_gain(project: Project, folds: Sequence[Fold]) -> None:
-    tuned = {fold: tuned_without(project, fold) for fold in folds}
+    tuned = {fold: tuned_in_full(without(project, fold)) for fold in folds}
     after = counts(project, {fold: learner.scores.aliases for fold, learner in tuned.items()})
     estimated = project.cross_validate().estimate().counts.values()
     rows = []
@@ -66,10 +76,10 @@ def report_gain(project: Project, folds: Sequence[Fold]) -> None:
 def report_curve(project: Project, folds: Sequence[Fold]) -> None:
     before, rows = counts_before(project, folds), []
     for most_reviews in REVIEW_COUNTS:
-        tuned = {fold: tuned_without(project, fold, most_reviews) for fold in folds}
-        after = counts(project, {fold: learner.scores.aliases for fold, learner in tuned.items()})
+        learners = {fold: without(project, fold, most_reviews) for fold in folds}
+        after = counts(project, {fold: quickly_tuned_aliases(learners[fold]) for fold in folds})
         # A fold that holds a long conversation leaves fewer reviews than were asked for.
-        given = statistics.mean(len(learner.workspace.reviews) for learner in tuned.values())
+        given = statistics.mean(len(learner.workspace.reviews) for learner in learners.values())
         cells = (
             f"{now} ({now / max(1, was):.2f}×)" for was, now in zip(before, after, strict=True)
         )
@@ -113,7 +123,7 @@ def main() -> None:
     parser.add_argument("workspace", type=Path)
     parser.add_argument("reviews", type=Path)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
-    parser.add_argument("--folds", type=int, default=9, help="default: 9")
+    parser.add_argument("--folds", type=int, default=6, help="default: 6")
     arguments = parser.parse_args()
     project = Project.open(ProjectOptions(arguments.workspace, reviews=arguments.reviews))
     folds = folds_of(project.workspace, arguments.folds)

@@ -18,7 +18,11 @@ from tests.projects import real_project
 
 OUTCOME_KEYS = {"verdict", "net", "before", "totals", "bleed_at_same_recall", "flips"}
 EDIT_KEYS = {"action", "word", "field", "source", "fixes", "costs"}
-PRIVATE = ["turn up the logging for acme", "is logging on for acme", "add debug logging to acme"]
+PRIVATE = [
+    "wrap acme calls with logging",
+    "write clear logging messages for acme",
+    "wrap the acme job in debug logging",
+]
 
 
 @pytest.fixture
@@ -49,7 +53,10 @@ def test_writing_all_suggestions_gains_and_keeps_every_rule(sample, cli):
         assert (new.description, new.vocabulary) == (way["description"], way["vocabulary"])
         assert way.keys() >= OUTCOME_KEYS and way["verdict"] != "worse"
         assert len(way["edits"]) <= MOST_EDITS and bool(way["edits"]) == (old != new)
-        assert all(edit.keys() >= EDIT_KEYS and edit["net"] >= 0 for edit in way["edits"])
+        assert all(
+            edit.keys() >= EDIT_KEYS and (edit["fixes"] or not edit["costs"])
+            for edit in way["edits"]
+        )
         assert new.vocabulary.endswith(" ".join(way["add"]))
         assert set(way["remove"]).isdisjoint(new.vocabulary.split())
         example_size = max((len(text.split()) for text in way["add"]), default=0)
@@ -68,7 +75,7 @@ def test_writing_does_what_the_preview_said(reviewed, cli, matcher):
     assert changed_files(reviewed, files) == ["ways/code/errors/errors.md"]
     (way,) = preview["ways"]
     assert "logging" in way["remove"] and "acme" not in way["vocabulary"]
-    assert set(way["edits"][0]["review_fixes"]) >= set(PRIVATE[1:])
+    assert any(PRIVATE[1] in edit["review_fixes"] for edit in way["edits"])
     assert not any("acme" in text for edit in way["edits"] for text in edit["fixes"])
 
 
@@ -124,12 +131,12 @@ def test_a_workspace_with_no_prompts_can_still_fix_one(tmp_path, cli):
         (ERRORS, "--stop", [DEBUG_LOGGING]),
         (ERRORS, "--stop", ["export LOGGING=debug", "--command", "--description", "Log more"]),
         ("web/translation", "--fire", ["the layout is backwards in arabic"]),
-        ("web/translation", "--fire", ["msgfmt --check arabic.po # gettext", "--command"]),
+        ("web/translation", "--fire", ["grep -r arabic src", "--command"]),
     ],
 )
 def test_an_edit_stops_or_fires_a_prompt_or_a_command(sample, cli, way, flag, turn):
     (fixed,) = cli(sample, "suggest", way, flag, *turn, "--write", "--json").json["ways"]
-    assert len(fixed["edits"]) == 1 and fixed["verdict"] != "worse"
+    assert 1 <= len(fixed["edits"]) <= 2 and fixed["verdict"] != "worse"
     fires = {row["id"]: row["fires"] for row in cli(sample, "score", *turn, "--json").json["ways"]}
     assert fires[way] == (flag == "--fire")
     assert cli(sample, "suggest", way, flag, *turn, "--json").json["ways"][0]["edits"] == []

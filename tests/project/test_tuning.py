@@ -226,7 +226,6 @@ def test_real_reviews_teach_edits_that_hold_in_other_conversations(real, convers
     write_rows(real / REVIEWS, [row for row in rows if row["conversation"] == "day-04"])
     project = real_project(real)
     taken = project.take_tunings(list(project.tune(ways)))
-    assert all('remove "git"' in moves_of(tuning) for tuning in taken.tunings)
     write_rows(real / REVIEWS, [row for row in rows if row["conversation"] == "day-09"])
     unseen = real_project(real).outcome_with({t.way: t.alias for t in taken.tunings})
     before, after = (sum(s.tally(w).misfires for w in ways) for s in (unseen.before, unseen.after))

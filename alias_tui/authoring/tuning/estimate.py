@@ -1,6 +1,6 @@
 """An estimate of what tuning gains on turns that it has not seen."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -132,6 +132,14 @@ class CrossValidation:
         return [self.scores.corpus.ways[i] for i in worst_first if gaps[i] >= _LEAST_UNSEEN_FAULTS]
 
 
+def tuned_quickly(scores: Scores, ways: Sequence[str], checkpoint: Checkpoint) -> Iterator[Trial]:
+    """Give the state after each way of a search that only an estimate is made from."""
+    tuner = Tuner(scores, checkpoint)
+    for way in in_order_of_need(scores, ways):
+        tuner.tune_quickly(way)
+        yield tuner.trial
+
+
 def cross_validate(
     scores: Scores,
     ways: Sequence[str],
@@ -144,11 +152,11 @@ def cross_validate(
     for fold in folds:
         saved = scores.scorer.score(fold.taken_from(scores.workspace), scores)
         learnt = saved.with_aliases(scores.aliases)
-        tuner = Tuner(learnt, checkpoint)
-        for done, way in enumerate(in_order_of_need(learnt, ways), len(tuned) * len(ways) + 1):
-            tuner.tune_quickly(way)
-            progress(done, len(folds) * len(ways))
-        tuned.append(tuner.trial.aliases)
+        aliases = learnt.aliases
+        for done, trial in enumerate(tuned_quickly(learnt, ways, checkpoint), 1):
+            aliases = trial.aliases
+            progress(len(tuned) * len(ways) + done, len(folds) * len(ways))
+        tuned.append(aliases)
     unseen = unseen_fires(scores, dict(zip(folds, tuned, strict=True)))
     seen = unseen_fires(scores, dict(zip(folds, [*tuned[1:], *tuned[:1]], strict=True)))
     return CrossValidation(scores, folds, unseen, seen)

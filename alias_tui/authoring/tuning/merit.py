@@ -22,7 +22,9 @@ NEEDED_WIDTH = 0.06
 # Nearness to the way's subject counts like this many intents, so that an alias keeps its subject.
 SUBJECT_WEIGHT = 15.0
 # These scale the worth of a role. Real turns outrank probes, and no wanted way should be lost.
-EMPHASIS = {Role.WANTED: 3.0, Role.MISFIRE: 1.5, Role.STRAY: 2.0, Role.INTENT_AFTER_REPLY: 0.3}
+EMPHASIS = {Role.WANTED: 4.0, Role.MISFIRE: 2.0, Role.STRAY: 2.0, Role.INTENT_AFTER_REPLY: 0.3}
+# Wanted turns are few, and one on which the way is acceptable hints at where others will fall.
+ACCEPTABLE_WEIGHT = 1 / 3
 # Moving the bar this far costs as much as one wrong fire, and twice as far four times as much.
 BAR_SLACK = 0.002
 
@@ -36,6 +38,11 @@ class Merit:
         self._margins, worths, turns = [], [], []
         for evidence in trial.evidence:
             evidence_worths = np.array(worth_of_role, np.float32)[evidence.table.roles[way_index]]
+            if evidence.is_reviewed:
+                is_acceptable = [way in review.acceptable for review in scores.workspace.reviews]
+                evidence_worths[np.array(is_acceptable, bool)] = (
+                    ACCEPTABLE_WEIGHT * scores.weights.wanted
+                )
             margins = WayMargins(evidence.matches, way, np.flatnonzero(evidence_worths))
             self._margins.append(margins)
             worths.append(evidence_worths[margins.turn_indices])
@@ -57,7 +64,7 @@ class Merit:
         """
         vectors = np.vstack([before, afters])
         margins = np.hstack([part.of(vectors) for part in self._margins])
-        fires = sigmoid(np.asarray(margins / self._widths, np.float64))
+        fires = sigmoid(margins / self._widths)
         rises = fires[1:] - fires[0]
         for row, turns in enumerate(quoted):
             for turn in turns:

@@ -17,7 +17,6 @@ from alias_tui.model.way import Alias
 Embed = Callable[[Sequence[str]], Floats]
 
 LEAST_GAIN = 0.3
-EXAMPLE_COST = 0.0  # A sentence makes a vocabulary harder to read, so it must gain this much more.
 MOST_REMOVALS = 40
 MOST_TERMS = 8
 LEAST_TOPICAL_COSINE = 0.2
@@ -75,7 +74,6 @@ class WaySearch:
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         quoted = [[*self._quoted, *filter(None, [move.example])] for move in shifts]
         gains = self._merit.gains(self._vector, vectors, quoted)
-        gains -= EXAMPLE_COST * np.array([move.example is not None for move in shifts])
         return dict(zip(shifts, gains.tolist(), strict=True))
 
     def _most_topical(self, moves: list[Move], count: int) -> list[Move]:

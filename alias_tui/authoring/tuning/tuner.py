@@ -15,7 +15,7 @@ from alias_tui.evaluation.outcome import Outcome
 from alias_tui.evaluation.scores import Scores
 from alias_tui.model.way import Alias
 
-MOST_EDITS = 8
+MOST_EDITS = 12
 _MOST_VETOES = 8
 _WORDS_TRIED_FOR_REWORDING = 2
 _LEAST_NET_OF_A_REWORDING = 3
@@ -108,7 +108,8 @@ class Tuner:
             shift = trial.changes_to(edited, way).total
             wanted = spare_wanted + shift.wanted_start - shift.wanted_stop
             breaks_silence = (edited.quiet_fires() - trial.quiet_fires()).total()
-            is_harmful = shift.net < 0 or wanted < 0 or breaks_silence
+            only_costs = shift.costs and not shift.fixes
+            is_harmful = only_costs or wanted < 0 or breaks_silence
             if is_harmful or (judge and judge({way: alias}).new_failures):
                 search.drop(move)
                 continue

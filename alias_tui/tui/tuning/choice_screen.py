@@ -94,7 +94,7 @@ class ChoiceScreen(ModalScreen[Answer | None], Generic[Row, Answer]):
         for title, is_cost in (("costs", True), ("fixes", False)):
             group = [flip for flip in flips if flip.worth and flip.is_cost == is_cost]
             if group:
-                rows += [Heading(f"{title} ({len(group):,})"), *group]
+                rows += [Heading(f"{title} ({len(group):,})"), *sorted(group, key=_order)]
         self._flips.fill(rows, empty, reset=is_new)
 
     def show_error(self, error: Exception) -> None:
@@ -114,6 +114,11 @@ class ChoiceScreen(ModalScreen[Answer | None], Generic[Row, Answer]):
         return hanging(line((f"{change:15}", flip_style(flip))), text, width, most_lines)
 
 
+def _order(flip: Flip) -> tuple[bool, int, float, str]:
+    """Put real turns first, and the highest scores. Scores that read alike go by their text."""
+    return not flip.role.is_reviewed, flip.role, -round(flip.before, 3), flip.turn.text
+
+
 def _alias_diff(before: Alias, after: Alias) -> Content:
     """Show both fields, a changed one first, so that a short pane hides only what stays."""
     edit = AliasEdit.of(before, after)
@@ -125,9 +130,9 @@ def _field_diff(edit: AliasEdit, field: Field) -> Content:
     words = (word for word in edit.words if word.field == field)
     parts = []
     for (is_on, is_added), run in itertools.groupby(words, lambda w: (w.is_on, w.is_added)):
-        text = " ".join(word.text for word in run)
+        texts = [word.text for word in run]
         if is_added:
-            parts.append(line((f"+{text}", f"underline {bold(GOOD)}")))
+            parts.append(line((f"+{' '.join(texts)}", f"underline {bold(GOOD)}")))
         else:
-            parts.append(line(text if is_on else (f"✗{text}", f"strike {BAD}")))
+            parts += [line(text if is_on else (f"✗{text}", f"strike {BAD}")) for text in texts]
     return joined(" ", parts) if parts else line(("empty", DIM))

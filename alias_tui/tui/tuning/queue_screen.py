@@ -111,7 +111,7 @@ class QueueScreen(ChoiceScreen[QueueRow, None]):
                 self._search_again(row.tuning.way)
             else:
                 self.dismiss()  # The session shows the cause, under this screen.
-        elif row and row.part is None:
+        elif row and row.part is None and len(self._job.ways) > 1:
             self._left_out ^= {row.tuning.way}
             self._follow_choices()
 
@@ -269,6 +269,8 @@ class QueueScreen(ChoiceScreen[QueueRow, None]):
             keys = {"e": "reword"}
         elif row.part:
             keys = {"y": "take edit", "n": "refuse", "e": "change"}
+        elif len(self._job.ways) == 1:
+            keys = {"e": "change"}
         else:
             is_skipped = row.tuning.way in self._left_out
             keys = {"y": "take way", "n": "put back" if is_skipped else "leave out", "e": "change"}
