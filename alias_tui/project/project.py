@@ -23,5 +23,8 @@ class Project(
     """A workspace's saved files with a draft on top, and all that an author can do with them.
 
     A use case that would change files gives a `Change`, and `apply` is the only way to the disk.
-    Any use case that needs scores blocks while it embeds, unless `is_ready` is true.
+    A use case that needs scores waits for the model to encode any new text, unless `is_ready`.
+
+    "Looking" reads out what the workspace's own probes fire, and "trying" scores one typed turn.
+    The other groups of use cases are named for the change that they make.
     """

@@ -1,4 +1,8 @@
-"""What the earlier ways fired on the probes and the panel, and which fires count as bleed."""
+"""This works out the bleed of the state that the gate compares with, such as a baseline's.
+
+Bleed is a way firing on a probe or a panel prompt where it should not. A `Grid` has a row for each
+way and a column for each turn, and a pair is one cell of it.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -17,9 +21,11 @@ from alias_tui.model.turn import Turn
 from alias_tui.model.way import are_kin
 from alias_tui.model.workspace import Workspace
 
+_NEGATIVE, _INTENT = 0, 1
+
 
 class BleedAfterReply(NamedTuple):
-    """Grids in the columns of the intents after the neutral reply."""
+    """This is the bleed of each intent when a fixed, neutral reply is put before it."""
 
     pairs: Grid  # A fire on one of these pairs is bleed.
     fired: Grid
@@ -28,11 +34,11 @@ class BleedAfterReply(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class EarlierBleed:
-    """Grids in the rows and columns of the later scores."""
+    """Each grid has the ways and turns of the later scores, so that the two can be compared."""
 
     later: Scores
     baseline: Baseline  # This already has the later ids.
-    rows: Mapping[int, RecordedTurn]  # Each recorded turn stands under its later column.
+    rows: Mapping[int, RecordedTurn]  # The key of each of the baseline's rows is its column.
     expectations: Expectations
     earlier_scores: Scores | None
 
@@ -50,16 +56,21 @@ class EarlierBleed:
 
     @cached_property
     def pairs(self) -> Grid:
-        """The pairs on which a fire is bleed by either side's labels, and is not accepted."""
+        """The pairs on which a fire is bleed by either side's labels, and is not accepted.
+
+        Both sides count, so that a change cannot hide its bleed by loosening a label or a bucket.
+        """
         table = self.later.probes.table
         must_be_silent = np.zeros(len(table.turns), bool)
         for name, turns in self.baseline.buckets.items():
             if self.expectations.rule(name).expects_silence:
                 kept = table.turn_index.keys() & turns
                 must_be_silent[[table.turn_index[turn] for turn in kept]] = True
-        silent = Grid.full(*table.roles.shape).only_turns(must_be_silent) - table.grid(Role.INTENT)
-        pairs = table.grid(Role.NEGATIVE, Role.QUIET, Role.STRAY) | silent | self._labelled(0)
-        pairs |= table.grid_of(self._newly_tolerated_cells()) & table.grid(Role.OTHER)
+        in_silent_buckets = Grid.full(*table.roles.shape).only_turns(must_be_silent)
+        bleed_today = table.grid(Role.NEGATIVE, Role.QUIET, Role.STRAY)
+        bleed_earlier = (in_silent_buckets - table.grid(Role.INTENT)) | self._labelled(_NEGATIVE)
+        excused_since = table.grid_of(self._newly_tolerated_cells()) & table.grid(Role.OTHER)
+        pairs = bleed_today | bleed_earlier | excused_since
         return (pairs - self.accepted_pairs).only_turns(self.has_every_fire)
 
     @cached_property
@@ -74,8 +85,9 @@ class EarlierBleed:
 
     @cached_property
     def new_intents(self) -> Grid:
-        """The pairs of recorded turns that have been labelled as intents since."""
-        return self.later.probes.table.grid(Role.INTENT) - self._labelled(1) - self._labelled(0)
+        """The intents whose pair had no label earlier. A flipped negative still counts as bleed."""
+        intents = self.later.probes.table.grid(Role.INTENT)
+        return intents - self._labelled(_INTENT) - self._labelled(_NEGATIVE)
 
     @cached_property
     def after_reply(self) -> BleedAfterReply:
@@ -107,7 +119,10 @@ class EarlierBleed:
                     yield decision.target, table.turn_index[turn]
 
     def _newly_tolerated_cells(self) -> Iterator[tuple[str, int]]:
-        """List the strays that a table's `must_not` column has come to allow since a revision."""
+        """List the strays that stopped counting because a TSV of probes now names their way.
+
+        A way in a row's `must_not` column must not outrank the expected way, but it may fire.
+        """
         if self.earlier_scores is None:
             return
         turn_index = self.later.probes.table.turn_index

@@ -41,8 +41,8 @@ def with_reviews_edited(workspace: Workspace, edit: ReviewEdit) -> Workspace:
 def review_rewrites(layout: Layout, edits: Sequence[Edit], notes: list[str]) -> Iterator[Rewrite]:
     """Edit each file of reviews by itself, since the workspace does not hold all of their rows.
 
-    A move or a split also reaches the stored reviews that `--reviews` stands in for, and the
-    shared ones that a private review hides.
+    `--reviews FILE` replaces the stored reviews for one run, and a private review hides a shared
+    one of the same turn. A move or a split must still update the ids in all of them.
     """
     files = {layout.shared_reviews: "shared", layout.private_reviews: "private"}
     if layout.chosen_reviews:
@@ -60,7 +60,7 @@ def review_rewrites(layout: Layout, edits: Sequence[Edit], notes: list[str]) -> 
         if not any(isinstance(edit, SetReviews) for edit in file_edits):
             what = counted(changed_count, "private review" if kind == "private" else "review")
             where = "" if kind == "private" else f" in {layout.short(path)}"
-            notes.append(f"{what}{where} {'follows' if changed_count == 1 else 'follow'}.")
+            notes.append(f"The change is carried over to {what}{where}.")
         yield rewrite
 
 
@@ -69,11 +69,11 @@ def _file_rewrite(
 ) -> tuple[Rewrite, int]:
     """Give the rewrite of one file, and the number of its rows that change."""
     text = read_text_if_present(path)
-    stored, lost = reviews_by_line(text or "", path, is_shared=is_shared)
+    stored, unreadable_rows = reviews_by_line(text or "", path, is_shared=is_shared)
     reviews: list[Review | None] = list(stored.values())
     for edit in edits:
         reviews = _edited_file(reviews, edit, layout, is_shared=is_shared)
-    check_review_count(len(list(filter(None, reviews))) + len(lost), path)
+    check_review_count(len(list(filter(None, reviews))) + len(unreadable_rows), path)
     lines = dict(data_lines(text or ""))
     replaced = {
         line: _updated_line(lines[line], old, new) if new else None
@@ -88,7 +88,8 @@ def _file_rewrite(
 def _updated_line(line: str, old: Review, new: Review) -> str:
     """Change only the keys that differ, so that the row keeps its author's order and form."""
     row, old_row, new_row = json.loads(line), review_row(old), review_row(new)
-    # The queue's keys would go on naming ways by their old ids, and "wrong" says all they meant.
+    # A row that `review --next` printed lists the ways that fired, and those ids would go stale.
+    # So those keys are dropped, and the fires that the review rejected are kept under "wrong".
     dropped = {*QUEUE_KEYS, *(old_row.keys() - new_row.keys())}
     changed = {key: value for key, value in new_row.items() if old_row.get(key) != value}
     if "fires" in row and "wrong" in new_row:
@@ -142,6 +143,11 @@ def _moved(review: Review, move: MoveWay) -> Review:
 
 
 def _handed_over(review: Review, edit: HandOverReviews, digests: set[str]) -> Review:
+    """Update a review for a way that was split in two.
+
+    The turns with these digests now want the new way. The author has not judged between the two
+    halves, so on any turn that allowed the old way, neither half becomes a misfire.
+    """
     if edit.source in review.wanted and review.turn.digest in digests:
         return review.with_judgement(edit.target, "wanted").with_judgement(
             edit.source, "acceptable"

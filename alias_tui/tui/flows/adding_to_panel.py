@@ -1,4 +1,4 @@
-"""Adding a prompt to a bucket of the panel."""
+"""This flow adds a prompt to the panel: the file of prompts whose fires the gate counts."""
 
 from textual.content import Content
 
@@ -12,6 +12,7 @@ from alias_tui.tui.dialogs.pick import PickDialog
 from alias_tui.tui.session import Session
 from alias_tui.tui.workers import work
 
+# Prompts in these buckets should fire no way, 1 to 4 ways, a few, many, and about none.
 _USUAL_BUCKETS = ("off_topic", "narrow", "adjacent", "broad", "session_meta")
 _ANOTHER_BUCKET = "another bucket…"
 
@@ -35,6 +36,7 @@ async def add_to_panel(session: Session, turn: Turn) -> None:
     names = list(dict.fromkeys((*buckets, *_USUAL_BUCKETS, _ANOTHER_BUCKET)))
     bucket = await session.ask(PickDialog("Add the prompt to a bucket", names, draw, "add"))
     if bucket is _ANOTHER_BUCKET:
-        bucket = await session.ask(FormDialog("Another bucket", "Name it.", {"": ""}, required))
+        form = FormDialog("Another bucket", "Name it.", fields={"": ""}, read=required)
+        bucket = await session.ask(form)
     if bucket and await session.apply(session.project.add_to_panel({bucket: [turn]})):
         session.tell(f"Added it to {bucket}, in {file_name}. Press u to undo that.", GOOD)

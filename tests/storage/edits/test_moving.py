@@ -193,7 +193,7 @@ def test_reviews_follow_in_every_file_and_the_diff_quotes_no_private_one(root, t
     saved = save(root, MOVE, reviews=chosen)
     assert rows_of(chosen) == rows_of(root / SHARED_REVIEWS) == [row | {"wanted": ["ops/vcs"]}]
     assert load(root).review_of[Turn("a secret")].wrong == ("ops/vcs/hooks",)
-    assert "a secret" not in saved.diff() and "1 private review follows." in saved.notes
+    assert "a secret" not in saved.diff() and any("1 private review" in n for n in saved.notes)
 
 
 def test_after_a_move_by_hand_only_what_names_the_way_is_left_to_follow(root):
