@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 from pytest_textual_snapshot import SVGImageExtension
-from textual.widgets import Footer
 
 from alias_tui.model.decision import RefusedSuggestion
 from alias_tui.tui import flows
+from alias_tui.tui.app import AliasApp
 from alias_tui.tui.state import Pairing
 from tests.files import replace_in, way_file, write_panel
 from tests.projects import fake_project
@@ -54,6 +54,8 @@ async def test_dialogs(kitchen, size, snapshot, monkeypatch):
     store.keep(project.toggle_word("tea", 0).draft.stored())
     store.close()
     project.apply(project.decide("refuse", [RefusedSuggestion("tea", "remove", "kettle")]))
+    # Behind a dialog, the footer is emptied or not as a matter of timing.
+    monkeypatch.setattr(AliasApp, "CSS", "Footer, Footer * { visibility: hidden; }")
     screens = {}
 
     async def show(name, *keys):
@@ -61,8 +63,6 @@ async def test_dialogs(kitchen, size, snapshot, monkeypatch):
         screens[name] = app.app.export_screenshot()
 
     async with running(Path(), size, bar=None) as app:
-        # Behind a dialog, the footer is emptied or not as a matter of timing.
-        app.app.screen_stack[0].query_one(Footer).display = False
         for name, keys in TOUR.items():
             await show(name, *keys)
         await app.press("escape")
