@@ -154,8 +154,10 @@ def _list_items(clause: str, *, may_lose_first: bool) -> Iterator[tuple[str, str
 
 
 def _joined(items: list[str]) -> str:
-    is_pair = len(items) == 2 and _opener(items[1]) in _CONJUNCTIONS
-    return " ".join(items) if is_pair else ", ".join(items)
+    """Join list items, with no comma before the "and" of a pair."""
+    if len(items) > 1 and _opener(items[1]) in _CONJUNCTIONS:
+        items = [" ".join(items[:2]), *items[2:]]
+    return ", ".join(items)
 
 
 def _is_modifier(words: list[str], index: int, usage: Usage) -> bool:

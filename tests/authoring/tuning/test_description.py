@@ -29,6 +29,7 @@ USAGE = Usage(
         ("pull requests, issues, code review", "issues", "pull requests, code review"),
         ("commits, releases, and migrations", "migrations", "commits and releases"),
         ("commits, releases, and migrations", "releases", "commits and migrations"),
+        ("how ways, skills, and hooks relate, modes", "skills", "how ways and hooks relate, modes"),
         ("writing long prose beyond code comments", "beyond code comments", "writing long prose"),
     ],
 )
