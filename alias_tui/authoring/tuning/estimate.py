@@ -16,7 +16,7 @@ from alias_tui.model.way import Alias
 from alias_tui.text import counted, listed
 
 FOLDS = 3
-ENOUGH_REVIEWS = 400  # Past this many, the benchmark's curve of gain is nearly flat.
+ENOUGH_REVIEWS = 400  # With fewer, more are advised even if no single way stands out.
 _RESAMPLES = 1000
 _FEWEST_CONVERSATIONS_TO_RESAMPLE = 5
 _FEWEST_TO_COUNT = 3
