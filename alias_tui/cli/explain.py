@@ -43,7 +43,7 @@ def _ruling_json(ruling: Ruling) -> Json:
         "fires": ruling.fires,
         "injected": ruling.is_injected,
         "keyword": ruling.keyword,
-        "matched": hit_json(ruling.hit),
+        "matched": hit_json(ruling.regex_hit),
         "parent_boost": ruling.boosted_by,
         "stage": reading and reading.stage,
     }
@@ -90,9 +90,9 @@ def _brief_json(ruling: Ruling, words: BlamedWords) -> Json:
 def _print_explanation(ruling: Ruling, words: BlamedWords) -> None:
     say(f"{ruling.way} {ruling.summary}.", "bold")
     reading = ruling.reading
-    if ruling.hit and (ruling.fires or ruling.keyword == "vetoed"):
+    if ruling.regex_hit and (ruling.fires or ruling.keyword == "vetoed"):
         effect = "fires it too" if ruling.keyword == "fires" else "is vetoed by the keyword floor"
-        say(f'Its {ruling.hit.key}: line matches "{ruling.hit.words}", which {effect}.')
+        say(f'Its {ruling.regex_hit.key}: line matches "{ruling.regex_hit.words}", which {effect}.')
     for fault in ruling.pattern_faults:
         say(f"It has an {fault}, which never matches.")
     if reading and reading.stage:

@@ -42,7 +42,7 @@ def fire_group_json(blamed: BlamedGroup) -> Json:
         "kind": group.kind,
         "title": group.title,
         "fires": group.fires,
-        "matched": hit_json(group.hit),
+        "matched": hit_json(group.regex_hit),
         "blame": [{"word": blame.word, "stops": blame.stopped_share} for blame in blamed.blames],
         "examples": [turn.headline for turn in group.turns[:_EXAMPLES_IN_A_GROUP]],
     }
@@ -54,7 +54,7 @@ def brief_fire_group_json(blamed: BlamedGroup, characters: int = TURN_CHARACTERS
         {
             "title": shortened(group.title, characters),
             "fires": group.fires,
-            "regex": group.hit and group.hit.key,
+            "regex": group.regex_hit and group.regex_hit.key,
             "blame": {blame.word: blame.stopped_share for blame in blamed.blames},
         }
     )

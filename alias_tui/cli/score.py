@@ -36,7 +36,7 @@ def _worth_showing(trial: Trial, top: int | None, usual_count: int) -> list[Ruli
     return [
         ruling
         for rank, ruling in enumerate(rulings)
-        if top is not None or rank < usual_count or ruling.is_injected or ruling.hit
+        if top is not None or rank < usual_count or ruling.is_injected or ruling.regex_hit
     ]
 
 
@@ -63,7 +63,7 @@ def _ruling_json(trial: Trial, ruling: Ruling) -> Json:
         "near_miss": ruling.is_near_miss,
         "parent_boost": ruling.boosted_by,
         "keyword": ruling.keyword,
-        "matched": hit_json(ruling.hit),
+        "matched": hit_json(ruling.regex_hit),
         "excluded": reading and reading.excluded_because,
     }
 
@@ -79,7 +79,7 @@ def _brief_json(ruling: Ruling) -> Json:
             "stage": reading and reading.stage,
             "parent_boost": ruling.boosted_by,
             "keyword": ruling.keyword,
-            "matched": hit_json(ruling.hit),
+            "matched": hit_json(ruling.regex_hit),
         }
     )
 

@@ -44,8 +44,8 @@ def print_fire_groups(groups: Sequence[BlamedGroup]) -> None:
 
 
 def _blame_text(blamed: BlamedGroup) -> str:
-    if blamed.group.hit:
-        return f"its {blamed.group.hit.key}: line"
+    if blamed.group.regex_hit:
+        return f"its {blamed.group.regex_hit.key}: line"
     shares = (f"{b.word} {b.stopped_share:.0%}" for b in blamed.blames if b.stopped_share)
     words = ", ".join(blame.word for blame in blamed.blames)
     return ", ".join(shares) or f"no one word stops any; {words} add most"

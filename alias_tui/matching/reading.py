@@ -69,7 +69,7 @@ class Ruling:
 
     way: str
     reading: Reading | None  # An unscored way has no reading.
-    hit: PatternHit | None = None
+    regex_hit: PatternHit | None = None
     keyword: Literal["fires", "vetoed"] | None = None  # A hit under the keyword floor is vetoed.
     boosted_by: str | None = None  # The way reaches only the lower bar that this ancestor gives it.
     is_near_miss: bool = False
@@ -93,8 +93,8 @@ class Ruling:
     @property
     def rule(self) -> str:
         """The rule that fires the way, in a few words, or "" if none does."""
-        if self.hit and self.keyword == "fires":
-            keyword = f'{self.hit.key}: "{self.hit.words}"'
+        if self.regex_hit and self.keyword == "fires":
+            keyword = f'{self.regex_hit.key}: "{self.regex_hit.words}"'
             return f"alias and {keyword}" if self.fires else keyword
         if self.boosted_by:
             return f"parent boost from {self.boosted_by}"
@@ -117,9 +117,9 @@ class Ruling:
         remarks = []
         if self.boosted_by:
             remarks.append(f"parent boost from {self.boosted_by}")
-        if self.hit:
-            noun = "keyword" if self.hit.key == "pattern" else "command"
-            remarks.append(f'{noun} "{self.hit.words}" {self.keyword}')
+        if self.regex_hit:
+            noun = "keyword" if self.regex_hit.key == "pattern" else "command"
+            remarks.append(f'{noun} "{self.regex_hit.words}" {self.keyword}')
         if self.is_near_miss:
             remarks.append("near miss")
         return [*remarks, *self.pattern_faults]

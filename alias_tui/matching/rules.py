@@ -56,7 +56,7 @@ def ruling_on(matches: Matches, way: str, turn_index: int = 0) -> Ruling:
     return Ruling(
         way=way,
         reading=reading,
-        hit=hit,
+        regex_hit=hit,
         keyword="fires" if keyword_fires else "vetoed" if hit else None,
         boosted_by=boosted_by,
         is_near_miss=is_near_miss,

@@ -21,7 +21,7 @@ class Layout:
     probes_folder: Path
     private_reviews: Path  # This file is outside the repository, and only its owner can read it.
     shared_reviews: Path
-    chosen_reviews: Path | None = None  # `--reviews` names a file to use in place of those two.
+    reviews_override: Path | None = None  # `--reviews` names a file to use in place of those two.
     chosen_evidence: tuple[Path, ...] = ()
     corpus: Path | None = None  # The engine's built corpus is read in place of the ways.
     installed: tuple[Path, ...] = ()  # The engine's lower roots of ways are never written.

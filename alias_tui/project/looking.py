@@ -154,7 +154,7 @@ class LookingUseCases(ProjectState):
 
     def blamed(self, way: str, groups: list[FireGroup]) -> list[BlamedGroup]:
         """Name the words of a way's alias that are most to blame for each group of its fires."""
-        semantic = [group for group in groups if not group.hit]
+        semantic = [group for group in groups if not group.regex_hit]
         blames: dict[FireGroup, list[GroupBlame]] = {}
         if semantic:
             turns = [group.turns for group in semantic]

@@ -143,6 +143,7 @@ class ReviewingUseCases(GatingUseCases):
         if isinstance(earlier, Replay):
             earlier = ReplayComparison(earlier, earlier)
         saved = earlier.before.following(self.saved.scores, progress)
+        # Following is quickest from the likest replay, and a move or a split changes the ways.
         nearest = earlier.after if self.draft.operations else saved
         return ReplayComparison(
             saved, nearest.following(self.scores, progress), self.staged.renamed
@@ -151,7 +152,7 @@ class ReviewingUseCases(GatingUseCases):
     def word_drop(
         self, replay: Replay, way: str, word_index: int, progress: Progress | None = None
     ) -> WordDrop:
-        """Say what switching a word off in both fields would do, the refit included."""
+        """Say what dropping a word from the whole alias would do, with any move of the bar."""
         now = replay.following(self.scores, progress)
         without = self.scores.with_aliases(
             {way: self.edit_of(way).toggled_everywhere(word_index).alias}
@@ -176,7 +177,7 @@ class ReviewingUseCases(GatingUseCases):
         self, way: str, groups: Sequence[ComparedGroup]
     ) -> dict[ComparedGroup, list[GroupBlame]]:
         """Name the words most to blame for each group that the drafted alias still fires on."""
-        semantic = [group for group in groups if group.firing and not group.group.hit]
+        semantic = [group for group in groups if group.firing and not group.group.regex_hit]
         if not semantic:
             return {}
         turns = [[turn for turn, _ in group.firing.most_common()] for group in semantic]
@@ -231,8 +232,9 @@ class ReviewingUseCases(GatingUseCases):
     ) -> tuple[Change, list[Review]]:
         """Store the reviews in a file. If any row cannot be read, none is stored.
 
-        A row with no `wrong` rejects every way that fires today and that it does not name. Those
-        ways are noted, so that one which starts to fire later can be offered as not yet judged.
+        A row lists the ways that are `wanted` and `acceptable` on a turn, and so rejects any other
+        that fires today. Those are noted under `wrong`, unless the row has that key itself, so that
+        a way which starts to fire later can be offered as not yet judged.
         """
         text, name = read_input(path)
         reviews, problems = parse_answers(text, name, self._review_finder())
@@ -283,7 +285,7 @@ class ReviewingUseCases(GatingUseCases):
 
     def share_reviews(self, reviews: Sequence[Review] | None = None) -> SharingProposal:
         """Propose moving private reviews into the repository, except any that may hold a secret."""
-        if self.layout.chosen_reviews:
+        if self.layout.reviews_override:
             raise UserError("Only stored reviews can be shared. Store that file with --from first.")
         shared, withheld = [], []
         for review in self.saved.workspace.reviews if reviews is None else reviews:

@@ -247,7 +247,10 @@ class ProjectState:
 
     @cached_property
     def scores_without_evidence(self) -> Scores:
-        """Scores for a job that counts nothing, which a cold start has far sooner."""
+        """Scores for a job that needs the bar, but counts no probes.
+
+        They leave out the probes that are not in the fit, so a cold start has them far sooner.
+        """
         if self.saved.scores_if_known or self.draft:
             return self.scores
         return self.scorer.score(self.workspace.without_evidence())

@@ -176,7 +176,7 @@ def _read_reviews(
     for path in review_files(layout):
         with _unreadable_as_problem(problems):
             text = read_text_if_present(path) or ""
-            is_shared = layout.chosen_reviews is None and path == layout.shared_reviews
+            is_shared = layout.reviews_override is None and path == layout.shared_reviews
             by_line, file_problems = reviews_by_line(text, path, is_shared=is_shared)
             problems += file_problems
             for line, review in by_line.items():
@@ -191,8 +191,8 @@ def _read_reviews(
 
 def _describe_reviews(workspace: Workspace) -> str:
     layout = workspace.layout
-    if layout.chosen_reviews:
-        return f"{len(workspace.reviews):,} in {layout.short(layout.chosen_reviews)}"
+    if layout.reviews_override:
+        return f"{len(workspace.reviews):,} in {layout.short(layout.reviews_override)}"
     shared_count = sum(review.is_shared for review in workspace.reviews)
     counts = {
         "private": len(workspace.reviews) - shared_count,

@@ -67,7 +67,7 @@ def find_layout(
         probes_folder=data_folder / "probes",
         private_reviews=places.private_dir() / private_name / "reviews.jsonl",
         shared_reviews=data_folder / "reviews" / "reviews.jsonl",
-        chosen_reviews=reviews,
+        reviews_override=reviews,
         chosen_evidence=tuple(evidence),
         corpus=corpus,
         installed=tuple(folder for folder in lower_roots if folder.resolve() not in real_roots),

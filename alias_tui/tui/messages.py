@@ -26,9 +26,10 @@ class WorkRefused(Message):
 
 @dataclass
 class OpenWay(Message):
-    """Show a way in Ways, with any turn pinned.
+    """Show a way in the Ways tab, and keep any given turn at the top of its list of turns.
 
-    The cursor lands on `word`, or else on the word that is most to blame for the turn.
+    The cursor lands on `word` in the way's alias, or else on the word that does most to make that
+    turn fire the way.
     """
 
     way: str
@@ -38,14 +39,14 @@ class OpenWay(Message):
 
 @dataclass
 class TryTurn(Message):
-    """Show in Try what a turn fires."""
+    """Show in the Try tab what a turn fires."""
 
     turn: Turn
 
 
 @dataclass
 class AskForLabels(Message):
-    """Open Label with these candidates at the head of the queue."""
+    """Open the Label tab with these candidates at the head of the queue."""
 
     candidates: Sequence[LabelCandidate]
 

@@ -62,6 +62,7 @@ class Session(Widget):
     """This node is never displayed. It is a widget so that it can own workers and timers.
 
     Tabs draw `state`. Actions build their changes from `project`, which may be a moment newer.
+    Work that `holds_keys` makes any keys that are typed meanwhile wait for its result.
     """
 
     DEFAULT_CSS = "Session { display: none; }"
@@ -89,13 +90,15 @@ class Session(Widget):
         self.transcripts = transcripts  # None means that no transcripts were asked for.
         self.state = State(self.project, self.project.score_from_cache())
         self.changed: Signal[State] = Signal(self, "changed")
-        # This follows `changed` once the intents after a reply, which a launch skips, are scored.
+        # A launch is quicker for not scoring each intent again with a reply before it. This signal
+        # is sent once that has been done.
         self.completed: Signal[State] = Signal(self, "completed")
         self.replayed: Mapping[Turn, LoggedTurn] = {}  # Replay sets this. The turns are private.
+        # With no draft, the account compares with these. Another matcher or lane resets them.
         self.launch_scores = self.state.scores
         self.keeper = DraftKeeper(self.project)
         self.staged_draft = self.project.draft  # It lacks any text that is still being typed.
-        self._expected: Project | None = None  # This one is scored, and may be staged next.
+        self._prescored: Project | None = None  # This is scored ahead, for the likely next edit.
         self._prepared_files: object = None
         self._done: list[_Step] = []
         self._undone: list[_Step] = []
@@ -174,7 +177,7 @@ class Session(Widget):
 
         # If the change is refused, the key itself will say why.
         with contextlib.suppress(UserError):
-            self._expected = await in_thread(score)
+            self._prescored = await in_thread(score)
 
     def preview(self, draft: Draft | None) -> None:
         """Score text that is being typed, as if it were staged. None goes back to what is."""
@@ -260,7 +263,7 @@ class Session(Widget):
         self._undone.clear()
 
     def _take_draft(self, draft: Draft) -> None:
-        project, expected = self.project.with_draft(draft), self._expected
+        project, expected = self.project.with_draft(draft), self._prescored
         if expected and expected.saved is project.saved and expected.draft == draft:
             project = expected
             self._publish(State(project, True, self.state.failure))
@@ -294,6 +297,7 @@ class Session(Widget):
         if draft is None:
             await self._replace_project(Project.reloaded)
         elif step.written:
+            # A reload would drop from the draft whatever the files now hold, so it comes first.
             await self._replace_project(
                 lambda project: project.with_draft(Draft()).reloaded().with_draft(draft)
             )

@@ -71,7 +71,7 @@ class Watcher(threading.Thread):
 
 def _folders_of(workspace: Workspace) -> set[Path]:
     layout = workspace.layout
-    reviews = (layout.private_reviews, layout.shared_reviews, layout.chosen_reviews)
+    reviews = (layout.private_reviews, layout.shared_reviews, layout.reviews_override)
     files = (layout.probes, layout.panel, layout.settings, *layout.chosen_evidence, *reviews)
     links = (way.path for way in workspace.every_way.values() if way.path.is_symlink())
     folders = (

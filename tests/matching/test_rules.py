@@ -163,7 +163,10 @@ def test_both_patterns_of_twin_files_count(tmp_path):
     twin = write_way(tmp_path, "w", "a", "b", "pattern: one\npattern_strict: true\n")
     write(twin.with_name("z.md"), twin.read_text().replace("one", "two"))
     project = fake_project(tmp_path)
-    assert [rulings_on(project, word)["w"].hit.words for word in ("one", "two")] == ["one", "two"]
+    assert [rulings_on(project, word)["w"].regex_hit.words for word in ("one", "two")] == [
+        "one",
+        "two",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -213,7 +216,7 @@ def test_commands_is_tried_on_the_command_and_pattern_on_its_description_with_no
 ):
     write_way(tmp_path, "w", "a", "b", "pattern: release\ncommands: ^gh pr\n")
     ruling = ruling_at(tmp_path, "w", turn, 0.01, matcher)
-    assert (ruling.hit and (ruling.hit.key, ruling.hit.words)) == hit
+    assert (ruling.regex_hit and (ruling.regex_hit.key, ruling.regex_hit.words)) == hit
     assert ruling.is_injected == bool(hit)
 
 

@@ -156,7 +156,7 @@ def _lost_listings(baseline: Baseline, later: Scores) -> Iterator[Removal]:
 
 def _lost_reviews(baseline: Baseline, later: Scores) -> Iterator[Removal]:
     # A file that `--reviews` names stands in for the shared reviews, which are then not read.
-    if later.workspace.layout.chosen_reviews is None:
+    if later.workspace.layout.reviews_override is None:
         kept = {review.turn.digest for review in later.workspace.reviews}
         for digest in baseline.shared_reviews:
             if digest not in kept:

@@ -15,7 +15,7 @@ class ComparedGroup:
     """A group of one way's fires, with those of its turns that fire the way after a change."""
 
     group: FireGroup
-    firing: Counter[Turn]
+    firing: Counter[Turn]  # This counts the turns of the group that fire the way afterwards.
     is_new: bool = False  # The change starts all of these fires.
 
     @property
@@ -40,7 +40,9 @@ class ReplayComparison:
         after = self.after.by_way
         pairs = {}
         for way in before | after:
-            silent = WayTraffic(way, 0, 0, 0, 0)
+            silent = WayTraffic(
+                way, prompt_fires=0, command_fires=0, pattern_fires=0, conversations=0
+            )
             pairs[way] = before.get(way, silent), after.get(way, silent)
         return pairs
 
@@ -59,8 +61,12 @@ class ReplayComparison:
         return len(self.flips) - self.started
 
     def fired_on(self, logged_index: int) -> tuple[list[str], list[str]]:
-        """List the ways that a logged turn fires by any rule, before and after, by later ids."""
-        before, after = (side.fired_on(logged_index)[1] for side in (self.before, self.after))
+        """List the ways that a turn fires by an alias, a regex or a parent, before and after.
+
+        Both lists have the ways' later ids.
+        """
+        _, before = self.before.fired_on(logged_index)
+        _, after = self.after.fired_on(logged_index)
         return [self.renamed.get(way, way) for way in before], after
 
     def groups_of(self, way: str) -> list[ComparedGroup]:
@@ -79,7 +85,7 @@ class ReplayComparison:
         return [
             *(
                 ComparedGroup(
-                    group, group.counts & (regex_counts if group.hit else semantic_counts)
+                    group, group.counts & (regex_counts if group.regex_hit else semantic_counts)
                 )
                 for group in earlier_groups
             ),

@@ -34,7 +34,7 @@ class FireGroup:
     kind: GroupKind
     title: str
     counts: Counter[Turn]  # This says how often each distinct turn fired the way.
-    hit: PatternHit | None = None  # A group of a regex's fires has the text that matched.
+    regex_hit: PatternHit | None = None  # A group of a regex's fires has the text that matched.
     is_remainder: bool = False  # The group holds the turns that are like too few others.
 
     @property

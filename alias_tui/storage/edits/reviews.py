@@ -45,10 +45,10 @@ def review_rewrites(layout: Layout, edits: Sequence[Edit], notes: list[str]) -> 
     one of the same turn. A move or a split must still update the ids in all of them.
     """
     files = {layout.shared_reviews: "shared", layout.private_reviews: "private"}
-    if layout.chosen_reviews:
-        chosen = layout.chosen_reviews.resolve()
+    if layout.reviews_override:
+        chosen = layout.reviews_override.resolve()
         files = {path: kind for path, kind in files.items() if path.resolve() != chosen}
-        files[layout.chosen_reviews] = "chosen"
+        files[layout.reviews_override] = "chosen"
     for path, kind in files.items():
         kinds = ReviewEdit if path in review_files(layout) else HandOverReviews | MoveWay
         file_edits = [edit for edit in edits if isinstance(edit, kinds)]
@@ -129,7 +129,7 @@ def _checked(reviews: Sequence[Review], layout: Layout) -> list[Review]:
     private_turns = {review.turn for review in reviews if not review.is_shared}
     return [
         replace(review, is_shared=False)
-        if review.is_shared and (layout.chosen_reviews or review.turn in private_turns)
+        if review.is_shared and (layout.reviews_override or review.turn in private_turns)
         else review
         for review in reviews
     ]

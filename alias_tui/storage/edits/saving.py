@@ -66,7 +66,7 @@ def finish_interrupted_save(layout: Layout) -> list[str]:
 
 def _locked(layout: Layout) -> AbstractContextManager[None]:
     """Lock every folder that a save may write in. The root stands in for those yet to be made."""
-    files = (layout.probes, layout.panel, layout.decisions, layout.chosen_reviews)
+    files = (layout.probes, layout.panel, layout.decisions, layout.reviews_override)
     folders = (file.resolve().parent for file in (*files, *layout.chosen_evidence) if file)
     return locked((layout.root, *layout.ways, *folders))
 
@@ -98,5 +98,5 @@ def _undoing(rewrite: Rewrite, path: Path, workspace: Workspace) -> Rewrite:
 
 
 def _has_one_row_a_line(rewrite: Rewrite, layout: Layout) -> bool:
-    is_chosen = rewrite.path in (layout.probes, layout.chosen_reviews, *layout.chosen_evidence)
+    is_chosen = rewrite.path in (layout.probes, layout.reviews_override, *layout.chosen_evidence)
     return is_chosen or rewrite.path.suffix == ".jsonl"

@@ -47,8 +47,8 @@ _KNOWN_KEYS = frozenset((*_StoredReview.__struct_fields__, *QUEUE_KEYS))
 
 def review_files(layout: Layout) -> list[Path]:
     """List the files that reviews are read from. A later file's review of a turn wins."""
-    if layout.chosen_reviews:
-        return [layout.chosen_reviews]
+    if layout.reviews_override:
+        return [layout.reviews_override]
     return [layout.shared_reviews, layout.private_reviews]
 
 

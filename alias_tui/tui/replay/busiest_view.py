@@ -125,7 +125,7 @@ class BusiestView(ReplayView):
 
     @property
     def _has_regex_group(self) -> bool:
-        return bool(self._groups.current and self._groups.current.group.hit)
+        return bool(self._groups.current and self._groups.current.group.regex_hit)
 
     def current_way(self) -> str | None:
         return self._ways.current and self._ways.current.way
@@ -201,8 +201,8 @@ class BusiestView(ReplayView):
 
     def action_edit_regex(self) -> None:
         way, row = self.current_way(), self._groups.current
-        if way and row and row.group.hit:
-            flows.way_file.edit_regex(self.session, way, row.group.hit.key)
+        if way and row and row.group.regex_hit:
+            flows.way_file.edit_regex(self.session, way, row.group.regex_hit.key)
 
     @work(group="act")
     async def action_judge(self, judgement: Judgement) -> None:
@@ -300,7 +300,7 @@ class BusiestView(ReplayView):
         counts = (moved(*row.compared.fires, ",") for row in items)
         self._count_width = max([4, *map(len, counts)])
         empty = "It fires on none of these turns." if fires else "Grouping…" if way else ""
-        had_regex = bool(self._listed_group and self._listed_group.group.hit)
+        had_regex = bool(self._listed_group and self._listed_group.group.regex_hit)
         self._groups.fill(items, empty, reset=fires is None)
 
         row = self._groups.current

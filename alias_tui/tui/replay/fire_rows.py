@@ -101,12 +101,12 @@ def draw_group(row: GroupRow, width: int, count_width: int) -> Content:
         if judgement and row.judgements[judgement] and not is_missed:
             number = row.judgements[judgement]
             notes.append((f"{number} {judgement}" if is_roomy else f"{mark}{number}", style))
-    words = " ".join(blame.word for blame in (row.blames or ())[: 2 if is_roomy else 1])
+    words = ", ".join(blame.word for blame in _telling(row.blames or ())[: 2 if is_roomy else 1])
     right = line(" ", joined(" · " if is_roomy else " ", notes), "  ")
     right = line(right, (fitted(words, 24 if is_roomy else 12), WARN))
     title = fitted(group.title, width - count_width - 2 - right.cell_length)
     is_faint = group.is_remainder or not (row.compared.firing or is_missed)
-    style = WARN if is_missed else DIM if is_faint else KEY if group.hit else ""
+    style = WARN if is_missed else DIM if is_faint else KEY if group.regex_hit else ""
     return line(count, "  ", (title, style), right)
 
 
@@ -117,14 +117,17 @@ def group_advice(row: GroupRow, drop: WordDrop | None, has_reviews: bool) -> lis
         return [("Your reviews want the way on these turns. Press → and then f for an edit.", DIM)]
     if not row.compared.firing:
         return [("The draft stops all of these fires.", DIM)]
-    if group.hit:
-        return [(f"Only the way's {group.hit.key}: line fires these, and not its alias.", DIM)]
+    if group.regex_hit:
+        return [
+            (f"Only the way's {group.regex_hit.key}: line fires these, and not its alias.", DIM)
+        ]
     if not row.blames:
         return [
             line(("to blame  ", LABEL), (UNKNOWN if row.blames is None else "no one word", DIM))
         ]
     words = (
-        line((blame.word, bold(WARN)), (f" {blame.stopped_share:.0%}", DIM)) for blame in row.blames
+        line((blame.word, bold(WARN)), (f" {blame.stopped_share:.0%}", DIM))
+        for blame in _telling(row.blames)
     )
     lead = line(("without ", LABEL), (row.blames[0].word, bold(KEY)), "  ")
     return [
@@ -132,6 +135,11 @@ def group_advice(row: GroupRow, drop: WordDrop | None, has_reviews: bool) -> lis
         line(lead, flips_text(drop.traffic) if drop else (UNKNOWN, DIM)),
         line(" " * lead.cell_length, shift_text(drop.shift, has_reviews) if drop else ""),
     ]
+
+
+def _telling(blames: Sequence[GroupBlame]) -> list[GroupBlame]:
+    """Keep the word that is most to blame, and any other whose removal would stop a fire."""
+    return [*blames[:1], *(blame for blame in blames[1:] if blame.stopped_share)]
 
 
 def way_summary(traffic: tuple[WayTraffic, WayTraffic]) -> str:

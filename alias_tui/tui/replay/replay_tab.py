@@ -38,8 +38,8 @@ from alias_tui.tui.workers import work
 # Each view is opened by the first letter of its name.
 _VIEWS: dict[str, tuple[type[ReplayView], str]] = {
     "busiest": (BusiestView, "Show the busiest ways, and what they fire on"),
-    "conversations": (ConversationsView, "Show each conversation's reach, and read one"),
-    "effect": (EffectView, "Show the real turns that the draft starts and stops"),
+    "conversations": (ConversationsView, "Count each conversation's ways, and read one"),
+    "effect": (EffectView, "Show the real fires that the unsaved edits add or remove"),
     "review": (QueueView, "Judge what fires on real turns"),
     "list": (StoredView, "List the stored reviews, to change, remove or share them"),
     "open": (SourceView, "Choose transcripts, and see what was left out of them"),
@@ -48,8 +48,8 @@ _VIEWS: dict[str, tuple[type[ReplayView], str]] = {
 
 class ReplayTab(BaseTab):
     HELP = (
-        "Replay scores your real conversations as the engine would: each prompt after its reply, "
-        "and each shell command. It uses today's ways, and not those of the time."
+        "Replay scores your real conversations as the engine would: each shell command, and each "
+        "prompt with the reply before it. It uses today's ways, and not those of the time."
     )
     DEFAULT_CSS = """
     ReplayTab {
@@ -178,7 +178,7 @@ class ReplayTab(BaseTab):
     @work(group="review turn")
     async def action_review_turn(self) -> None:
         project, turn = self.session.scored_project(), self._required_turn()
-        logged = self.session.replayed.get(turn) or LoggedTurn(turn, "", "")
+        logged = self.session.replayed.get(turn) or LoggedTurn(turn, conversation="", uuid="")
         [card] = await self.feed.compute(lambda: project.review_cards([logged]), holds_keys=True)
         review = await self.session.ask(CardDialog(self.session, card))
         if review:
@@ -218,7 +218,7 @@ class ReplayTab(BaseTab):
         self.view.show()
 
     def _follow_feed(self) -> None:
-        """Draw the feed's news, or while another tab is open, leave it a line about the draft."""
+        """Redraw this tab, or if another is open, put the draft's effect in the app's header."""
         comparison = self.feed.comparison
         if self.feed.is_in_sight:
             self.show()

@@ -72,8 +72,8 @@ class StoredView(ReplayView):
         shared = sum(review.is_shared for review in reviews)
         counts = f"{len(reviews) - shared:,} private · {shared:,} shared"
         layout = self.state.workspace.layout
-        if layout.chosen_reviews:
-            counts = f"{len(reviews):,} in {layout.short(layout.chosen_reviews)}"
+        if layout.reviews_override:
+            counts = f"{len(reviews):,} in {layout.short(layout.reviews_override)}"
         title = f"{len(self._listed):,} of the reviews" if self.filter_text else "Reviews"
         set_titles(self._pane, f"{title}, the latest first", counts)
         if self.state.is_scored:
@@ -123,7 +123,7 @@ class StoredView(ReplayView):
         workspace = self.state.workspace
         lead = line((f"{_where_kept(review):8}", KEY if review.is_shared else DIM))
         # Who can read a file that was named with --reviews is not known.
-        is_stored = workspace.layout.chosen_reviews is None
+        is_stored = workspace.layout.reviews_override is None
         return review_lines(lead if is_stored else line(), review, workspace, width)
 
 

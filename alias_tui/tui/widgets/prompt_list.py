@@ -26,7 +26,7 @@ _WORDS = {
     Role.WANTED: ("wanted", ("wanted, missed", WARN), ("wanted fires", GOOD)),
     Role.MISFIRE: ("misfire", ("no fire", DIM), ("misfire", BAD)),
 }
-_UNLABELLED = ("prompt", ("no fire", DIM), ("fires", KEY))
+_UNLABELLED = ("turn", ("no fire", DIM), ("fires", KEY))
 
 
 class PromptList(VirtualList[Pairing]):
@@ -74,8 +74,10 @@ class PromptList(VirtualList[Pairing]):
             return f"after a reply: {stage}" if is_lost else "after a reply"
         if is_lost and reading and reading.stage:
             return stage
-        if ruling and ruling.hit and ruling.keyword == "fires":
-            return f'{"+ " if ruling.fires else ""}{ruling.hit.key} "{ruling.hit.words}"'
+        if ruling and ruling.regex_hit and ruling.keyword == "fires":
+            return (
+                f'{"+ " if ruling.fires else ""}{ruling.regex_hit.key} "{ruling.regex_hit.words}"'
+            )
         if ruling and ruling.boosted_by:
             return ruling.rule
         scores = self.state.scores or self.state.saved_scores

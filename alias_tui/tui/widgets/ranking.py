@@ -43,7 +43,7 @@ class Explanation:
 
 def ranked(trial: Trial) -> list[Ruling]:
     """Put the injected ways first, and then any whose keyword is vetoed, however low they score."""
-    return sorted(trial.rulings, key=lambda r: (not (r.is_injected or r.hit), *r.sort_key))
+    return sorted(trial.rulings, key=lambda r: (not (r.is_injected or r.regex_hit), *r.sort_key))
 
 
 def ranking_title(trial: Trial) -> str:
@@ -82,8 +82,8 @@ def ruling_row(
     label = f" [{probe.label}]" if probe else ""
     name_width = min(longest_id + 4, (width - _STATE_WIDTH - figures.cell_length) * 3 // 5)
     causes: list[Part] = []
-    if ruling.hit:
-        causes.append((f'{ruling.hit.key}: "{ruling.hit.words}"  ', KEY))
+    if ruling.regex_hit:
+        causes.append((f'{ruling.regex_hit.key}: "{ruling.regex_hit.words}"  ', KEY))
     if ruling.boosted_by:
         causes.append((f"from {ruling.boosted_by}  ", KEY))
     if ruling.fires and blames:
