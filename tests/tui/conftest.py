@@ -3,6 +3,7 @@
 import gc
 
 import pytest
+from textual.widgets import Footer
 
 from alias_tui.tui import session
 from alias_tui.tui.widgets import alias_pane
@@ -52,9 +53,19 @@ def matches_snapshot(request, snap_compare, monkeypatch):
             await driver.settle()
             for step in steps:
                 await (step(driver) if callable(step) else driver.press(step))
+            await hide_footer_behind_a_dialog(driver)
 
         monkeypatch.chdir(root)
         app = make_app(root.relative_to(root), **options)
         return snap_compare(app, terminal_size=request.param, run_before=take_steps)
 
     return compare
+
+
+async def hide_footer_behind_a_dialog(driver):
+    """Textual's footer may be caught half rebuilt when a dialog opens over it."""
+    main_screen, *dialogs = driver.app.screen_stack
+    if dialogs:
+        main_screen.query_one(Footer).visible = False
+        driver.app.screen.refresh()
+        await driver.settle()

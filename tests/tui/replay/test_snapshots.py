@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import pytest
-from textual.widgets import Footer
 
 from tests.tui.replay.made import BAR
 
@@ -22,21 +21,11 @@ KEYS_BY_SCREEN = {
 }
 
 
-async def hide_footer_behind_a_dialog(driver):
-    """Textual's footer may be caught half rebuilt when a dialog opens over it."""
-    main_screen, *dialogs = driver.app.screen_stack
-    if dialogs:
-        main_screen.query_one(Footer).visible = False
-        driver.app.screen.refresh()
-        await driver.settle()
-
-
 @pytest.mark.parametrize("screen", KEYS_BY_SCREEN)
 def test_screen(matches_snapshot, reviewed, screen):
-    steps = [*KEYS_BY_SCREEN[screen], hide_footer_behind_a_dialog]
-    assert matches_snapshot(reviewed, *steps, bar=BAR, transcripts=[Path("talks")])
+    assert matches_snapshot(reviewed, *KEYS_BY_SCREEN[screen], bar=BAR, transcripts=[Path("talks")])
 
 
 @pytest.mark.parametrize("keys", [[], ["enter"]], ids=["offer", "path"])
 def test_screen_before_a_replay(matches_snapshot, root, keys):
-    assert matches_snapshot(root, *keys, hide_footer_behind_a_dialog, bar=BAR)
+    assert matches_snapshot(root, *keys, bar=BAR)
