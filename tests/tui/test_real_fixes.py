@@ -59,7 +59,7 @@ async def test_a_prompt_of_the_sample_is_stopped_and_the_header_agrees_with_the_
         assert "firing 188 of 273 · bleed 65" in app.screen
         await app.open_way(ERRORS, DEBUG_LOGGING)
         await app.press("x")
-        assert "prompt stops" in app.line_with(f"» {DEBUG_LOGGING}")
+        assert "turn stops" in app.line_with(f"» {DEBUG_LOGGING}")
         header = app.screen.splitlines()[1]
     rewrite = WayRewrite(remove=["logging"], everywhere=True)
     outcome = real_project(sample).edit(ERRORS, rewrite).outcome
