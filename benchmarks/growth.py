@@ -83,7 +83,7 @@ def _app_gigabytes(root: Path) -> float:
             return text in terminal.text
 
         tour = {"": "AUC 0.", " B": "half the bleed", "L": "Should this fire", "0C": "in use"}
-        for keys, text in (tour | {"G": "off_topic  ", "Ws": "Suggestions for"}).items():
+        for keys, text in (tour | {"G": "off_topic  ", "Ws": "esc close"}).items():
             terminal.send(keys)
             terminal.until(lambda text=text: sees(text))
         terminal.until(lambda: not sees("Searching") and not sees("Tuning"))
