@@ -170,12 +170,6 @@ class BleedTab(WordTab):
     def action_label_all(self) -> None:
         settling_bleed.label_all(self.session, self._required_row())
 
-    def action_fix(self) -> None:
-        from alias_tui.tui.tuning.opening import fix_turn  # Only this key needs the tuner.
-
-        turn, way = self.required_pair()
-        fix_turn(self.session, way, turn)
-
     def action_reassign(self) -> None:
         pair = self._required_row().pair
         if not self._list.rows.has_focus:

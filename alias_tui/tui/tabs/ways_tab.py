@@ -173,12 +173,6 @@ class WaysTab(WordTab):
 
         tune_way(self.session, self._required_scored_way())
 
-    def action_fix(self) -> None:
-        from alias_tui.tui.tuning.opening import fix_turn  # A launch does not need it.
-
-        turn, way = self.required_pair()
-        fix_turn(self.session, way, turn)
-
     def action_intents(self) -> None:
         flows.labelling.add_intents(self.session, self._required_scored_way())
 

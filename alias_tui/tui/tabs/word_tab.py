@@ -81,6 +81,12 @@ class WordTab(BaseTab):
     def action_label(self, label: int) -> None:
         flows.labelling.label(self.session, self.required_pair(), label)
 
+    def action_fix(self) -> None:
+        from alias_tui.tui.tuning.opening import fix_turn  # A launch does not need it.
+
+        turn, way = self.required_pair()
+        fix_turn(self.session, way, turn)
+
     def action_reassign(self) -> None:
         turn, way = self.required_pair()
         table = self.session.scored_project().scores.probes.table
