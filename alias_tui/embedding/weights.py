@@ -9,9 +9,10 @@ import importlib.util
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
+
+import msgspec
 
 from alias_tui.embedding.encoder import EncoderError
 
@@ -35,8 +36,7 @@ _REPOSITORY_PREFIX = "models--"
 _ENGLISH_SIGNATURE = bytes.fromhex("5e53193f7866153fbf2f223fa7dc1f3f")
 
 
-@dataclass(frozen=True)
-class Weights:
+class Weights(msgspec.Struct, frozen=True):
     """These are the files of a model in a folder, which may be yet to be downloaded."""
 
     backend: Backend
@@ -57,8 +57,7 @@ class Weights:
         return any(is_file(path) for pattern in patterns for path in self.folder.glob(pattern))
 
 
-@dataclass(frozen=True)
-class GgufIdentity:
+class GgufIdentity(msgspec.Struct, frozen=True):
     """This identifies a GGUF file by its content, so that a copy is the same model."""
 
     digest: str

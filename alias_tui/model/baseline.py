@@ -4,32 +4,38 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+import msgspec
+
 from alias_tui.model.turn import Turn
 from alias_tui.model.way import Alias
 
 
-@dataclass(frozen=True)
-class RecordedSource:
+class RecordedSource(msgspec.Struct, frozen=True, omit_defaults=True):
     """All of one way that decides its fires.
 
     With this, the gate can score reviews on both sides of a change, although the baseline holds
     no text of any review.
     """
 
-    alias: Alias
-    sections: tuple[str, ...] = ()
+    description: str
+    vocabulary: str
     pattern: str | None = None
     pattern_strict: bool = False
     commands: str | None = None
-    has_trigger: bool = False
+    has_trigger: bool = msgspec.field(default=False, name="trigger")
+    sections: tuple[str, ...] = ()
+
+    @property
+    def alias(self) -> Alias:
+        return Alias(self.description, self.vocabulary)
 
 
-@dataclass(frozen=True)
-class RecordedWay:
+class RecordedWay(msgspec.Struct, frozen=True, omit_defaults=True):
     """A way that was not switched off when the baseline was recorded."""
 
     words: int  # The length of the alias, or 0 for a way that has none.
-    has_refire: bool | None = None  # None means that the baseline is too old to say.
+    # None means that the baseline is too old to say.
+    has_refire: bool | None = msgspec.field(default=None, name="refire")
     # This is None in an old baseline, and for an installed way, whose text is not ours to copy.
     source: RecordedSource | None = None
 

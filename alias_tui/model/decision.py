@@ -2,8 +2,10 @@
 
 import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import ClassVar, Self
+from typing import Self
+
+import msgspec
+from msgspec.structs import replace
 
 from alias_tui.model.turn import Turn
 
@@ -11,11 +13,15 @@ NEGATIVES_SOURCE = "negatives"
 REMOVED_BODY = "body"
 
 
-@dataclass(frozen=True)
-class AcceptedPair:
+class _Decision(msgspec.Struct, frozen=True, tag_field="kind", forbid_unknown_fields=True):
+    @property
+    def kind(self) -> str:
+        return str(self.__struct_config__.tag)
+
+
+class AcceptedPair(_Decision, frozen=True, tag="accepted"):
     """The turns of `source` may fire `target`, as long as that gets no worse than it was."""
 
-    kind: ClassVar[str] = "accepted"
     source: str
     target: str
     reason: str
@@ -34,9 +40,9 @@ class AcceptedPair:
         return f"{self.source} → {self.target}: {self.reason}"
 
 
-@dataclass(frozen=True)
-class RefusedSuggestion:
-    kind: ClassVar[str] = "refused"
+class RefusedSuggestion(_Decision, frozen=True, tag="refused"):
+    """The author turned down adding this word to a way, or taking it out."""
+
     way: str
     action: str
     word: str
@@ -52,9 +58,9 @@ class RefusedSuggestion:
         return f'{self.way}: {self.action} "{self.word}"'
 
 
-@dataclass(frozen=True)
-class SkippedCandidate:
-    kind: ClassVar[str] = "skipped"
+class SkippedCandidate(_Decision, frozen=True, tag="skipped"):
+    """The author chose not to label a prompt that was offered for a way."""
+
     way: str
     digest: str  # The prompt itself is not kept, because it may come from a private log.
 
@@ -73,11 +79,9 @@ class SkippedCandidate:
         return f"{self.way}: prompt {self.digest}"
 
 
-@dataclass(frozen=True)
-class AcceptedRemoval:
+class AcceptedRemoval(_Decision, frozen=True, tag="removed"):
     """A way, its body, a label or a panel prompt was deleted or switched off on purpose."""
 
-    kind: ClassVar[str] = "removed"
     owner: str  # A way's id, or `panel:` and a bucket, or `golden:none`.
     # This is the digest of the turn that was removed, REMOVED_BODY, or "" if the whole way was.
     digest: str

@@ -7,6 +7,8 @@ names ways by the ids that they have after the edits before it.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import msgspec
+
 from alias_tui.model.baseline import Baseline
 from alias_tui.model.decision import Decision
 from alias_tui.model.review import Review
@@ -15,8 +17,7 @@ from alias_tui.model.way import Alias, PatternKey, is_within
 from alias_tui.text import counted
 
 
-@dataclass(frozen=True)
-class SetAlias:
+class SetAlias(msgspec.Struct, frozen=True, tag_field="kind", tag="alias"):
     """Replace a way's alias, or give an unscored way the fields that it lacks."""
 
     way: str
@@ -26,8 +27,7 @@ class SetAlias:
         return f"set the alias of {self.way}"
 
 
-@dataclass(frozen=True)
-class SetPattern:
+class SetPattern(msgspec.Struct, frozen=True, tag_field="kind", tag="pattern"):
     """Replace or add a way's `pattern:` or `commands:` line. An empty regex removes the line."""
 
     way: str
@@ -38,8 +38,7 @@ class SetPattern:
         return f"set {self.key}: of {self.way}"
 
 
-@dataclass(frozen=True)
-class SetBody:
+class SetBody(msgspec.Struct, frozen=True, tag_field="kind", tag="body"):
     way: str
     body: str
 
@@ -47,8 +46,7 @@ class SetBody:
         return f"rewrite the body of {self.way}"
 
 
-@dataclass(frozen=True)
-class NewWay:
+class NewWay(msgspec.Struct, frozen=True, tag_field="kind", tag="new"):
     way: str
     alias: Alias
     body: str = ""
@@ -58,8 +56,7 @@ class NewWay:
         return f"new way {self.way}"
 
 
-@dataclass(frozen=True)
-class MoveWay:
+class MoveWay(msgspec.Struct, frozen=True, tag_field="kind", tag="move"):
     """Move a folder of ways. If it was moved by other means, only what refers to it follows."""
 
     old: str
@@ -72,8 +69,7 @@ class MoveWay:
         return f"move {self.old} to {self.new}"
 
 
-@dataclass(frozen=True)
-class Reassign:
+class Reassign(msgspec.Struct, frozen=True, tag_field="kind", tag="reassign"):
     """Make some intents of one way the intents of another."""
 
     source: str
@@ -94,8 +90,7 @@ class Label:
     is_fitted: bool = False
 
 
-@dataclass(frozen=True)
-class SetLabels:
+class SetLabels(msgspec.Struct, frozen=True):
     """Write each label to the fit or to the evidence, and take out rows that contradict it.
 
     A row that agrees with a label stays in its author's own evidence or golden file.
@@ -105,20 +100,17 @@ class SetLabels:
     reason: str = ""  # Labels that were given together keep this, and can be withdrawn by it.
 
 
-@dataclass(frozen=True)
-class RemoveLabels:
+class RemoveLabels(msgspec.Struct, frozen=True):
     pairs: tuple[tuple[Turn, str], ...]
 
 
-@dataclass(frozen=True)
-class RemoveLabelGroup:
+class RemoveLabelGroup(msgspec.Struct, frozen=True):
     """Take out the evidence rows that were given together for this reason."""
 
     reason: str
 
 
-@dataclass(frozen=True)
-class MoveLabels:
+class MoveLabels(msgspec.Struct, frozen=True, tag_field="kind", tag="move_labels"):
     """Move labelled rows into the fit or out of it. A golden or read-only row is copied."""
 
     labels: tuple[Label, ...]  # Each one's `is_fitted` says where it is to be.
@@ -128,8 +120,7 @@ class MoveLabels:
         return f"move {counted(entering, 'row')} into the fit and {len(self.labels) - entering} out"
 
 
-@dataclass(frozen=True)
-class SetFireProbability:
+class SetFireProbability(msgspec.Struct, frozen=True, tag_field="kind", tag="fire_probability"):
     """Set `semantic_fire_probability` in the project's ways.yaml."""
 
     probability: float
@@ -138,8 +129,7 @@ class SetFireProbability:
         return f"set semantic_fire_probability to {self.probability:g}"
 
 
-@dataclass(frozen=True)
-class SetReviews:
+class SetReviews(msgspec.Struct, frozen=True):
     """Store reviews, each in the file that its `is_shared` names, and remove other turns' reviews.
 
     The reviews of a turn replace all that were stored for that turn, in either file.
@@ -149,8 +139,7 @@ class SetReviews:
     removed: tuple[Turn, ...] = ()
 
 
-@dataclass(frozen=True)
-class HandOverReviews:
+class HandOverReviews(msgspec.Struct, frozen=True, tag_field="kind", tag="hand_over_reviews"):
     """Have the reviews that name `source` follow a way that was split off it.
 
     The target becomes acceptable wherever the source was wanted or acceptable. On the turns with
@@ -165,29 +154,27 @@ class HandOverReviews:
         return f"carry the reviews of {self.source} to {self.target}"
 
 
-@dataclass(frozen=True)
-class SetDecisions:
+class SetDecisions(msgspec.Struct, frozen=True):
     """Keep decisions in place of any with the same keys, and drop those that are withdrawn."""
 
     decisions: tuple[Decision, ...] = ()
     withdrawn: tuple[Decision, ...] = ()
 
 
-@dataclass(frozen=True)
-class AddToPanel:
+class AddToPanel(msgspec.Struct, frozen=True):
     """Append the prompts that a bucket lacks, making the bucket or the file if need be."""
 
     bucket: str
     turns: tuple[Turn, ...]
 
 
-@dataclass(frozen=True)
-class RecordBaseline:
+class RecordBaseline(msgspec.Struct, frozen=True):
     baseline: Baseline
     language_lane: str
 
 
-# An operation is an edit that a draft can hold until the author saves it.
+# An operation is an edit that a draft can hold until the author saves it. It is stored as its tag
+# and its fields, so renaming either needs a new version of the format of drafts.
 Operation = (
     SetAlias
     | SetPattern
@@ -211,14 +198,12 @@ Edit = (
 )
 
 
-@dataclass(frozen=True)
-class StoredAliasEdit:
+class StoredAliasEdit(msgspec.Struct, frozen=True):
     base: Alias
     edited: Alias
 
 
-@dataclass(frozen=True)
-class StoredDraft:
+class StoredDraft(msgspec.Struct, frozen=True):
     """What is kept of an unsaved draft, so that a killed app loses nothing."""
 
     edits: dict[str, StoredAliasEdit]  # They go by each way's id after the operations.

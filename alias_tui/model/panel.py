@@ -1,13 +1,21 @@
 """The panel holds buckets of prompts whose breadth is watched, and the limits of the gate."""
 
+import sys
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated
+
+import msgspec
+from msgspec import UNSET, Meta, UnsetType
 
 from alias_tui.model.turn import Turn
 
+# A whole number stays one, so that a report shows it as it was written.
+_Limit = (
+    Annotated[int, Meta(ge=0, le=sys.maxsize)] | Annotated[float, Meta(ge=0, le=sys.float_info.max)]
+)
 
-@dataclass(frozen=True)
-class BucketRule:
+
+class BucketRule(msgspec.Struct, frozen=True):
     max: float | None = None  # The gate fails if a prompt fires more ways, baseline or not.
     usual: float | None = None  # A prompt that fires more ways is marked, but fails nothing.
     mean_rise: float = 0.5
@@ -28,35 +36,53 @@ _USUAL_RULES: dict[str, dict[str, float]] = {
 }
 
 
-@dataclass(frozen=True)
-class Weights:
+# Unknown keys are refused, because a misspelt limit would otherwise be ignored in silence.
+class _BucketOverrides(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The keys of a BucketRule that the panel file sets."""
+
+    max: _Limit | UnsetType | None = UNSET
+    usual: _Limit | UnsetType | None = UNSET
+    mean_rise: _Limit | UnsetType = UNSET
+    max_rise: _Limit | UnsetType = UNSET
+
+
+class Weights(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """What each kind of fire is worth in `net`."""
 
-    wanted: float = 3  # A miss weighs most, since the engine can veto a fire but never add one.
-    wrong: float = 1
-    stray: float = 0.25
+    wanted: _Limit = 3  # A miss weighs most, since the engine can veto a fire but never add one.
+    wrong: _Limit = 1
+    stray: _Limit = 0.25
+
+    def __post_init__(self) -> None:
+        if self.wanted == 0:
+            raise ValueError(
+                '"wanted" must be above 0, or deleting every way would count as better'
+            )
 
 
-@dataclass(frozen=True)
-class Expectations:
+class Expectations(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """The panel file's "alias_tui" key. A rise fails only past both its share and its count."""
 
-    recall_drop: float = 0.03
-    way_recall_drop: float = 0.34
-    bleed_rise: float = 0.05
-    bleed_rise_count: float = 5
-    way_bleed_rise: float = 0.25
-    way_bleed_rise_count: float = 8
-    misfire_rise: float = 0.05
-    misfire_rise_count: float = 5
-    wanted_drop: float = 0.03
+    version: float = 1
+    recall_drop: _Limit = 0.03
+    way_recall_drop: _Limit = 0.34
+    bleed_rise: _Limit = 0.05
+    bleed_rise_count: _Limit = 5
+    way_bleed_rise: _Limit = 0.25
+    way_bleed_rise_count: _Limit = 8
+    misfire_rise: _Limit = 0.05
+    misfire_rise_count: _Limit = 5
+    wanted_drop: _Limit = 0.03
     weights: Weights = Weights()
-    every_bucket: dict[str, float] = field(default_factory=dict)  # `mean_rise` and `max_rise`.
-    buckets: dict[str, dict[str, Any]] = field(default_factory=dict)  # Keys of a BucketRule.
+    mean_rise: _Limit | UnsetType = UNSET  # This and `max_rise` hold for every bucket.
+    max_rise: _Limit | UnsetType = UNSET
+    buckets: dict[str, _BucketOverrides] = {}
 
     def rule(self, bucket: str) -> BucketRule:
-        usual = _USUAL_RULES.get(bucket, {})
-        return BucketRule(**(usual | self.every_bucket | self.buckets.get(bucket, {})))
+        # `to_builtins` leaves out the keys that are unset.
+        common = msgspec.to_builtins(_BucketOverrides(UNSET, UNSET, self.mean_rise, self.max_rise))
+        own = msgspec.to_builtins(self.buckets.get(bucket, {}))
+        return BucketRule(**(_USUAL_RULES.get(bucket, {}) | common | own))
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
+
 from alias_tui.model.turn import Turn
 
 GOLDEN_SUFFIX = ".golden.jsonl"
@@ -31,8 +33,7 @@ class Probe:
         return self.path.name.endswith(GOLDEN_SUFFIX) or is_table(self.path)
 
 
-@dataclass(frozen=True)
-class Orphans:
+class Orphans(msgspec.Struct, frozen=True):
     """The probes that name one way which does not exist."""
 
     way: str
@@ -49,8 +50,7 @@ class Orphans:
         return f"; if it is now {self.likely_way}, run: {command}"
 
 
-@dataclass(frozen=True)
-class ListedTurn:
+class ListedTurn(msgspec.Struct, frozen=True):
     """A turn from a list of prompts or from the engine's log, with what the list says of it."""
 
     turn: Turn

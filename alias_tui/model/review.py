@@ -5,13 +5,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, Self
 
+import msgspec
+
 from alias_tui.model.turn import Turn
 
 Judgement = Literal["wanted", "acceptable", "wrong"]
 
 
-@dataclass(frozen=True, slots=True)
-class LoggedTurn:
+class LoggedTurn(msgspec.Struct, frozen=True):
     """One occurrence of a turn in a transcript."""
 
     turn: Turn
@@ -27,8 +28,7 @@ class Conversation:
     turns: tuple[LoggedTurn, ...]
 
 
-@dataclass(frozen=True)
-class SkippedRows:
+class SkippedRows(msgspec.Struct, frozen=True):
     """A count of the rows of one transcript that were left out for one reason."""
 
     path: Path
@@ -38,8 +38,7 @@ class SkippedRows:
     is_fault: bool = False  # A fault is damage, as against a row that the engine never scores.
 
 
-@dataclass(frozen=True)
-class Traffic:
+class Traffic(msgspec.Struct, frozen=True):
     """All that was read from some transcripts."""
 
     conversations: tuple[Conversation, ...]  # They are in the order of their files' names.

@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal, Self
 
+import msgspec
+
 from alias_tui.errors import UserError
 from alias_tui.model import limits
 
@@ -36,7 +38,7 @@ class Turn:
         if self.lane == "prompt":
             parts = [_folded(self.text, "\n\n"), _folded(cut_reply(self.context), "\n\n")]
         else:
-            prose = (" ".join(part.lower().split()) for part in (self.context, self.description))
+            prose = [" ".join(part.lower().split()) for part in (self.context, self.description)]
             parts = [_folded(self.text, "\n"), *prose]
         identity = "\0".join((self.lane, *parts)).encode(errors="surrogatepass")
         object.__setattr__(self, "digest", hashlib.blake2b(identity, digest_size=12).hexdigest())
@@ -97,6 +99,20 @@ class Turn:
         return f"{self.headline} [{'context' if self.is_command else 'reply'}: {self.context}]"
 
 
+class StoredTurn(msgspec.Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The keys of `Turn.as_probe_row`, as our own formats read them back."""
+
+    prompt: str
+    reply: str = ""
+    lane: Lane = "prompt"
+    context: str = ""
+    description: str = ""
+
+    @property
+    def turn(self) -> Turn:
+        return Turn(self.prompt, self.reply or self.context, self.lane, self.description)
+
+
 def cut_reply(reply: str) -> str:
     """Keep the start of a reply, which is all that the engine appends to a prompt."""
     return reply.encode(errors="replace")[:REPLY_BYTES].decode(errors="ignore")
@@ -128,5 +144,7 @@ def turn_fault(
 
 
 def _folded(text: str, separator: str) -> str:
-    pieces = (" ".join(piece.split()) for piece in text.lower().split(separator))
-    return "\n".join(piece for piece in pieces if piece)
+    """Give a text without the differences of case and spacing, but for breaks at `separator`."""
+    if separator not in text:  # Most texts are of one piece, and a launch folds thousands.
+        return " ".join(text.lower().split())
+    return "\n".join(filter(None, (_folded(piece, separator) for piece in text.split(separator))))

@@ -1,9 +1,10 @@
 """The earlier side of a comparison, whether it is a baseline, a git revision or the saved files."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
+import msgspec
 import numpy as np
 
 from alias_tui.caching import cached_property
@@ -280,7 +281,8 @@ def earlier_expectations(earlier: Panel, later: Panel) -> Expectations:
     """Give the earlier limits, which a change cannot loosen, with the rules of any new buckets."""
     rules = later.expectations.buckets
     of_new_buckets = {name: rule for name, rule in rules.items() if name not in earlier.buckets}
-    return replace(earlier.expectations, buckets=of_new_buckets | earlier.expectations.buckets)
+    buckets = of_new_buckets | earlier.expectations.buckets
+    return msgspec.structs.replace(earlier.expectations, buckets=buckets)
 
 
 def _with_ids(baseline: Baseline, renamed: Mapping[str, str]) -> Baseline:

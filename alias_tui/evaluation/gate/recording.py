@@ -44,8 +44,10 @@ def _shared_review_digests(workspace: Workspace) -> tuple[str, ...]:
 def source_of(corpus: Corpus, way: str, alias: Alias) -> RecordedSource:
     way_index = corpus.index_of[way]
     triggers = corpus.workspace.every_way[way].triggers
+    scored_alias = alias if corpus.competes[way_index] else NO_ALIAS
     return RecordedSource(
-        alias=alias if corpus.competes[way_index] else NO_ALIAS,
+        description=scored_alias.description,
+        vocabulary=scored_alias.vocabulary,
         sections=corpus.sections[way_index],
         pattern=triggers.pattern,
         pattern_strict=triggers.pattern_strict,

@@ -3,8 +3,10 @@
 import json
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
+
+import msgspec
 
 from alias_tui.errors import UserError
 from alias_tui.model.edits import (
@@ -27,13 +29,12 @@ from alias_tui.storage.loading import every_probe
 _REASON_KEY = "group_reason"
 
 
-@dataclass
-class EditLog:
+class EditLog(msgspec.Struct):
     """What the edits did that the user should be told, beyond the workspace that they give."""
 
-    notes: list[str] = field(default_factory=list)
-    written_rows: list[Row] = field(default_factory=list)
-    removed_rows: list[tuple[Path, Row]] = field(default_factory=list)
+    notes: list[str] = []
+    written_rows: list[Row] = []
+    removed_rows: list[tuple[Path, Row]] = []
 
 
 def set_labels(workspace: Workspace, edit: SetLabels, log: EditLog) -> Workspace:

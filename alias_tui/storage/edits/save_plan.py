@@ -4,8 +4,10 @@ import difflib
 import os
 from collections import defaultdict
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
+
+import msgspec
 
 from alias_tui.model.layout import Layout
 from alias_tui.model.workspace import Workspace
@@ -16,18 +18,17 @@ from alias_tui.storage.files.reading import split_lines
 from alias_tui.storage.loading import every_probe
 
 
-@dataclass(frozen=True)
-class SavePlan:
+class SavePlan(msgspec.Struct, frozen=True):
     layout: Layout
     rewrites: list[Rewrite]
-    moves: list[FolderMove] = field(default_factory=list)  # Folders move in this order.
-    moved_files: dict[Path, Path] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-    written_rows: list[Row] = field(default_factory=list)
-    removed_rows: list[tuple[Path, Row]] = field(default_factory=list)
+    moves: list[FolderMove] = []  # Folders move in this order.
+    moved_files: dict[Path, Path] = {}
+    notes: list[str] = []
+    written_rows: list[Row] = []
+    removed_rows: list[tuple[Path, Row]] = []
     # These are the labels, reviews and decisions that the save changes, as it leaves them. An undo
     # is refused once any of them is different.
-    results: Mapping[Hashable, object] = field(default_factory=dict, repr=False)
+    results: Mapping[Hashable, object] = {}
 
     def __bool__(self) -> bool:
         return bool(self.rewrites or self.moved_files)

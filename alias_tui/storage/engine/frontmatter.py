@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+
+import msgspec
 
 from alias_tui.errors import FileError
 from alias_tui.model import limits
@@ -17,8 +18,7 @@ _CLOSING = re.compile(r"^---(?P<spaces>[ \t]*)\r?$", re.MULTILINE)
 _COMMENT_AFTER = re.compile(r"[ \t]+#")
 
 
-@dataclass(frozen=True)
-class Frontmatter:
+class Frontmatter(msgspec.Struct, frozen=True):
     text: str  # This is the whole file, and the YAML is `text[start:end]`.
     start: int
     end: int

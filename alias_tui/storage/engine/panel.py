@@ -1,16 +1,14 @@
 """Reading the panel with the gate's limits, and adding prompts to its buckets."""
 
 import json
-import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import msgspec
-from msgspec import UNSET, Meta, UnsetType
 
 from alias_tui.errors import FileError
-from alias_tui.model.panel import Expectations, Panel, Weights
+from alias_tui.model.panel import Expectations, Panel
 from alias_tui.model.turn import Turn, turn_fault
 from alias_tui.storage.files.json_text import (
     Span,
@@ -25,53 +23,9 @@ from alias_tui.storage.files.reading import line_end
 
 VERSION = 1
 
-_Limit = (
-    Annotated[int, Meta(ge=0, le=sys.maxsize)]
-    | Annotated[float, Meta(ge=0, le=sys.float_info.max)]
-    | UnsetType
-)
-
-
-# Unknown keys are refused, because a misspelt limit would otherwise be ignored in silence.
-class _StoredRises(msgspec.Struct, forbid_unknown_fields=True):
-    mean_rise: _Limit = UNSET
-    max_rise: _Limit = UNSET
-
-
-class _StoredBucketRule(_StoredRises):
-    max: _Limit | None = UNSET
-    usual: _Limit | None = UNSET
-
-
-class _StoredWeights(msgspec.Struct, forbid_unknown_fields=True):
-    wanted: _Limit = UNSET
-    wrong: _Limit = UNSET
-    stray: _Limit = UNSET
-
-    def __post_init__(self) -> None:
-        if self.wanted == 0:
-            raise ValueError(
-                '"wanted" must be above 0, or deleting every way would count as better'
-            )
-
-
-class _StoredExpectations(_StoredRises):
-    version: float | UnsetType = UNSET
-    recall_drop: _Limit = UNSET
-    way_recall_drop: _Limit = UNSET
-    bleed_rise: _Limit = UNSET
-    bleed_rise_count: _Limit = UNSET
-    way_bleed_rise: _Limit = UNSET
-    way_bleed_rise_count: _Limit = UNSET
-    misfire_rise: _Limit = UNSET
-    misfire_rise_count: _Limit = UNSET
-    wanted_drop: _Limit = UNSET
-    weights: _StoredWeights = msgspec.field(default_factory=_StoredWeights)
-    buckets: dict[str, _StoredBucketRule] = {}
-
 
 class _StoredPanel(msgspec.Struct):
-    alias_tui: _StoredExpectations = msgspec.field(default_factory=_StoredExpectations)
+    alias_tui: Expectations = Expectations()
 
 
 def parse_panel(text: str, path: Path) -> Panel:
@@ -108,12 +62,8 @@ def _expectations(document: dict[str, Any], text: str, path: Path) -> Expectatio
     section = document.get("alias_tui")
     if isinstance(section, dict) and "version" in section:
         check_version(section["version"], VERSION, path, line_of(text, ["alias_tui"]))
-    stored = validated(document, _StoredPanel, text, path, "the gate's limits cannot be read")
-    given = msgspec.to_builtins(stored.alias_tui)  # This leaves out the keys that are unset.
-    given.pop("version", None)
-    weights = Weights(**given.pop("weights"))
-    every_bucket = {key: given.pop(key) for key in ("mean_rise", "max_rise") if key in given}
-    return Expectations(**given, weights=weights, every_bucket=every_bucket)
+    lead = "the gate's limits cannot be read"
+    return validated(document, _StoredPanel, text, path, lead).alias_tui
 
 
 def _appended(text: str, span: Span, items: list[str]) -> str:

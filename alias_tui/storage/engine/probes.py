@@ -1,9 +1,11 @@
 """Reading the JSON Lines files of probes: calibration probes, evidence and golden files."""
 
+import functools
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
+
+import msgspec
 
 from alias_tui.errors import FileError, LimitError
 from alias_tui.model import limits
@@ -18,11 +20,10 @@ GOLDEN_NONE_NAME = "golden-none.jsonl"
 _NO_CONTEXT = dict.fromkeys(("reply", "context", "description"))  # A golden row has none of these.
 
 
-@dataclass
-class ProbeRows:
-    probes: list[Probe] = field(default_factory=list)
-    silent: list[Turn] = field(default_factory=list)  # These turns must fire nothing.
-    problems: list[Problem] = field(default_factory=list)
+class ProbeRows(msgspec.Struct):
+    probes: list[Probe] = []
+    silent: list[Turn] = []  # These turns must fire nothing.
+    problems: list[Problem] = []
 
     def add(self, other: "ProbeRows") -> None:
         self.probes += other.probes
@@ -30,6 +31,8 @@ class ProbeRows:
         self.problems += other.problems
 
 
+# A save and a live reload read every file again, but parse only those that changed.
+@functools.lru_cache(maxsize=16)
 def parse_probes(text: str, path: Path, *, is_calibration: bool = False) -> ProbeRows:
     rows = ProbeRows()
     for line, content in _counted_lines(text, path):

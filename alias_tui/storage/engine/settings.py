@@ -7,8 +7,6 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
-from ruamel.yaml import YAML
-from ruamel.yaml.error import YAMLError
 
 from alias_tui.errors import FileError
 from alias_tui.model import limits
@@ -21,6 +19,7 @@ from alias_tui.storage.files.yaml_text import (
     end_of_line,
     indent_of,
     parse_map,
+    typed_value,
     with_value,
     written_text,
 )
@@ -109,12 +108,7 @@ def _parse_settings(
 ) -> tuple[dict[str, Any], list[Problem]]:
     """Give the value that the engine takes for each key that the file sets."""
     members = _parse_members(text, path)  # This also holds the file to the limits on YAML.
-    try:
-        document = YAML(typ="safe").load(text.removeprefix(BOM)) or {}
-    except (YAMLError, ValueError) as error:
-        mark = getattr(error, "problem_mark", None)
-        cause = f"not YAML: {getattr(error, 'problem', error)}"
-        raise FileError(path, cause, mark.line + 1 if mark else 1) from error
+    document = typed_value(text.removeprefix(BOM), path) or {}
     given = [key for key in members if key in _KEYS and document.get(key) is not None]
     values: dict[str, Any] = {}
     fallbacks: dict[str, Any] = {}

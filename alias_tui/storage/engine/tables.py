@@ -3,9 +3,10 @@
 import csv
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
+
+import msgspec
 
 from alias_tui.errors import FileError
 from alias_tui.model.probe import ListedTurn, Probe
@@ -30,8 +31,7 @@ _QUOTED_CELL = re.compile(r'"((?:[^"]|"")*+)"')
 Quoting = Literal["none", "whole cells", "csv"]
 
 
-@dataclass(frozen=True)
-class Header:
+class Header(msgspec.Struct, frozen=True):
     line: int  # The table's rows start on the next line.
     delimiter: str
     columns: list[str]
@@ -110,7 +110,7 @@ def parse_probe_table(text: str, path: Path) -> ProbeRows:
     for line in header.doubtful_lines:
         rows.problems.append(Problem(path, line, "names no way, so it is taken as a title"))
     if header.quoting == "csv":
-        header = replace(header, quoting="whole cells")
+        header = msgspec.structs.replace(header, quoting="whole cells")
     for line, row in table_rows(lines, header, path):
         try:
             _add_row(rows, row, path, line)

@@ -3,8 +3,9 @@
 import contextlib
 import os
 import re
-from dataclasses import dataclass, field
 from pathlib import Path
+
+import msgspec
 
 from alias_tui.errors import FileError, LimitError, UserError
 from alias_tui.model import limits
@@ -19,13 +20,12 @@ _SUBMODULE_PATH = re.compile(r"^\s*path\s*=\s*(.*\S)", re.MULTILINE)
 _LONGEST_NAME_BYTES = 200  # File systems allow 255, and our suffixes need some of those.
 
 
-@dataclass
-class WayTree:
+class WayTree(msgspec.Struct):
     root: Path
-    files: list[tuple[str, Path]] = field(default_factory=list)  # Each has its way's id.
-    golden_files: set[Path] = field(default_factory=set)
-    folders: list[Path] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
+    files: list[tuple[str, Path]] = []  # Each has its way's id.
+    golden_files: set[Path] = set()
+    folders: list[Path] = []
+    problems: list[Problem] = []
 
 
 def walk_ways(root: Path) -> WayTree:

@@ -2,8 +2,10 @@
 
 import functools
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
+
+import msgspec
 
 from alias_tui.errors import FileError, LimitError
 from alias_tui.model import limits
@@ -19,14 +21,13 @@ from alias_tui.storage.engine.way_tree import left_out_because, walk_ways
 from alias_tui.storage.files.reading import read_text
 
 
-@dataclass
-class WayFiles:
+class WayFiles(msgspec.Struct):
     """All that was read from the folders of ways, before files that share an id are joined."""
 
-    files: list[Way] = field(default_factory=list)
-    golden_files: dict[Path, str] = field(default_factory=dict)  # Each has its way's id.
-    folders: list[Path] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
+    files: list[Way] = []
+    golden_files: dict[Path, str] = {}  # Each has its way's id.
+    folders: list[Path] = []
+    problems: list[Problem] = []
 
 
 def read_way_files(roots: Sequence[Path]) -> WayFiles:

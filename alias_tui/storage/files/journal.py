@@ -10,7 +10,6 @@ import hashlib
 import json
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
@@ -36,8 +35,7 @@ JOURNAL_NAME = ".alias-tui-save"
 FolderMove = tuple[Path, Path]
 
 
-@dataclass(frozen=True)
-class Rewrite:
+class Rewrite(msgspec.Struct, frozen=True):
     """The change of one file."""
 
     path: Path  # This is where the file is before any folder moves, or where a new file ends up.
@@ -47,8 +45,7 @@ class Rewrite:
     is_link: bool = False  # The file is a symlink, and the two texts are where it leads.
 
 
-@dataclass(frozen=True)
-class _Step:
+class _Step(msgspec.Struct, frozen=True):
     """A rename or a removal. Either is done once its source is gone."""
 
     source: Path

@@ -1,32 +1,35 @@
-"""Parsing YAML into nodes that know where they stand, so that one value can be replaced."""
+"""Parsing YAML into nodes that know where they stand, so that one value can be replaced.
+
+The parser is libyaml, of which the engine's own is a port. It is reached through PyYAML, which
+other dependencies install anyway. Values get their types from ruamel.yaml, because that follows
+YAML 1.2 as the engine does, where PyYAML would take `off` for false.
+"""
 
 import functools
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from ruamel.yaml import YAML, events
-from ruamel.yaml.cyaml import CParser  # type: ignore[attr-defined]
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
-from ruamel.yaml.reader import ReaderError
+import msgspec
+from yaml import MarkedYAMLError, events
+from yaml.cyaml import CParser
+from yaml.reader import ReaderError
 
 from alias_tui.errors import FileError
 from alias_tui.model import limits
 from alias_tui.storage.files.reading import line_at, line_end
 
+_TOO_DEEP = f"nested past the limit of {limits.YAML_DEPTH} levels"
 _NULLS = ("", "~", "null", "Null", "NULL")
-_INDICATORS = tuple("[]{}&*!|>'\"%@`#,")
 _NEEDS_ESCAPE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]")
 _COMMENT = re.compile(r"(?<=\s)#[^\r\n]*")
 _KEY_WITH_NO_BREAK_SPACE = re.compile(r"^\w+:\xa0", re.MULTILINE)
 _LINE_END = re.compile(r"\r?\n|\Z")
 
 
-@dataclass(frozen=True)
-class Node:
+class Node(msgspec.Struct, frozen=True):
     # A reference is a YAML alias of a list or a map. It is never expanded, as it could be huge.
     kind: Literal["scalar", "list", "map", "reference"]
     start: int
@@ -54,8 +57,7 @@ class Node:
         return {key.text: Member(key, value) for key, value in pairs}
 
 
-@dataclass(frozen=True)
-class Member:
+class Member(msgspec.Struct, frozen=True):
     key: Node
     value: Node
 
@@ -68,16 +70,18 @@ class Member:
 def parse_map(text: str, start: int, end: int, path: Path) -> Node:
     """Parse `text[start:end]` as a map. The nodes' offsets count from the start of `text`."""
     # Text that was copied from a web page has these, and the parser would blame another line.
-    if key := _KEY_WITH_NO_BREAK_SPACE.search(text[start:end]):
+    source = text[start:end]
+    if key := _KEY_WITH_NO_BREAK_SPACE.search(source):
         cause = "a no-break space after a key's colon; type a plain space"
         raise FileError(path, cause, line_at(text, start + key.start()))
-    source = text[start:end]
     try:
         return _NodeReader(text, start, end, path).document()
     except MarkedYAMLError as error:
         cause = f"not YAML: {error.problem}"
         if "mapping values are not allowed" in cause:
             cause = 'an unquoted ": " in a value; put the value in quotes'
+        elif "maximum nesting depth" in cause:  # The parser looks ahead, and has a limit too.
+            cause = _TOO_DEEP
         offset = start + min(error.problem_mark.index, len(source) - 1)
         if text[offset] == "\t":
             cause = "not YAML: a tab; indent with spaces"
@@ -88,6 +92,22 @@ def parse_map(text: str, start: int, end: int, path: Path) -> Node:
         offset = start + source.find(chr(error.character))
         cause = f"the control character U+{error.character:04X} is not allowed in YAML"
         raise FileError(path, cause, line_at(text, offset)) from error
+
+
+def typed_value(text: str, path: Path) -> Any:
+    """Load a document as numbers, booleans, lists and so on. `parse_map` must have passed it."""
+    # The import is here because a launch with no file of settings never needs it.
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
+
+    try:
+        # Unlike libyaml, this parser refuses a tab after a colon or before a comment.
+        return YAML(typ="safe", pure=True).load(text.replace("\t", " "))
+    # The last two come from a value that is only shaped like a date, or that has the wrong tag.
+    except (YAMLError, ValueError, LookupError) as error:
+        mark = getattr(error, "problem_mark", None)
+        cause = f"not YAML: {getattr(error, 'problem', error)}"
+        raise FileError(path, cause, mark.line + 1 if mark else 1) from error
 
 
 def written_text(value: str, style: str = "") -> str:
@@ -138,11 +158,12 @@ def _comments_in(text: str, start: int, value: Node) -> list[str]:
 
 @functools.lru_cache(maxsize=1024)  # A draft writes the same values again at every keystroke.
 def _needs_no_quotes(value: str) -> bool:
-    if value.startswith(_INDICATORS):
-        return False
+    """Say whether a value without quotes reads back as that text, and not as another type."""
+    line = f"key: {value}\n"
     try:
-        return bool(YAML(typ="safe").load(f"key: {value}\n") == {"key": value})
-    except (YAMLError, ValueError):  # A ValueError means that it is shaped like a date or number.
+        node = parse_map(line, 0, len(line), Path()).members["key"].value
+        return node.text == value and typed_value(line, Path()) == {"key": value}
+    except FileError:
         return False
 
 
@@ -153,7 +174,6 @@ class _NodeReader:
         self._text = text
         self._offset = start
         self._path = path
-        # The parser is used alone, because each `YAML()` searches the disk for plug-ins.
         self._events: Iterator[Any] = iter(CParser(text[start:end]).get_event, None)
         self._anchors: dict[str, str | None] = {}  # A list or a map has no text.
         self._alias_count = 0
@@ -199,7 +219,7 @@ class _NodeReader:
     def _collection(self, opening: Any, depth: int) -> Node:
         start = self._start_of(opening)
         if depth > limits.YAML_DEPTH:
-            raise self._error(f"nested past the limit of {limits.YAML_DEPTH} levels", start)
+            raise self._error(_TOO_DEEP, start)
         if opening.anchor:
             self._anchors[opening.anchor] = None
         children = []

@@ -11,13 +11,11 @@ from typing import Any
 import msgspec
 
 from alias_tui.errors import FileError
-from alias_tui.model.baseline import Baseline, RecordedSource, RecordedTurn, RecordedWay
+from alias_tui.model.baseline import Baseline, RecordedTurn, RecordedWay
 from alias_tui.model.curve import is_rising_curve
-from alias_tui.model.turn import Turn
-from alias_tui.model.way import Alias
+from alias_tui.model.turn import StoredTurn, Turn
 from alias_tui.storage.files.json_text import Row, json_line, parse_versioned, validated
 from alias_tui.storage.files.reading import read_text
-from alias_tui.storage.formats.stored_turn import StoredTurn
 
 VERSION = 3
 _REPLY_MARK = " [reply: "  # Version 2 keyed a turn by one text, in the form `text [reply: …]`.
@@ -26,22 +24,6 @@ _REPLY_MARK = " [reply: "  # Version 2 keyed a turn by one text, in the form `te
 class _Calibration(msgspec.Struct):
     a: float
     b: float
-
-
-class _Source(msgspec.Struct, omit_defaults=True):
-    description: str
-    vocabulary: str
-    pattern: str | None = None
-    pattern_strict: bool = False
-    commands: str | None = None
-    trigger: bool = False
-    sections: tuple[str, ...] = ()
-
-
-class _Way(msgspec.Struct, omit_defaults=True):
-    words: int
-    refire: bool | None = None
-    source: _Source | None = None
 
 
 class _Turn(StoredTurn, kw_only=True):
@@ -58,7 +40,7 @@ class _Version3(msgspec.Struct):
     settings: dict[str, Any]
     calibration: _Calibration
     buckets: dict[str, list[str]]
-    ways: dict[str, _Way]
+    ways: dict[str, RecordedWay]
     turns: list[_Turn]
     installed: bool | None = None
     matcher_is_implied: bool = False
@@ -120,7 +102,8 @@ def baseline_text(baseline: Baseline) -> str:
         f"{json_line(name)}: {_block('[]', (json_line(turn.text) for turn in turns), depth=2)}"
         for name, turns in baseline.buckets.items()
     )
-    ways = (f"{json_line(way)}: {_way_line(baseline.ways[way])}" for way in sorted(baseline.ways))
+    stored_ways = msgspec.to_builtins(baseline.ways)
+    ways = (f"{json_line(way)}: {json_line(stored_ways[way])}" for way in sorted(stored_ways))
     turns = sorted(map(_turn_line, baseline.turns))
     members = [
         *(f"{json_line(key)}: {json_line(value)}" for key, value in head.items()),
@@ -138,21 +121,6 @@ def _block(brackets: str, items: Iterable[str], depth: int) -> str:
     indent = "\n" + "  " * depth
     inside = ",".join(f"{indent}  {item}" for item in items)
     return f"{brackets[0]}{inside}{indent}{brackets[1]}" if inside else brackets
-
-
-def _way_line(way: RecordedWay) -> str:
-    stored = _Way(way.words, way.has_refire)
-    if source := way.source:
-        stored.source = _Source(
-            description=source.alias.description,
-            vocabulary=source.alias.vocabulary,
-            pattern=source.pattern,
-            pattern_strict=source.pattern_strict,
-            commands=source.commands,
-            trigger=source.has_trigger,
-            sections=source.sections,
-        )
-    return json_line(msgspec.to_builtins(stored))
 
 
 def _turn_line(row: RecordedTurn) -> str:
@@ -186,27 +154,13 @@ def _from_version_3(stored: _Version3) -> Baseline:
         settings=stored.settings,
         a=stored.calibration.a,
         b=stored.calibration.b,
-        ways={way: _recorded_way(row) for way, row in stored.ways.items()},
+        ways=stored.ways,
         turns=tuple(turns),
         buckets={name: tuple(map(Turn, prompts)) for name, prompts in stored.buckets.items()},
         with_installed=stored.installed,
         is_matcher_implied=stored.matcher_is_implied,
         shared_reviews=stored.shared_reviews,
     )
-
-
-def _recorded_way(stored: _Way) -> RecordedWay:
-    if stored.source is None:
-        return RecordedWay(stored.words, stored.refire)
-    source = RecordedSource(
-        alias=Alias(stored.source.description, stored.source.vocabulary),
-        sections=stored.source.sections,
-        pattern=stored.source.pattern,
-        pattern_strict=stored.source.pattern_strict,
-        commands=stored.source.commands,
-        has_trigger=stored.source.trigger,
-    )
-    return RecordedWay(stored.words, stored.refire, source)
 
 
 def _migrated(stored: _Version1) -> Baseline:

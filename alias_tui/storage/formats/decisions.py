@@ -1,8 +1,7 @@
 """Reading and writing the author's decisions."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import asdict
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated
 
@@ -17,9 +16,8 @@ from alias_tui.model.decision import (
     SkippedCandidate,
 )
 from alias_tui.model.probe import Probe
-from alias_tui.model.turn import Turn
+from alias_tui.model.turn import StoredTurn, Turn
 from alias_tui.storage.files.json_text import Row, json_line, parse_versioned, validated
-from alias_tui.storage.formats.stored_turn import StoredTurn
 
 VERSION = 2
 
@@ -27,15 +25,11 @@ VERSION = 2
 _Cosine = Annotated[float, msgspec.Meta(ge=-1.001, le=1.001)]
 
 
-class _Stored(msgspec.Struct, tag_field="kind", forbid_unknown_fields=True):
-    pass
-
-
 class _TurnWithCosine(StoredTurn, kw_only=True):
     cosine: _Cosine
 
 
-class _Accepted(_Stored, tag=AcceptedPair.kind):
+class _Accepted(msgspec.Struct, tag_field="kind", tag="accepted", forbid_unknown_fields=True):
     source: str
     target: str
     reason: str
@@ -43,7 +37,9 @@ class _Accepted(_Stored, tag=AcceptedPair.kind):
     confirmed: list[StoredTurn] = []
 
 
-class _AcceptedInVersion1(_Stored, tag=AcceptedPair.kind):
+class _AcceptedInVersion1(
+    msgspec.Struct, tag_field="kind", tag="accepted", forbid_unknown_fields=True
+):
     source: str
     target: str
     reason: str
@@ -51,29 +47,12 @@ class _AcceptedInVersion1(_Stored, tag=AcceptedPair.kind):
     confirmed: list[str] = []
 
 
-class _Refused(_Stored, tag=RefusedSuggestion.kind):
-    way: str
-    action: str
-    word: str
-
-
-class _Skipped(_Stored, tag=SkippedCandidate.kind):
-    way: str
-    digest: str
-
-
-class _Removed(_Stored, tag=AcceptedRemoval.kind):
-    owner: str
-    digest: str
-    reason: str
-
-
 class _Version1(msgspec.Struct):
-    decisions: list[_AcceptedInVersion1 | _Refused | _Skipped]
+    decisions: list[_AcceptedInVersion1 | RefusedSuggestion | SkippedCandidate]
 
 
 class _Version2(msgspec.Struct):
-    decisions: list[_Accepted | _Refused | _Skipped | _Removed]
+    decisions: list[_Accepted | RefusedSuggestion | SkippedCandidate | AcceptedRemoval]
 
 
 def parse_decisions(text: str, path: Path, probes: Iterable[Probe] = ()) -> tuple[Decision, ...]:
@@ -83,19 +62,15 @@ def parse_decisions(text: str, path: Path, probes: Iterable[Probe] = ()) -> tupl
     document = parse_versioned(text, path, VERSION)
     lead = "a decision cannot be read"
     if document["version"] == VERSION:
-        return tuple(map(_decision, validated(document, _Version2, text, path, lead).decisions))
+        rows = validated(document, _Version2, text, path, lead).decisions
+        return tuple(_accepted_pair(row) if isinstance(row, _Accepted) else row for row in rows)
     turns_by_label: defaultdict[tuple[str, int], set[Turn]] = defaultdict(set)
     for probe in probes:
         turns_by_label[probe.way, probe.label].add(probe.turn)
-    decisions: list[Decision] = []
-    for stored in validated(document, _Version1, text, path, lead).decisions:
-        if isinstance(stored, _AcceptedInVersion1):
-            is_of_negatives = stored.source == NEGATIVES_SOURCE
-            label = (stored.target, 0) if is_of_negatives else (stored.source, 1)
-            decisions.append(_migrated(stored, turns_by_label[label]))
-        else:
-            decisions.append(_decision(stored))
-    return tuple(decisions)
+    return tuple(
+        _migrated(row, turns_by_label) if isinstance(row, _AcceptedInVersion1) else row
+        for row in validated(document, _Version1, text, path, lead).decisions
+    )
 
 
 def decisions_text(decisions: Iterable[Decision]) -> str:
@@ -110,16 +85,11 @@ def in_order(decisions: Iterable[Decision]) -> tuple[Decision, ...]:
 
 def decision_json(decision: Decision) -> Row:
     """Give a decision as the commands print it, with each turn as one text."""
-    if not isinstance(decision, AcceptedPair):
-        return {"kind": decision.kind, **asdict(decision)}
-    return {
-        "kind": decision.kind,
-        "source": decision.source,
-        "target": decision.target,
-        "reason": decision.reason,
-        "cosines": {str(turn): cosine for turn, cosine in decision.cosines.items()},
-        "confirmed": list(map(str, decision.confirmed)),
-    }
+    row: Row = {"kind": decision.kind, **msgspec.structs.asdict(decision)}
+    if isinstance(decision, AcceptedPair):
+        row["cosines"] = {str(turn): cosine for turn, cosine in decision.cosines.items()}
+        row["confirmed"] = list(map(str, decision.confirmed))
+    return row
 
 
 def _stored_row(decision: Decision) -> Row:
@@ -131,22 +101,18 @@ def _stored_row(decision: Decision) -> Row:
     return row
 
 
-def _decision(stored: _Accepted | _Refused | _Skipped | _Removed) -> Decision:
-    match stored:
-        case _Accepted():
-            cosines = {row.turn: row.cosine for row in stored.cosines}
-            confirmed = tuple(row.turn for row in stored.confirmed)
-            return AcceptedPair(stored.source, stored.target, stored.reason, cosines, confirmed)
-        case _Refused():
-            return RefusedSuggestion(stored.way, stored.action, stored.word)
-        case _Skipped():
-            return SkippedCandidate(stored.way, stored.digest)
-        case _Removed():
-            return AcceptedRemoval(stored.owner, stored.digest, stored.reason)
+def _accepted_pair(stored: _Accepted) -> AcceptedPair:
+    cosines = {row.turn: row.cosine for row in stored.cosines}
+    confirmed = tuple(row.turn for row in stored.confirmed)
+    return AcceptedPair(stored.source, stored.target, stored.reason, cosines, confirmed)
 
 
-def _migrated(stored: _AcceptedInVersion1, source_turns: set[Turn]) -> AcceptedPair:
+def _migrated(
+    stored: _AcceptedInVersion1, turns_by_label: Mapping[tuple[str, int], set[Turn]]
+) -> AcceptedPair:
     """Take each text as a bare prompt, unless it can only have meant one prompt with a reply."""
+    is_of_negatives = stored.source == NEGATIVES_SOURCE
+    source_turns = turns_by_label[(stored.target, 0) if is_of_negatives else (stored.source, 1)]
     with_replies: defaultdict[Turn, list[Turn]] = defaultdict(list)
     for turn in source_turns:
         if turn.context and not turn.is_command:

@@ -6,17 +6,15 @@ import json
 import os
 import uuid
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import msgspec
 
-from alias_tui.errors import FileError
-from alias_tui.model import edits
-from alias_tui.model.edits import Operation, StoredAliasEdit, StoredDraft
+from alias_tui.model.edits import MoveWay, NewWay, Reassign, StoredAliasEdit, StoredDraft
 from alias_tui.model.layout import Layout
 from alias_tui.model.turn import Turn
 from alias_tui.storage import places
-from alias_tui.storage.files.json_text import Row, line_of, parse_versioned, schema_fault, validated
+from alias_tui.storage.files.json_text import parse_versioned, validated
 from alias_tui.storage.files.reading import read_text
 from alias_tui.storage.files.writing import replace_file, writing
 
@@ -25,35 +23,21 @@ if TYPE_CHECKING:
 
 VERSION = 3
 
-# An operation is stored as its kind and its fields, so renaming a field needs a new version.
-_OPERATIONS: dict[str, type[Operation]] = {
-    "alias": edits.SetAlias,
-    "pattern": edits.SetPattern,
-    "body": edits.SetBody,
-    "new": edits.NewWay,
-    "move": edits.MoveWay,
-    "reassign": edits.Reassign,
-    "move_labels": edits.MoveLabels,
-    "fire_probability": edits.SetFireProbability,
-    "hand_over_reviews": edits.HandOverReviews,
-}
-_KINDS = {operation: kind for kind, operation in _OPERATIONS.items()}
-
-
-class _Document(msgspec.Struct):
-    edits: dict[str, StoredAliasEdit]
-    operations: list[dict[str, Any]] = []  # Version 1 had none.
-
 
 class _PromptInVersion2(msgspec.Struct):
     text: str
     reply: str
 
 
-class _ReassignInVersion2(msgspec.Struct):
+class _ReassignInVersion2(msgspec.Struct, tag_field="kind", tag="reassign"):
     source: str
     target: str
     prompts: list[_PromptInVersion2]
+
+
+class _Version2(msgspec.Struct):
+    edits: dict[str, StoredAliasEdit]
+    operations: tuple[NewWay | MoveWay | _ReassignInVersion2, ...] = ()  # Version 1 had none.
 
 
 class DraftStore:
@@ -107,36 +91,22 @@ class DraftStore:
 
 
 def draft_text(draft: StoredDraft) -> str:
-    operations = [
-        {"kind": _KINDS[type(operation)], **msgspec.to_builtins(operation)}
-        for operation in draft.operations
-    ]
-    alias_edits = msgspec.to_builtins(draft.edits)
-    return json.dumps(
-        {"version": VERSION, "edits": alias_edits, "operations": operations}, indent=2
-    )
+    return json.dumps({"version": VERSION, **msgspec.to_builtins(draft)}, indent=2)
 
 
 def read_draft(path: Path) -> StoredDraft:
     text, lead = read_text(path), "is not a draft"
     document = parse_versioned(text, path, VERSION)
-    stored = validated(document, _Document, text, path, lead)
-    operations = []
-    for index, row in enumerate(stored.operations):
-        try:
-            operations.append(_operation(row, document["version"]))
-        except msgspec.ValidationError as error:
-            line = line_of(text, ["operations", index])
-            raise FileError(path, f"{lead}: {schema_fault(error)}", line) from error
-    return StoredDraft(stored.edits, tuple(operations))
+    if document["version"] == VERSION:
+        return validated(document, StoredDraft, text, path, lead)
+    old = validated(document, _Version2, text, path, lead)
+    operations = (
+        _migrated(operation) if isinstance(operation, _ReassignInVersion2) else operation
+        for operation in old.operations
+    )
+    return StoredDraft(old.edits, tuple(operations))
 
 
-def _operation(row: Row, version: int) -> Operation:
-    kind = str(row.get("kind"))
-    if kind not in _OPERATIONS:
-        raise msgspec.ValidationError(f'no operation is called "{kind}"')
-    if kind == "reassign" and version == 2:
-        old = msgspec.convert(row, _ReassignInVersion2)
-        turns = tuple(Turn(prompt.text, prompt.reply) for prompt in old.prompts)
-        return edits.Reassign(old.source, old.target, turns)
-    return msgspec.convert(row, _OPERATIONS[kind])
+def _migrated(old: _ReassignInVersion2) -> Reassign:
+    turns = tuple(Turn(prompt.text, prompt.reply) for prompt in old.prompts)
+    return Reassign(old.source, old.target, turns)

@@ -1,5 +1,7 @@
 """Reading and writing reviews. Their text is private, so no message here may quote it."""
 
+import functools
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import msgspec
@@ -55,12 +57,14 @@ def review_files(layout: Layout) -> list[Path]:
 def parse_reviews(text: str, path: Path) -> tuple[list[Review], list[Problem]]:
     """Read every row that can be read, but raise FileError if a later release wrote the file."""
     by_line, problems = reviews_by_line(text, path)
-    return list(by_line.values()), problems
+    return list(by_line.values()), list(problems)
 
 
+# A save and a live reload read both files again, but parse only one that changed.
+@functools.lru_cache(maxsize=4)
 def reviews_by_line(
     text: str, path: Path, *, is_shared: bool = False
-) -> tuple[dict[int, Review], list[Problem]]:
+) -> tuple[Mapping[int, Review], Sequence[Problem]]:
     reviews: dict[int, Review] = {}
     problems = []
     for line, content in row_lines(text, path):

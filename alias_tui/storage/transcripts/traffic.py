@@ -2,8 +2,9 @@
 
 from collections import deque
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
+
+import msgspec
 
 from alias_tui.model import limits
 from alias_tui.model.review import Conversation, LoggedTurn, SkippedRows, Traffic
@@ -13,14 +14,13 @@ from alias_tui.storage.transcripts.rows import RowReader, Unscored
 from alias_tui.storage.transcripts.turns import RowTurn, TurnReader
 
 
-@dataclass
-class _TranscriptFile:
+class _TranscriptFile(msgspec.Struct):
     path: Path
     conversation: str
     modified: float = 0.0
     is_transcript: bool = False
-    turns: list[LoggedTurn] = field(default_factory=list)
-    skipped: list[SkippedRows] = field(default_factory=list)
+    turns: list[LoggedTurn] = []
+    skipped: list[SkippedRows] = []
 
     def note_failure(self, error: OSError) -> None:
         reason = f"cannot be read: {error.strerror}"

@@ -1,7 +1,6 @@
 """Reading the panel and the gate's limits, and adding to the panel."""
 
 import json
-from dataclasses import fields
 from pathlib import Path
 
 import pytest
@@ -69,7 +68,8 @@ def test_the_released_limits_are_read():
 
 
 def test_every_limit_of_the_model_and_the_weights_can_be_set():
-    limits = {field.name: 7 for field in fields(Expectations) if field.type is float}
+    names = Expectations.__struct_fields__
+    limits = {name: 7 for name in names if name.endswith(("_drop", "_rise", "_count"))}
     assert expectations(**limits, weights={"wanted": 2, "stray": 0}) == Expectations(
         **limits, weights=Weights(wanted=2, wrong=1, stray=0)
     )

@@ -25,6 +25,7 @@ WAYS = ("a", "a/b", "a/b/c", "a/d", "e/b")
         ("disabled_domains: 3", [], [1]),
         ("default_scope: subagent", WAYS, []),
         ("ways: {a/b: false}", ["a/b"], []),
+        ("ways:\n  a/b:\tfalse\t# too eager", ["a/b"], []),
         ("ways: {a/b: {enabled: false}, a/d: {enabled: true}}", ["a/b"], []),
         ("ways:\n  a: false\n  a/b: maybe\n  a/d: true\n  e/b:\n", ["a", "a/b", "e/b"], [3, 5]),
         ("ways:\n  a: {enabled: 'true'}\n  12: false", ["a"], [2]),
@@ -108,6 +109,7 @@ def test_one_bad_value_resets_the_files_matching_keys(tmp_path, bad):
         ("a: 1\na: 2\n", 2),
         ("ways:\n  a: true\n  a: false\n", 3),
         ("- a\n", 1),
+        ("enabled: !!bool maybe\n", 1),
         (b"\n\xff", 2),
     ],
 )

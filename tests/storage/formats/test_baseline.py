@@ -12,7 +12,6 @@ from alias_tui.errors import FileError
 from alias_tui.model.baseline import Baseline, RecordedSource, RecordedTurn, RecordedWay
 from alias_tui.model.edits import MoveWay, RecordBaseline
 from alias_tui.model.turn import Turn
-from alias_tui.model.way import Alias
 from alias_tui.storage.formats.baseline import baseline_text, parse_baseline, read_baseline
 from tests.files import BASELINE, write, write_way
 from tests.storage.support import released, save, texts, turns
@@ -67,12 +66,13 @@ def test_a_move_rewrites_an_old_baseline_as_version_3_and_loses_nothing(tmp_path
 ids = st.lists(texts, max_size=2, unique=True).map(sorted).map(tuple)
 sources = st.builds(
     RecordedSource,
-    st.builds(Alias, texts, texts),
+    texts,
+    texts,
+    st.none() | texts,
+    st.booleans(),
+    st.none() | texts,
+    st.booleans(),
     ids,
-    st.none() | texts,
-    st.booleans(),
-    st.none() | texts,
-    st.booleans(),
 )
 recorded_ways = st.builds(
     RecordedWay, st.integers(0, 99), st.none() | st.booleans(), st.none() | sources

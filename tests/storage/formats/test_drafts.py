@@ -64,7 +64,7 @@ def test_a_draft_with_every_kind_of_operation_reads_back(tmp_path, alias_edits, 
     ("old", "new", "cause"),
     [
         ('"version": 2', '"version": 4', "reads up to version 3"),
-        ('"move"', '"melt"', 'no operation is called "melt"'),
+        ('"move"', '"melt"', "invalid value .melt. at"),
         ('"edited"', '"other"', "is not a draft"),
     ],
 )
