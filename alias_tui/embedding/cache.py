@@ -1,11 +1,11 @@
 """A cache keeps one model's vectors on disk. A fault in it costs time, never a wrong score."""
 
-import contextlib
 import hashlib
 import sqlite3
 import threading
 import zlib
 from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ import numpy as np
 from alias_tui.embedding.encoder import Floats
 from alias_tui.errors import FileError
 from alias_tui.storage import places
+from alias_tui.storage.files.writing import discard
 
 # A vector of the default model takes about 1.7 kB on disk.
 MAX_SHAREABLE_VECTORS = 150_000
@@ -106,7 +107,7 @@ class VectorCache:
                 primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
                 was_deleted = self._inode() is None
                 if primary_code in _CORRUPT_CODES:
-                    self._delete()
+                    discard(Path(f"{self.path}{suffix}") for suffix in ("", "-wal", "-shm"))
                 elif primary_code not in _BUSY_CODES and not was_deleted:
                     self._give_up(str(error))
             except FileNotFoundError:
@@ -151,11 +152,6 @@ class VectorCache:
         if self._database:
             self._database.close()
             self._database = None
-
-    def _delete(self) -> None:
-        for suffix in ("", "-wal", "-shm"):
-            with contextlib.suppress(OSError):
-                self.path.with_name(self.path.name + suffix).unlink()
 
 
 def _key(text: str) -> bytes:

@@ -108,29 +108,38 @@ class Embedder:
         Texts early in the list are encoded first. After each batch is cached, `progress` gets the
         number of texts encoded and the number that needed it, and may raise to stop the run.
         """
-        if not texts:
-            return self._no_vectors()
-        matrix = _TextMatrix(texts)
+        row_by_text = {text: row for row, text in enumerate(texts)}
+        matrix = self._no_vectors()
+
+        def fill(embeddings: dict[str, Embedding]) -> None:
+            nonlocal matrix
+            for text, (vector, _) in embeddings.items():
+                if not len(matrix):  # The first vector gives the width.
+                    self._dimensions = len(vector)
+                    matrix = np.empty((len(texts), len(vector)), np.float32)
+                matrix[row_by_text[text]] = vector
+
         missing = []
-        for window in _windows(matrix.distinct_texts):
+        for window in _windows(list(row_by_text)):
             known = {text: self._memory[text] for text in window if text in self._memory}
             for cache in (self._private_cache, self._shareable_cache):
                 if len(known) < len(window):
                     known |= cache.read([text for text in window if text not in known])
-            matrix.fill(known)
+            fill(known)
             missing += [text for text in window if text not in known]
         done = 0
         for window in _windows(missing):
             for batch in _batches(window, _BULK_BATCH_CHARACTERS):
                 embeddings = self._encode(batch, urgent=False)
                 self._private_cache.write(embeddings)
-                matrix.fill(embeddings)
+                fill(embeddings)
                 done += len(batch)
                 if progress:
                     progress(done, len(missing))
-        vectors = matrix.finish()
-        self._dimensions = vectors.shape[1]
-        return vectors
+        for row, text in enumerate(texts):
+            if row_by_text[text] != row:  # A repeated text has been given only its last row.
+                matrix[row] = matrix[row_by_text[text]]
+        return matrix
 
     def warm_up(self) -> None:
         """Load the model now, so that the first typed text does not wait for it."""
@@ -203,29 +212,6 @@ class Embedder:
             with self._encoder_is_free:
                 self._is_encoding = False
                 self._encoder_is_free.notify_all()
-
-
-class _TextMatrix:
-    """This has a row for each text, and is allocated when the first vector gives its width."""
-
-    def __init__(self, texts: Sequence[str]) -> None:
-        self._texts = texts
-        self._row_by_text = {text: row for row, text in enumerate(texts)}
-        self.distinct_texts = list(self._row_by_text)
-        self._rows = np.empty((0, 0), np.float32)
-
-    def fill(self, embeddings: dict[str, Embedding]) -> None:
-        for text, (vector, _) in embeddings.items():
-            if not len(self._rows):
-                self._rows = np.empty((len(self._texts), len(vector)), np.float32)
-            self._rows[self._row_by_text[text]] = vector
-
-    def finish(self) -> Floats:
-        """Copy the vector of each repeated text to its other rows, and give the matrix."""
-        for row, text in enumerate(self._texts):
-            if self._row_by_text[text] != row:
-                self._rows[row] = self._rows[self._row_by_text[text]]
-        return self._rows
 
 
 def _windows(texts: list[str]) -> Iterator[list[str]]:

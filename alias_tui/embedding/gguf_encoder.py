@@ -10,12 +10,16 @@ from pathlib import Path
 import numpy as np
 from gguf import PoolingType
 
-from alias_tui.embedding.bert_graph import EMBEDDINGS_INPUT, LENGTHS_INPUT, bert_graph
 from alias_tui.embedding.encoder import Encoded, Floats
 from alias_tui.embedding.gguf_file import GgufFile, QuantisedTensor
 from alias_tui.embedding.gguf_tokenizer import GgufTokenizer
 from alias_tui.embedding.model import MAX_TOKENS
 from alias_tui.embedding.onnx_encoder import Integers, mean_vectors, open_session
+from alias_tui.embedding.onnx_graph import ElementType, OnnxGraph
+
+# The graph takes the sum of each token's embeddings, and the number of tokens in each text.
+_EMBEDDINGS_INPUT = "embeddings"
+_LENGTHS_INPUT = "lengths"
 
 
 class GgufEncoder:
@@ -33,13 +37,7 @@ class GgufEncoder:
         with np.errstate(all="ignore"):
             first_sentence = file.tensor("token_types.weight")[0]
             self._positions = file.tensor("position_embd.weight") + first_sentence
-            graph = bert_graph(
-                file.tensor,
-                layers=file.value("bert.block_count"),
-                heads=file.value("bert.attention.head_count"),
-                epsilon=file.value("bert.attention.layer_norm_epsilon"),
-            )
-            self._session = open_session(graph)
+            self._session = open_session(_bert_graph(file))
             # Shapes that do not fit together, or weights that are no numbers, only show in a run.
             if not np.isfinite(self.encode(["ready"]).vectors).all():
                 raise ValueError("its weights are damaged")
@@ -57,8 +55,8 @@ class GgufEncoder:
         rows, quantisation = self._token_table
         tokens = QuantisedTensor(rows[ids], quantisation).floats()
         inputs = {
-            EMBEDDINGS_INPUT: tokens + self._positions[: ids.shape[1]],
-            LENGTHS_INPUT: mask.sum(axis=1, dtype=np.int32),
+            _EMBEDDINGS_INPUT: tokens + self._positions[: ids.shape[1]],
+            _LENGTHS_INPUT: mask.sum(axis=1, dtype=np.int32),
         }
         return np.asarray(self._session.run(None, inputs)[0], np.float32)
 
@@ -70,3 +68,48 @@ def _check_can_be_run(file: GgufFile) -> None:
     pooling = PoolingType(file.value("bert.pooling_type", PoolingType.NONE))
     if pooling not in (PoolingType.MEAN, PoolingType.NONE):
         raise ValueError(f"its pooling is {pooling.name}, and only MEAN can be run")
+
+
+def _bert_graph(file: GgufFile) -> bytes:
+    """Give a graph with a vector for each token. `com.microsoft` operators are ONNX Runtime's."""
+    epsilon = file.value("bert.attention.layer_norm_epsilon")
+    graph = OnnxGraph("bert")
+    graph.add_input(_EMBEDDINGS_INPUT, ElementType.FLOAT)
+    graph.add_input(_LENGTHS_INPUT, ElementType.INT32)
+
+    def stored(name: str) -> str:
+        # The file has a matrix's outputs first, and ONNX has its inputs first.
+        return graph.constant(file.tensor(name).T)
+
+    def add_and_normalise(states: str, residual: str, norm: str, bias: str) -> str:
+        constants = (stored(f"{norm}.weight"), stored(f"{norm}.bias"), stored(bias))
+        operator = "com.microsoft.SkipLayerNormalization"
+        return graph.node(operator, states, residual, *constants, epsilon=epsilon)
+
+    first_norm = (stored("token_embd_norm.weight"), stored("token_embd_norm.bias"))
+    states = graph.node("LayerNormalization", _EMBEDDINGS_INPUT, *first_norm, epsilon=epsilon)
+    for layer in range(file.value("bert.block_count")):
+        block = f"blk.{layer}"
+        projections = [f"{block}.attn_{part}" for part in ("q", "k", "v")]
+        weights = np.concatenate([file.tensor(f"{name}.weight") for name in projections])
+        biases = np.concatenate([file.tensor(f"{name}.bias") for name in projections])
+        attended = graph.node(
+            "com.microsoft.Attention",
+            states,
+            graph.constant(weights.T),
+            graph.constant(biases),
+            _LENGTHS_INPUT,
+            num_heads=file.value("bert.attention.head_count"),
+        )
+        mixed = graph.node("MatMul", attended, stored(f"{block}.attn_output.weight"))
+        states = add_and_normalise(
+            mixed, states, f"{block}.attn_output_norm", f"{block}.attn_output.bias"
+        )
+        widened = graph.node("MatMul", states, stored(f"{block}.ffn_up.weight"))
+        # FastGelu is the tanh form of GELU, which llama.cpp uses in place of BERT's exact one.
+        activated = graph.node("com.microsoft.FastGelu", widened, stored(f"{block}.ffn_up.bias"))
+        narrowed = graph.node("MatMul", activated, stored(f"{block}.ffn_down.weight"))
+        states = add_and_normalise(
+            narrowed, states, f"{block}.layer_output_norm", f"{block}.ffn_down.bias"
+        )
+    return graph.serialised(output=states)

@@ -14,8 +14,6 @@ from alias_tui.embedding.weights import (
     Weights,
     hub_name_of,
     identify_gguf,
-    is_file,
-    is_folder,
     snapshot_in,
     weights_from_hub,
     weights_in_folder,
@@ -47,11 +45,11 @@ class Model:
         """
         if not name:
             lane = lane or "en"
-            if installed and lane == "en" and is_file(places.engine_weights()):
+            if installed and lane == "en" and os.path.isfile(places.engine_weights()):
                 return cls(str(places.engine_weights().absolute()), lane)
             return cls(LANES[lane], lane)
         path = Path(name)
-        if is_folder(path):
+        if os.path.isdir(path):
             name = str(snapshot_in(path.resolve()))
         elif _is_gguf(path):
             name = str(path.absolute())
@@ -123,4 +121,4 @@ class Model:
 
 def _is_gguf(path: Path) -> bool:
     """Say whether a path must be a GGUF file. No other kind of model is a single file."""
-    return is_file(path) or (path.suffix.lower() == ".gguf" and not is_folder(path))
+    return os.path.isfile(path) or (path.suffix.lower() == ".gguf" and not os.path.isdir(path))

@@ -51,10 +51,12 @@ class Weights(msgspec.Struct, frozen=True):
         if not self.folder:
             return False
         if self.backend == "onnx":
-            return all(is_file(self.folder / name) for name in ONNX_FILES)
+            return all(os.path.isfile(self.folder / name) for name in ONNX_FILES)
         # A sentence-transformers model may keep each module's weights in a folder of its own.
         patterns = [module + name for module in ("", "0_*/", "*_0_*/") for name in TORCH_WEIGHTS]
-        return any(is_file(path) for pattern in patterns for path in self.folder.glob(pattern))
+        return any(
+            os.path.isfile(path) for pattern in patterns for path in self.folder.glob(pattern)
+        )
 
 
 class GgufIdentity(msgspec.Struct, frozen=True):
@@ -134,15 +136,6 @@ def hub_name_of(folder: Path) -> str | None:
         if folder_name.startswith(_REPOSITORY_PREFIX):
             repository = folder_name.removeprefix(_REPOSITORY_PREFIX).replace("--", "/")
     return ENGLISH if repository == ENGLISH_ONNX else repository
-
-
-def is_file(path: Path) -> bool:
-    """Say whether this is a file, where `Path.is_file` raises in a folder that is shut to us."""
-    return os.path.isfile(path)  # noqa: PTH113
-
-
-def is_folder(path: Path) -> bool:
-    return os.path.isdir(path)  # noqa: PTH112
 
 
 def _possible_copies(name: str) -> Iterator[Weights]:

@@ -1,5 +1,6 @@
 """A probe is a turn with a label for one way."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,6 +32,13 @@ class Probe:
     def is_golden(self) -> bool:
         """Whether the row is part of the engine's own test, in a golden file or a table of them."""
         return self.path.name.endswith(GOLDEN_SUFFIX) or is_table(self.path)
+
+
+def by_file(probes: Iterable[Probe]) -> dict[Path, list[Probe]]:
+    files: dict[Path, list[Probe]] = {}
+    for probe in probes:
+        files.setdefault(probe.path, []).append(probe)
+    return files
 
 
 class Orphans(msgspec.Struct, frozen=True):

@@ -1,9 +1,10 @@
 """A problem is something wrong or odd in a file that did not stop the rest from loading."""
 
-from collections.abc import Iterable
+import contextlib
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal
 
 from alias_tui.errors import FileError
 
@@ -15,6 +16,7 @@ ProblemKind = Literal[
     "unscored",  # The file is sound but has no alias, so it fires by other means.
     "warning",
 ]
+ROW_NOT_USED = "the row is not used"
 
 
 @dataclass(frozen=True)
@@ -25,12 +27,20 @@ class Problem:
     kind: ProblemKind = "warning"
     way: str | None = None
 
-    @classmethod
-    def from_error(cls, error: FileError, kind: ProblemKind, way: str | None = None) -> Self:
-        return cls(error.path, error.line or 1, error.cause, kind, way)
-
     def __str__(self) -> str:
         return f"{self.path}:{self.line}: {self.message}"
+
+
+@contextlib.contextmanager
+def fault_as_problem(
+    problems: list[Problem], kind: ProblemKind, consequence: str = "", way: str | None = None
+) -> Iterator[None]:
+    """Add a FileError of the block to `problems`, and go on after the block."""
+    try:
+        yield
+    except FileError as error:
+        message = f"{error.cause}; {consequence}" if consequence else error.cause
+        problems.append(Problem(error.path, error.line or 1, message, kind, way))
 
 
 def without_repeats(problems: Iterable[Problem]) -> list[Problem]:

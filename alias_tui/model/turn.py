@@ -130,16 +130,23 @@ def turn_fault(
         return f"the {lane} is empty or not text"
     context_name = "reply" if lane == "prompt" else "context"
     for name, part in ((lane, text), (context_name, context), ("description", description)):
-        if part is None:
-            continue
-        if not isinstance(part, str):
-            return f"the {name} is not text"
-        if len(part) > most_characters:
-            return f"the {name} is longer than the limit of {most_characters:,} characters"
-        try:
-            part.encode()
-        except UnicodeEncodeError:
-            return f"the {name} is not valid Unicode"
+        if part is not None and (fault := text_fault(name, part, most_characters)):
+            return fault
+    return None
+
+
+def text_fault(
+    name: str, text: object, most_characters: int = limits.PROMPT_CHARACTERS
+) -> str | None:
+    """Say why a value cannot be embedded or stored, calling it by `name`."""
+    if not isinstance(text, str):
+        return f"the {name} is not text"
+    if len(text) > most_characters:
+        return f"the {name} is longer than the limit of {most_characters:,} characters"
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return f"the {name} is not valid Unicode"
     return None
 
 

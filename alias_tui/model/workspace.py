@@ -52,6 +52,11 @@ class Workspace:
         """The scored ways, followed by the unscored ones."""
         return self.ways | self.unscored
 
+    @property
+    def every_probe(self) -> list[Probe]:
+        """The probes of every file, including those whose way does not exist."""
+        return [*self.probes, *(probe for orphans in self.orphans for probe in orphans.probes)]
+
     @cached_property
     def review_of(self) -> dict[Turn, Review]:
         return {review.turn: review for review in self.reviews}

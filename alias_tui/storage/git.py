@@ -134,7 +134,7 @@ class _RevisionCopy:
     def has_or_had(self, path: Path) -> bool:
         """Say whether a path is in the revision, or exists now, as an untracked file may."""
         name = Path(os.path.relpath(os.path.realpath(path), self._top)).as_posix()
-        return os.path.exists(path) or any(is_within(entry, name) for entry in self._entries)  # noqa: PTH110
+        return os.path.exists(path) or any(is_within(entry, name) for entry in self._entries)
 
     def removed_since(self, suffix: str) -> list[Path]:
         """List the copies of the revision's files with this suffix that no longer exist."""

@@ -1,19 +1,16 @@
 """Reading a whole workspace. A fault in one file becomes a problem, and the others still load."""
 
-import contextlib
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from alias_tui.errors import FileError
 from alias_tui.model.decision import Decision
 from alias_tui.model.layout import Layout
 from alias_tui.model.panel import Panel
-from alias_tui.model.probe import GOLDEN_SUFFIX, Probe, is_table
-from alias_tui.model.problem import Problem
+from alias_tui.model.probe import GOLDEN_SUFFIX, is_table
+from alias_tui.model.problem import Problem, fault_as_problem
 from alias_tui.model.review import Review
 from alias_tui.model.workspace import Workspace, check_size
-from alias_tui.storage.engine.corpus import read_corpus
 from alias_tui.storage.engine.eligibility import ineligible_ways
 from alias_tui.storage.engine.orphans import find_orphans, orphan_problems
 from alias_tui.storage.engine.panel import parse_panel
@@ -26,7 +23,13 @@ from alias_tui.storage.engine.probes import (
 )
 from alias_tui.storage.engine.settings import read_settings
 from alias_tui.storage.engine.tables import parse_probe_table
-from alias_tui.storage.engine.ways import group_by_id, read_way_files, shared_id_problems
+from alias_tui.storage.engine.way_tree import SIDE_FILE_PREFIXES
+from alias_tui.storage.engine.ways import (
+    group_by_id,
+    read_corpus,
+    read_way_files,
+    shared_id_problems,
+)
 from alias_tui.storage.files.reading import read_text_if_present
 from alias_tui.storage.formats.decisions import parse_decisions
 from alias_tui.storage.formats.reviews import review_files, reviews_by_line
@@ -42,12 +45,12 @@ def load_workspace(layout: Layout) -> Workspace:
     rows = _read_probes(layout, way_files.golden_files)
     problems += rows.problems
     panel = Panel()
-    with _unreadable_as_problem(problems):
+    with fault_as_problem(problems, "unreadable"):
         panel_text = read_text_if_present(layout.panel)
         if panel_text is not None:
             panel = parse_panel(panel_text, layout.panel)
     decisions: tuple[Decision, ...] = ()
-    with _unreadable_as_problem(problems):
+    with fault_as_problem(problems, "unreadable"):
         decisions_text = read_text_if_present(layout.decisions) or ""
         decisions = parse_decisions(decisions_text, layout.decisions, rows.probes)
     reviews = _read_reviews(layout, {*ways, *other_ids}, problems)
@@ -119,12 +122,6 @@ def ids_without_score(problems: Iterable[Problem]) -> set[str]:
     return {problem.way for problem in problems if problem.way and problem.kind in kinds}
 
 
-def every_probe(workspace: Workspace) -> list[Probe]:
-    """List the probes of every file, including those whose way does not exist."""
-    orphaned = (probe for orphans in workspace.orphans for probe in orphans.probes)
-    return [*workspace.probes, *orphaned]
-
-
 def reading_order(layout: Layout, path: Path) -> tuple[int, int, Path]:
     """Rank a file of probes. Where rows disagree the later one counts, so the fit comes last."""
     if is_table(path):
@@ -146,7 +143,7 @@ def _read_probes(layout: Layout, golden_files: Mapping[Path, str]) -> ProbeRows:
     rows = ProbeRows()
     paths = {*golden, *_evidence_files(layout), layout.probes}
     for path in sorted(paths, key=lambda path: reading_order(layout, path)):
-        with _unreadable_as_problem(rows.problems):
+        with fault_as_problem(rows.problems, "unreadable"):
             text = read_text_if_present(path) or ""
             if is_table(path):
                 rows.add(parse_probe_table(text, path))
@@ -161,12 +158,17 @@ def _evidence_files(layout: Layout) -> list[Path]:
     """List each file of evidence once, however many names it has."""
     paths = list(layout.chosen_evidence)
     if not paths:
-        paths += [path for path in layout.probes_folder.glob("*.jsonl") if path.name != PROBES_NAME]
-        paths += filter(is_table, layout.probes_folder.glob("*"))
+        listing = _files_in(layout.probes_folder)
+        paths += [path for path in listing if path.suffix == ".jsonl" and path.name != PROBES_NAME]
+        paths += filter(is_table, listing)
     if layout.generated_probes:
-        paths += filter(is_table, layout.generated_probes.glob("*"))
+        paths += filter(is_table, _files_in(layout.generated_probes))
     by_real_path = {path.resolve(): path for path in (*sorted(paths), layout.evidence_target)}
     return [path for real, path in by_real_path.items() if real != layout.probes.resolve()]
+
+
+def _files_in(folder: Path) -> list[Path]:
+    return [path for path in folder.glob("*") if not path.name.startswith(SIDE_FILE_PREFIXES)]
 
 
 def _read_reviews(
@@ -174,7 +176,7 @@ def _read_reviews(
 ) -> tuple[Review, ...]:
     reviews: list[Review] = []
     for path in review_files(layout):
-        with _unreadable_as_problem(problems):
+        with fault_as_problem(problems, "unreadable"):
             text = read_text_if_present(path) or ""
             is_shared = layout.reviews_override is None and path == layout.shared_reviews
             by_line, file_problems = reviews_by_line(text, path, is_shared=is_shared)
@@ -199,11 +201,3 @@ def _describe_reviews(workspace: Workspace) -> str:
         f"in {layout.short(layout.shared_reviews)}": shared_count,
     }
     return ", ".join(f"{count:,} {where}" for where, count in counts.items() if count)
-
-
-@contextlib.contextmanager
-def _unreadable_as_problem(problems: list[Problem]) -> Iterator[None]:
-    try:
-        yield
-    except FileError as error:
-        problems.append(Problem.from_error(error, "unreadable"))

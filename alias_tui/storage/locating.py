@@ -119,7 +119,7 @@ def _roots_above(start: Path) -> Iterator[_Root]:
 
 def _layout_of(folder: Path) -> str | None:
     for name, ways in _WAYS_FOLDERS.items():
-        if not os.path.isdir(folder / ways):  # noqa: PTH112 (Path raises if it may not look.)
+        if not os.path.isdir(folder / ways):
             continue
         if name == PROJECT or _has_probes_or_panel(folder) or not _is_one_way(folder / ways):
             return name

@@ -11,6 +11,15 @@ from alias_tui.errors import FileError
 PRIVATE_FILE_MODE = 0o600
 PRIVATE_FOLDER_MODE = 0o700
 
+# Only files with our names are deleted, since the private folder may be one that the user had
+# already, or a link to one. The stars take in SQLite's side files and what a killed save leaves.
+_WORKSPACE_FOLDER = "[0-9a-f]" * 16
+_PRIVATE_FILES = (
+    "vectors/vectors-*.sqlite*",
+    f"{_WORKSPACE_FOLDER}/*reviews.jsonl*",
+    f"{_WORKSPACE_FOLDER}/*replayed.json*",
+)
+
 
 def cache_dir() -> Path:
     """Give the folder of the vector cache, which may be shared or deleted at any time."""
@@ -35,7 +44,7 @@ def make_private_dir(path: Path) -> None:
             if not folder.is_dir():
                 folder.mkdir(PRIVATE_FOLDER_MODE, exist_ok=True)
         # The state folder may lie in a repository, such as one that tracks a home folder.
-        ignore_file = private_dir() / ".gitignore"
+        ignore_file = path / ".gitignore"
         if path.resolve().is_relative_to(private_dir().resolve()) and not ignore_file.exists():
             ignore_file.touch(PRIVATE_FILE_MODE)
             ignore_file.write_text("*\n")
@@ -45,19 +54,20 @@ def make_private_dir(path: Path) -> None:
 
 def private_data() -> list[Path]:
     """List the files that hold private data."""
-    files = (path for path in private_dir().rglob("*") if not path.is_dir())
-    return sorted(path for path in files if path != private_dir() / ".gitignore")
+    return sorted(path for pattern in _PRIVATE_FILES for path in private_dir().glob(pattern))
 
 
 def forget_private_data() -> list[Path]:
     """Delete all private data, and list the files that held it."""
     files = private_data()
     try:
-        if private_dir().exists():
-            shutil.rmtree(private_dir().resolve())
-        private_dir().unlink(missing_ok=True)  # The folder may have been reached by a symlink.
+        for file in files:
+            file.unlink(missing_ok=True)
     except OSError as error:
-        raise FileError(private_dir(), f"cannot be deleted: {error.strerror}") from error
+        raise FileError(file, f"cannot be deleted: {error.strerror}") from error
+    for folder in (*{file.parent for file in files}, private_dir()):
+        if all(path.name == ".gitignore" for path in folder.glob("*")):
+            shutil.rmtree(folder, ignore_errors=True)
     return files
 
 

@@ -11,9 +11,9 @@ import pytest
 from alias_tui.errors import FileError, LimitError, UserError
 from alias_tui.model import limits
 from alias_tui.model.way import Alias
-from alias_tui.storage.engine.corpus import read_corpus
 from alias_tui.storage.engine.manifest import read_manifest
 from alias_tui.storage.engine.prompt_lists import read_prompt_list
+from alias_tui.storage.engine.ways import read_corpus
 from alias_tui.storage.files.reading import read_text
 from alias_tui.storage.formats.baseline import read_baseline
 from alias_tui.storage.formats.candidates import parse_candidates
@@ -143,6 +143,15 @@ def test_a_file_past_the_real_limit_is_refused_unread(tmp_path):
         file.truncate(limits.DATA_FILE_BYTES + 1)
     with pytest.raises(FileError, match="limit of 64 MiB"):
         read_text(path)
+
+
+def test_the_side_files_of_emacs_and_macos_are_passed_over(tmp_path):
+    write_way(tmp_path, "w", "a", "b")
+    for folder, name in (("ways/w", "w.md"), ("probes", "intents.jsonl"), ("probes", "table.tsv")):
+        write(tmp_path / folder / f"._{name}", b"\0\5\x16\7\0\2\0\0Mac OS X")
+        (tmp_path / folder / f".#{name}").symlink_to("someone@host.1234")
+    workspace = load(tmp_path)
+    assert (list(workspace.ways), workspace.problems) == (["w"], ())
 
 
 def test_reading_and_saving_import_nothing_slow():

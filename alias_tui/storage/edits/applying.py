@@ -27,9 +27,9 @@ from alias_tui.model.edits import (
 from alias_tui.model.turn import Turn
 from alias_tui.model.workspace import Workspace, check_size
 from alias_tui.storage.edits import labels, ways
-from alias_tui.storage.edits.labels import EditLog
 from alias_tui.storage.edits.moving import move_way
 from alias_tui.storage.edits.reviews import with_reviews_edited
+from alias_tui.storage.edits.save_plan import EditLog
 from alias_tui.storage.formats.decisions import in_order
 
 

@@ -6,8 +6,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-import msgspec
-
 from alias_tui.errors import UserError
 from alias_tui.model.edits import (
     Label,
@@ -21,38 +19,32 @@ from alias_tui.model.probe import Probe
 from alias_tui.model.turn import Turn
 from alias_tui.model.workspace import Workspace, check_size
 from alias_tui.storage.edits.rebuilding import with_probes
+from alias_tui.storage.edits.save_plan import EditLog
 from alias_tui.storage.engine.probes import GOLDEN_KINDS
 from alias_tui.storage.engine.ways import golden_file_of
 from alias_tui.storage.files.json_text import Row, json_line, span_of
-from alias_tui.storage.loading import every_probe
 
 _REASON_KEY = "group_reason"
 
 
-class EditLog(msgspec.Struct):
-    """What the edits did that the user should be told, beyond the workspace that they give."""
-
-    notes: list[str] = []
-    written_rows: list[Row] = []
-    removed_rows: list[tuple[Path, Row]] = []
-
-
 def set_labels(workspace: Workspace, edit: SetLabels, log: EditLog) -> Workspace:
-    rows = _RowEditor(workspace, log)
+    editor = _RowEditor(workspace, log)
     for label in _last_for_each_pair(workspace, edit.labels):
         if label.label not in (0, 1):
             raise UserError("A label is 0 or 1.")
         turn = label.turn
         Turn.checked(turn.text, turn.context, turn.lane, turn.description)
-        contradicting = (row for row in rows.of(turn, label.way) if row.label != label.label)
-        rows.write(label, {row.path for row in contradicting}, edit.reason)
-    labelled = rows.workspace()
+        contradicting = (
+            row for row in editor.rows_for(turn, label.way) if row.label != label.label
+        )
+        editor.write(label, {row.path for row in contradicting}, edit.reason)
+    labelled = editor.edited_workspace()
     check_size(len(labelled.ways), len(labelled.turns))
     return labelled
 
 
 def move_labels(workspace: Workspace, edit: MoveLabels, log: EditLog) -> Workspace:
-    rows = _RowEditor(workspace, log)
+    editor = _RowEditor(workspace, log)
     for label in _last_for_each_pair(workspace, edit.labels):
         probe = workspace.labels.get((label.turn, label.way))
         if probe is None or probe.label != label.label:
@@ -62,32 +54,34 @@ def move_labels(workspace: Workspace, edit: MoveLabels, log: EditLog) -> Workspa
         if probe.is_fitted == label.is_fitted:
             continue
         # Rows that the fit overruled must go, or they could count once this one is evidence.
-        overruled = [row for row in rows.of(label.turn, label.way) if row.label != label.label]
+        overruled = [
+            row for row in editor.rows_for(label.turn, label.way) if row.label != label.label
+        ]
         leaving = [probe, *overruled] if probe.is_fitted else [probe]
-        rows.write(
+        editor.write(
             replace(label, turn=probe.turn), {row.path for row in leaving if not row.is_golden}
         )
-    return rows.workspace()
+    return editor.edited_workspace()
 
 
 def remove_labels(workspace: Workspace, edit: RemoveLabels, log: EditLog) -> Workspace:
-    rows = _RowEditor(workspace, log)
+    editor = _RowEditor(workspace, log)
     for turn, way in dict.fromkeys(edit.pairs):
-        for probe in rows.of(turn, way):
+        for probe in editor.rows_for(turn, way):
             if reason := workspace.layout.read_only_because(probe.path):
                 log.notes.append(f"The row in {probe.path} stays: that file {reason}.")
             else:
-                rows.take_unless_needed(probe, "it still counts")
-    return rows.workspace()
+                editor.take_unless_needed(probe)
+    return editor.edited_workspace()
 
 
 def remove_label_group(workspace: Workspace, edit: RemoveLabelGroup, log: EditLog) -> Workspace:
-    rows = _RowEditor(workspace, log)
-    for probe in every_probe(workspace):
+    editor = _RowEditor(workspace, log)
+    for probe in workspace.every_probe:
         is_evidence = probe.path == workspace.layout.evidence_target
         if is_evidence and row_of(probe).get(_REASON_KEY) == edit.reason:
-            rows.take_unless_needed(probe, "it still counts")
-    return rows.workspace()
+            editor.take_unless_needed(probe)
+    return editor.edited_workspace()
 
 
 def reassign(workspace: Workspace, edit: Reassign, log: EditLog) -> Workspace:
@@ -95,25 +89,27 @@ def reassign(workspace: Workspace, edit: Reassign, log: EditLog) -> Workspace:
     source, target = workspace.way(edit.source), workspace.way(edit.target)
     if source is target:
         raise UserError(f"The intents are those of {target.id} already.")
-    rows = _RowEditor(workspace, log)
+    editor = _RowEditor(workspace, log)
     for turn in dict.fromkeys(edit.turns):
         intent = workspace.labels.get((turn, source.id))
         if intent is None or intent.label != 1:
             raise UserError(f'"{turn}" is not an intent of {source.id}.')
         layout.check_writable(intent.path)
-        for probe in rows.writable(turn, target.id):
+        for probe in editor.writable_rows_for(turn, target.id):
             if probe.label == 0:  # This negative would now contradict the intent.
-                rows.take(probe)
-        for probe in rows.writable(turn, source.id):
+                editor.take(probe)
+        for probe in editor.writable_rows_for(turn, source.id):
             if probe.label != 1:
                 continue
-            rows.take(probe)
+            editor.take(probe)
             if not probe.is_golden:
-                rows.put(with_way(probe, target.id))
-            elif all(row.path != golden_file_of(target) for row in rows.of(turn, target.id)):
+                editor.put(with_way(probe, target.id))
+            elif all(
+                row.path != golden_file_of(target) for row in editor.rows_for(turn, target.id)
+            ):
                 layout.check_writable(golden_file_of(target))
-                rows.put(replace(probe, way=target.id, path=golden_file_of(target), line=0))
-    return rows.workspace()
+                editor.put(replace(probe, way=target.id, path=golden_file_of(target), line=0))
+    return editor.edited_workspace()
 
 
 def with_way(probe: Probe, way: str) -> Probe:
@@ -151,17 +147,19 @@ class _RowEditor:
         # Rows are kept by identity, since two rows that are yet to be written can be equal.
         self._in_order: dict[int, Probe] = {}
         self._golden_kinds: dict[Path, Counter[str | None]] = {}
-        for probe in every_probe(workspace):
+        for probe in workspace.every_probe:
             self.put(probe)
 
-    def workspace(self) -> Workspace:
+    def edited_workspace(self) -> Workspace:
         return with_probes(self._workspace, self._in_order.values())
 
-    def of(self, turn: Turn, way: str) -> list[Probe]:
+    def rows_for(self, turn: Turn, way: str) -> list[Probe]:
         return list(self._by_pair.get((turn, way), ()))
 
-    def writable(self, turn: Turn, way: str) -> list[Probe]:
-        return [row for row in self.of(turn, way) if not self._layout.read_only_because(row.path)]
+    def writable_rows_for(self, turn: Turn, way: str) -> list[Probe]:
+        return [
+            row for row in self.rows_for(turn, way) if not self._layout.read_only_because(row.path)
+        ]
 
     def put(self, probe: Probe) -> None:
         self._by_pair.setdefault((probe.turn, probe.way), []).append(probe)
@@ -172,13 +170,13 @@ class _RowEditor:
         self._by_pair[pair] = [row for row in self._by_pair[pair] if row is not probe]
         del self._in_order[id(probe)]
 
-    def take_unless_needed(self, probe: Probe, otherwise: str) -> bool:
+    def take_unless_needed(self, probe: Probe, if_kept: str = "it still counts") -> bool:
         """Take a row out, unless it is a golden file's last of its kind. Say whether it went."""
         kind = linted_kind(probe)
         if kind and self._kinds_in(probe.path)[kind] == 1:
             self._log.notes.append(
                 f"The row in {probe.path.name} stays, as the engine's linter needs one of kind "
-                f'"{kind}": {otherwise}. Replace it there.'
+                f'"{kind}": {if_kept}. Replace it there.'
             )
             return False
         self.take(probe)
@@ -200,7 +198,7 @@ class _RowEditor:
         cleared = cleared | {layout.probes, layout.evidence_target}
         row: Row = {}
         lines_freed = []
-        for probe in self.writable(turn, label.way):
+        for probe in self.writable_rows_for(turn, label.way):
             if probe.path not in cleared:
                 continue
             if self.take_unless_needed(probe, "the label outranks it here"):

@@ -1,7 +1,6 @@
 """The edit that moves a folder of ways, and has everything that names those ways follow."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from alias_tui.model.problem import Problem
 from alias_tui.model.settings import Settings
 from alias_tui.model.way import Way, ancestors, is_within
 from alias_tui.model.workspace import Workspace
-from alias_tui.storage.edits.labels import EditLog, with_way
+from alias_tui.storage.edits.labels import with_way
 from alias_tui.storage.edits.rebuilding import (
     every_id,
     parsed_way,
@@ -22,12 +21,12 @@ from alias_tui.storage.edits.rebuilding import (
 )
 from alias_tui.storage.edits.references import with_references_moved
 from alias_tui.storage.edits.reviews import with_reviews_edited
+from alias_tui.storage.edits.save_plan import EditLog
 from alias_tui.storage.engine.eligibility import switched_off_because
 from alias_tui.storage.engine.way_tree import check_id, is_behind_symlink
 from alias_tui.storage.engine.ways import parse_way
-from alias_tui.storage.files.journal import FolderMove
+from alias_tui.storage.files.journal import FolderMove, path_after
 from alias_tui.storage.formats.decisions import in_order
-from alias_tui.storage.loading import every_probe
 from alias_tui.text import counted
 
 
@@ -56,13 +55,6 @@ def folders_moved_by(workspace: Workspace, move: MoveWay) -> list[FolderMove]:
     if not any(is_within(way, move.old) for way in every_id(workspace)):
         return []
     return [(root / move.old, root / move.new) for root in workspace.layout.ways]
-
-
-def path_after(path: Path, moves: Iterable[FolderMove]) -> Path:
-    for old, new in moves:
-        if path.is_relative_to(old):
-            path = new / path.relative_to(old)
-    return path
 
 
 def _folders_after(
@@ -147,7 +139,7 @@ def _moved_files(
 def _moved_probes(
     workspace: Workspace, move: MoveWay, folder_moves: list[FolderMove], log: EditLog
 ) -> list[Probe]:
-    layout, probes = workspace.layout, every_probe(workspace)
+    layout, probes = workspace.layout, workspace.every_probe
     paths = {probe.path for probe in probes}
     new_paths = {path: path_after(path, folder_moves) for path in paths}
     left_behind: Counter[Path] = Counter()

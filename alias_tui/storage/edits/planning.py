@@ -21,19 +21,19 @@ from alias_tui.model.edits import (
     id_after,
 )
 from alias_tui.model.layout import Layout
-from alias_tui.model.probe import GOLDEN_SUFFIX, Probe
+from alias_tui.model.probe import GOLDEN_SUFFIX, by_file
 from alias_tui.model.workspace import Workspace
 from alias_tui.storage.edits.applying import with_edit
-from alias_tui.storage.edits.labels import EditLog, linted_kind
-from alias_tui.storage.edits.moving import folders_moved_by, path_after
+from alias_tui.storage.edits.labels import linted_kind
+from alias_tui.storage.edits.moving import folders_moved_by
 from alias_tui.storage.edits.rebuilding import way_files
 from alias_tui.storage.edits.reviews import review_rewrites
-from alias_tui.storage.edits.save_plan import SavePlan, changed_results, files_below
+from alias_tui.storage.edits.save_plan import EditLog, SavePlan, changed_results, files_below
 from alias_tui.storage.edits.symlinks import retargeted_links
 from alias_tui.storage.engine.panel import with_prompts
 from alias_tui.storage.engine.probes import GOLDEN_KINDS, check_row_count
 from alias_tui.storage.engine.settings import with_fire_probability, with_switches
-from alias_tui.storage.files.journal import FolderMove, Rewrite, changed_on_disk
+from alias_tui.storage.files.journal import FolderMove, Rewrite, changed_on_disk, path_after
 from alias_tui.storage.files.reading import (
     data_lines,
     read_bytes,
@@ -44,7 +44,7 @@ from alias_tui.storage.files.row_files import with_rows
 from alias_tui.storage.formats.baseline import baseline_text, parse_baseline
 from alias_tui.storage.formats.decisions import decisions_text, in_order
 from alias_tui.storage.formats.reviews import review_files
-from alias_tui.storage.loading import every_probe, load_workspace
+from alias_tui.storage.loading import load_workspace
 
 LANGUAGE_LANES = ("en", "multi")
 _PROBE_EDITS = (SetLabels, MoveLabels, RemoveLabels, RemoveLabelGroup, Reassign, MoveWay)
@@ -155,8 +155,10 @@ def _way_rewrites(
 def _probe_rewrites(
     before: Workspace, after: Workspace, moved: _MovedFolders, notes: list[str]
 ) -> Iterator[Rewrite]:
-    old_files = {path_after(path, moved.moves): rows for path, rows in _by_file(before).items()}
-    new_files = _by_file(after)
+    old_files = {
+        path_after(path, moved.moves): rows for path, rows in by_file(before.every_probe).items()
+    }
+    new_files = by_file(after.every_probe)
     for final_path in dict.fromkeys((*new_files, *old_files)):
         old_rows, new_rows = old_files.get(final_path, []), new_files.get(final_path, [])
         old = {probe.line: probe.written for probe in old_rows}
@@ -179,13 +181,6 @@ def _probe_rewrites(
             for kind in (kind for kind in GOLDEN_KINDS if kind in had and kind not in has):
                 notes.append(f'{name} will have no "{kind}" row, which the engine\'s linter wants.')
         yield Rewrite(path or final_path, text, with_rows(text or "", replaced, appended))
-
-
-def _by_file(workspace: Workspace) -> dict[Path, list[Probe]]:
-    files: dict[Path, list[Probe]] = {}
-    for probe in every_probe(workspace):
-        files.setdefault(probe.path, []).append(probe)
-    return files
 
 
 def _decision_rewrites(before: Workspace, after: Workspace) -> Iterator[Rewrite]:
@@ -251,14 +246,14 @@ def _baseline_rewrites(
 
 def _one_for_each_file(rewrites: Iterable[Rewrite], layout: Layout) -> list[Rewrite]:
     """Drop the rewrites that change nothing, and join those that reach one file by two names."""
-    by_file: dict[Hashable, Rewrite] = {}
+    kept: dict[Hashable, Rewrite] = {}
     for rewrite in rewrites:
         if rewrite.after == rewrite.before:
             continue
         if not rewrite.is_link:
             layout.check_writable(rewrite.path)
         file = rewrite.path if rewrite.is_link else (rewrite.path.resolve(), rewrite.before is None)
-        first = by_file.setdefault(file, rewrite)
+        first = kept.setdefault(file, rewrite)
         if first.after != rewrite.after:
             raise FileError(rewrite.path, f"is the same file as {first.path}; revert one edit")
-    return list(by_file.values())
+    return list(kept.values())

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from alias_tui.errors import FileError
 from alias_tui.model import limits
-from alias_tui.model.probe import Probe
+from alias_tui.model.probe import Probe, by_file
 from alias_tui.model.problem import Problem
 from alias_tui.model.way import Way
 from alias_tui.model.workspace import Workspace
@@ -15,12 +15,7 @@ from alias_tui.storage.engine.eligibility import ineligible_ways
 from alias_tui.storage.engine.orphans import find_orphans
 from alias_tui.storage.engine.ways import group_by_id, parse_way
 from alias_tui.storage.files.reading import decoded
-from alias_tui.storage.loading import (
-    cross_file_problems,
-    every_probe,
-    ids_without_score,
-    reading_order,
-)
+from alias_tui.storage.loading import cross_file_problems, ids_without_score, reading_order
 
 
 def way_files(workspace: Workspace) -> list[Way]:
@@ -50,33 +45,6 @@ def parsed_way(way_id: str, path: Path, text: str) -> tuple[Way, tuple[Problem, 
     return way, problems
 
 
-def with_way_text(workspace: Workspace, edited: Way, text: str) -> Workspace:
-    """Give one of a way's files a new text."""
-    if text == edited.text:
-        return workspace
-    way_id = edited.id
-    new_file, new_problems = parsed_way(way_id, edited.path, text)
-    old_problems = parse_way(way_id, edited.path, edited.text)[1]
-    problems = list(workspace.problems)
-    if new_problems != old_problems:
-        problems = [problem for problem in problems if problem not in old_problems]
-        problems += new_problems
-    files = [
-        new_file if file.path == edited.path else replace(file, twins=())
-        for file in workspace.every_way[way_id].files
-    ]
-    scored, unscored = group_by_id(files)
-    if way_id in workspace.ways:
-        return replace(workspace, ways=workspace.ways | scored, problems=tuple(problems))
-    if unscored:
-        return replace(workspace, unscored=workspace.unscored | unscored, problems=tuple(problems))
-    # The way has gained an alias, so the probes that name it now count.
-    derived = set(cross_file_problems(workspace))
-    others = (file for file in way_files(workspace) if file.id != way_id)
-    kept = [problem for problem in problems if problem not in derived]
-    return with_way_files(workspace, [*others, *files], every_probe(workspace), kept)
-
-
 def with_way_files(
     workspace: Workspace, files: Iterable[Way], probes: Iterable[Probe], problems: Sequence[Problem]
 ) -> Workspace:
@@ -101,12 +69,10 @@ def with_probes(workspace: Workspace, probes: Iterable[Probe]) -> Workspace:
 def _with_probes_and_problems(
     workspace: Workspace, probes: Iterable[Probe], problems: Sequence[Problem]
 ) -> Workspace:
-    by_file: dict[Path, list[Probe]] = {}
-    for probe in probes:
-        by_file.setdefault(probe.path, []).append(probe)
+    files = by_file(probes)
     in_order: list[Probe] = []
-    for path in sorted(by_file, key=lambda path: reading_order(workspace.layout, path)):
-        in_order += sorted(by_file[path], key=lambda probe: probe.line or math.inf)
+    for path in sorted(files, key=lambda path: reading_order(workspace.layout, path)):
+        in_order += sorted(files[path], key=lambda probe: probe.line or math.inf)
     counted = tuple(probe for probe in in_order if probe.way in workspace.ways)
     rebuilt = replace(
         workspace,

@@ -88,12 +88,15 @@ def _file_rewrite(
 def _updated_line(line: str, old: Review, new: Review) -> str:
     """Change only the keys that differ, so that the row keeps its author's order and form."""
     row, old_row, new_row = json.loads(line), review_row(old), review_row(new)
-    # A row that `review --next` printed lists the ways that fired, and those ids would go stale.
-    # So those keys are dropped, and the fires that the review rejected are kept under "wrong".
-    dropped = {*QUEUE_KEYS, *(old_row.keys() - new_row.keys())}
+    dropped = old_row.keys() - new_row.keys()
     changed = {key: value for key, value in new_row.items() if old_row.get(key) != value}
-    if "fires" in row and "wrong" in new_row:
-        changed["wrong"] = new_row["wrong"]
+    # A row that `review --next` printed lists the ways that fired, and those ids would go stale.
+    # So the queue's keys are dropped, and the fires that the review rejected are kept as "wrong".
+    # In any other row, a key such as "id" or "why" is the author's own.
+    if "fires" in row:
+        dropped.update(QUEUE_KEYS)
+        if "wrong" in new_row:
+            changed["wrong"] = new_row["wrong"]
     return json_line({key: value for key, value in row.items() if key not in dropped} | changed)
 
 

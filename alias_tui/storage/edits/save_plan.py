@@ -11,11 +11,17 @@ import msgspec
 
 from alias_tui.model.layout import Layout
 from alias_tui.model.workspace import Workspace
-from alias_tui.storage.edits.moving import path_after
-from alias_tui.storage.files.journal import FolderMove, Rewrite
+from alias_tui.storage.files.journal import FolderMove, Rewrite, path_after
 from alias_tui.storage.files.json_text import Row
 from alias_tui.storage.files.reading import split_lines
-from alias_tui.storage.loading import every_probe
+
+
+class EditLog(msgspec.Struct):
+    """What the edits did that the user should be told, beyond the workspace that they give."""
+
+    notes: list[str] = []
+    written_rows: list[Row] = []
+    removed_rows: list[tuple[Path, Row]] = []
 
 
 class SavePlan(msgspec.Struct, frozen=True):
@@ -64,7 +70,7 @@ class SavePlan(msgspec.Struct, frozen=True):
 def results_of(workspace: Workspace) -> dict[Hashable, list[object]]:
     """Give what the files say of each labelled pair, each reviewed turn and each decision."""
     results: defaultdict[Hashable, list[object]] = defaultdict(list)
-    for probe in every_probe(workspace):
+    for probe in workspace.every_probe:
         results[probe.turn, probe.way].append((probe.path, probe.label))
     for review in workspace.reviews:
         results[review.turn].append(replace(review, extra={}))

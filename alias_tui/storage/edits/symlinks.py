@@ -6,9 +6,8 @@ from pathlib import Path
 
 from alias_tui.model import limits
 from alias_tui.model.layout import Layout
-from alias_tui.storage.edits.moving import path_after
 from alias_tui.storage.engine.way_tree import SKIPPED_FOLDERS
-from alias_tui.storage.files.journal import FolderMove, Rewrite
+from alias_tui.storage.files.journal import FolderMove, Rewrite, path_after
 
 
 def retargeted_links(

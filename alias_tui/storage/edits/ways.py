@@ -1,5 +1,7 @@
 """The edits that change a way's own file, or make a new one."""
 
+from dataclasses import replace
+
 from alias_tui.errors import UserError
 from alias_tui.model.edits import NewWay, SetAlias, SetBody, SetPattern
 from alias_tui.model.way import Way
@@ -10,19 +12,19 @@ from alias_tui.storage.edits.rebuilding import (
     single_file_problems,
     way_files,
     with_way_files,
-    with_way_text,
 )
 from alias_tui.storage.engine import splice
 from alias_tui.storage.engine.frontmatter import parse_frontmatter
 from alias_tui.storage.engine.way_tree import check_id, file_for
-from alias_tui.storage.loading import every_probe
+from alias_tui.storage.engine.ways import group_by_id, parse_way
+from alias_tui.storage.loading import cross_file_problems
 
 
 def set_alias(workspace: Workspace, edit: SetAlias) -> Workspace:
     way = _editable_way(workspace, edit.way)
     if way.id in workspace.unscored and not edit.alias.description.strip():
         raise _needs_description()
-    return with_way_text(workspace, way, splice.with_alias(way.text, edit.alias, way.path))
+    return _with_text(workspace, way, splice.with_alias(way.text, edit.alias, way.path))
 
 
 def set_pattern(workspace: Workspace, edit: SetPattern) -> Workspace:
@@ -30,12 +32,12 @@ def set_pattern(workspace: Workspace, edit: SetPattern) -> Workspace:
     way = _editable_way(workspace, edit.way)
     file = next((file for file in way.files if file.triggers[edit.key]), way)
     text = splice.with_pattern(file.text, edit.key, edit.regex, file.path)
-    return with_way_text(workspace, file, text)
+    return _with_text(workspace, file, text)
 
 
 def set_body(workspace: Workspace, edit: SetBody) -> Workspace:
     file = _editable_way(workspace, edit.way).last_file
-    return with_way_text(workspace, file, splice.with_body(file.text, edit.body, file.path))
+    return _with_text(workspace, file, splice.with_body(file.text, edit.body, file.path))
 
 
 def new_way(workspace: Workspace, edit: NewWay) -> Workspace:
@@ -59,9 +61,36 @@ def new_way(workspace: Workspace, edit: NewWay) -> Workspace:
     return with_way_files(
         workspace,
         [*way_files(workspace), way],
-        every_probe(workspace),
+        workspace.every_probe,
         [*single_file_problems(workspace), *problems],
     )
+
+
+def _with_text(workspace: Workspace, edited: Way, text: str) -> Workspace:
+    """Give one of a way's files a new text."""
+    if text == edited.text:
+        return workspace
+    way_id = edited.id
+    new_file, new_problems = parsed_way(way_id, edited.path, text)
+    old_problems = parse_way(way_id, edited.path, edited.text)[1]
+    problems = list(workspace.problems)
+    if new_problems != old_problems:
+        problems = [problem for problem in problems if problem not in old_problems]
+        problems += new_problems
+    files = [
+        new_file if file.path == edited.path else replace(file, twins=())
+        for file in workspace.every_way[way_id].files
+    ]
+    scored, unscored = group_by_id(files)
+    if way_id in workspace.ways:
+        return replace(workspace, ways=workspace.ways | scored, problems=tuple(problems))
+    if unscored:
+        return replace(workspace, unscored=workspace.unscored | unscored, problems=tuple(problems))
+    # The way has gained an alias, so the probes that name it now count.
+    derived = set(cross_file_problems(workspace))
+    others = (file for file in way_files(workspace) if file.id != way_id)
+    kept = [problem for problem in problems if problem not in derived]
+    return with_way_files(workspace, [*others, *files], workspace.every_probe, kept)
 
 
 def _editable_way(workspace: Workspace, name: str) -> Way:

@@ -15,6 +15,7 @@ from alias_tui.storage.files.yaml_text import Member, parse_map
 
 _OPENING = re.compile(r"\ufeff?(?P<blank>\s*)---(?P<spaces>[ \t]*)(?P<end>\r?\n|\r|\Z)")
 _CLOSING = re.compile(r"^---(?P<spaces>[ \t]*)\r?$", re.MULTILINE)
+_RAW_LINE = re.compile(r"^(?P<key>\w+):(?P<value>[^\r\n]*)", re.MULTILINE)
 _COMMENT_AFTER = re.compile(r"[ \t]+#")
 
 
@@ -23,20 +24,16 @@ class Frontmatter(msgspec.Struct, frozen=True):
     start: int
     end: int
     members: dict[str, Member]
+    # This has the first line that starts with each `key:`. Its group "value" is the rest of it.
+    raw_lines: dict[str, re.Match[str]]
     body: str
     alias: Alias | None = None
     problems: tuple[Problem, ...] = ()
     unscored_because: str | None = None  # The reason why the engine finds no alias, though we do.
 
-    def raw_match(self, key: str) -> re.Match[str] | None:
-        """Find the line that starts with `key:`. The match's group holds the rest of the line."""
-        line = re.compile(rf"^{key}:([^\r\n]*)", re.MULTILINE)
-        return line.search(self.text, self.start, self.end)
-
     def raw_line(self, key: str) -> str | None:
         """Give what follows `key:`, quotes and all, which is how the engine reads most keys."""
-        match = self.raw_match(key)
-        return match[1].strip() if match else None
+        return self.raw_lines[key]["value"].strip() if key in self.raw_lines else None
 
     def condition(self, key: str) -> str | None:
         """Give the value of a key under `when:`."""
@@ -69,7 +66,8 @@ def parse_frontmatter(text: str, path: Path) -> Frontmatter | None:
         raise FileError(path, f"the frontmatter is longer than {limit}", first_line)
     members = parse_map(text, start, end, path).members
     body = text[closing.end() :].lstrip("\r\n")
-    plain = Frontmatter(text, start, end, members, body)
+    raw_lines = {line["key"]: line for line in reversed([*_RAW_LINE.finditer(text, start, end)])}
+    plain = Frontmatter(text, start, end, members, raw_lines, body)
     if not all(field in members for field in FIELDS):
         return plain
 
@@ -81,7 +79,7 @@ def parse_frontmatter(text: str, path: Path) -> Frontmatter | None:
     if reason:
         message = f"{reason}, so to the engine it is unscored"
         problems.append(Problem(path, plain.line_of(key), message))
-    return Frontmatter(text, start, end, members, body, alias, tuple(problems), reason)
+    return Frontmatter(text, start, end, members, raw_lines, body, alias, tuple(problems), reason)
 
 
 def field_text(text: str, field: Field, member: Member, path: Path) -> str:
@@ -127,11 +125,11 @@ def _value_problems(frontmatter: Frontmatter, field: Field, path: Path) -> Itera
 def _reasons_for_no_alias(frontmatter: Frontmatter, alias: Alias) -> Iterator[tuple[str, str]]:
     """Give each key that keeps the engine from finding the alias, with the reason."""
     for field in FIELDS:
-        if not frontmatter.raw_match(field):
+        if field not in frontmatter.raw_lines:
             yield field, f'the key is not written plainly as "{field}:"'
     if not alias.description.strip():
         yield "description", "the description is empty"
     if frontmatter.members["vocabulary"].value.is_null:
         yield "vocabulary", 'the vocabulary has no value (write "")'
-    if "redisclose" in frontmatter.members and frontmatter.raw_match("redisclose"):
+    if "redisclose" in frontmatter.members and "redisclose" in frontmatter.raw_lines:
         yield "redisclose", "it has a redisclose: line (use refire:)"

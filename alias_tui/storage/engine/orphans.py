@@ -2,9 +2,8 @@
 
 import difflib
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from pathlib import Path
 
-from alias_tui.model.probe import Orphans, Probe
+from alias_tui.model.probe import Orphans, Probe, by_file
 from alias_tui.model.problem import Problem
 from alias_tui.model.way import Way
 
@@ -33,10 +32,7 @@ def find_orphans(
 
 def orphan_problems(orphans: Orphans, other_ids: Collection[str]) -> Iterator[Problem]:
     """Give one problem for each file that holds some of the probes."""
-    by_file: dict[Path, list[Probe]] = {}
-    for probe in orphans.probes:
-        by_file.setdefault(probe.path, []).append(probe)
-    for path, rows in by_file.items():
+    for path, rows in by_file(orphans.probes).items():
         unused = "the row is not used" if len(rows) == 1 else f"its {len(rows)} rows are not used"
         if orphans.way in other_ids:
             message = f'the way "{orphans.way}" is not scored; {unused}'

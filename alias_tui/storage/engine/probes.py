@@ -10,7 +10,7 @@ import msgspec
 from alias_tui.errors import FileError, LimitError
 from alias_tui.model import limits
 from alias_tui.model.probe import Probe
-from alias_tui.model.problem import Problem
+from alias_tui.model.problem import ROW_NOT_USED, Problem, fault_as_problem
 from alias_tui.model.turn import LANES, Lane, Turn, turn_fault
 from alias_tui.storage.files.json_text import Row, parse_row, row_lines
 from alias_tui.storage.files.reading import BOM, split_lines
@@ -36,25 +36,24 @@ class ProbeRows(msgspec.Struct):
 def parse_probes(text: str, path: Path, *, is_calibration: bool = False) -> ProbeRows:
     rows = ProbeRows()
     for line, content in _counted_lines(text, path):
-        try:
+        with fault_as_problem(rows.problems, "lost", ROW_NOT_USED):
             row = parse_row(content, path, line)
             turn, label = turn_of_row(row, path, line), _engine_label(row.get("label"))
             if not isinstance(row.get("way"), str):
                 raise FileError(path, '"way" is missing or not text', line)
             if label is None:
                 raise FileError(path, '"label" is not 0 or 1', line)
-        except FileError as error:
-            rows.problems.append(lost_row(error))
-            continue
-        is_fitted = is_calibration and turn.is_bare_prompt
-        rows.probes.append(Probe(turn, row["way"], label, path, line, is_fitted, written=content))
-        warnings = list(_label_warnings(row["label"], label, is_calibration=is_calibration))
-        if is_calibration and line == 1 and text.startswith(BOM):
-            warnings.append("a byte-order mark: the engine loses this row")
-        if is_calibration and not is_fitted:
-            what = "a command" if turn.is_command else "a row with a reply"
-            warnings.append(f"we never fit {what}, but the engine would: move it to evidence")
-        rows.problems += [Problem(path, line, warning) for warning in warnings]
+            is_fitted = is_calibration and turn.is_bare_prompt
+            rows.probes.append(
+                Probe(turn, row["way"], label, path, line, is_fitted, written=content)
+            )
+            warnings = list(_label_warnings(row["label"], label, is_calibration=is_calibration))
+            if is_calibration and line == 1 and text.startswith(BOM):
+                warnings.append("a byte-order mark: the engine loses this row")
+            if is_calibration and not is_fitted:
+                what = "a command" if turn.is_command else "a row with a reply"
+                warnings.append(f"we never fit {what}, but the engine would: move it to evidence")
+            rows.problems += [Problem(path, line, warning) for warning in warnings]
     return rows
 
 
@@ -62,19 +61,16 @@ def parse_golden(text: str, path: Path, way: str | None) -> ProbeRows:
     """Read the intents of a way, or with no way, the turns that must fire nothing."""
     rows = ProbeRows()
     for line, content in _counted_lines(text, path):
-        try:
+        with fault_as_problem(rows.problems, "lost", ROW_NOT_USED):
             row = parse_row(content, path, line)
             lane = "command" if row.get("surface") == "tool" else "prompt"
             turn = turn_of_row(row | {"lane": lane, **_NO_CONTEXT}, path, line)
-        except FileError as error:
-            rows.problems.append(lost_row(error))
-            continue
-        if way is None:
-            rows.silent.append(turn)
-        else:
-            rows.probes.append(Probe(turn, way, 1, path, line, written=content))
-        if warning := _golden_warning(row, way):
-            rows.problems.append(Problem(path, line, warning))
+            if way is None:
+                rows.silent.append(turn)
+            else:
+                rows.probes.append(Probe(turn, way, 1, path, line, written=content))
+            if warning := _golden_warning(row, way):
+                rows.problems.append(Problem(path, line, warning))
     for line, content in enumerate(split_lines(text), 1):
         if content.lstrip().startswith("#"):
             rows.problems.append(Problem(path, line, "the engine refuses a comment here"))
@@ -104,10 +100,6 @@ def meant_label(written: object) -> int | None:
     except ValueError:
         return None
     return int(label) if label in (0, 1) else None
-
-
-def lost_row(error: FileError) -> Problem:
-    return Problem(error.path, error.line or 1, f"{error.cause}; the row is not used", "lost")
 
 
 def check_row_count(count: int, path: Path) -> None:

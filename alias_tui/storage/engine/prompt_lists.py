@@ -9,7 +9,7 @@ from pathlib import Path
 from alias_tui.errors import FileError, LimitError
 from alias_tui.model import limits
 from alias_tui.model.probe import ListedTurn
-from alias_tui.model.problem import Problem
+from alias_tui.model.problem import Problem, fault_as_problem
 from alias_tui.storage.engine.tables import assumed_header, find_header, listed_turn, table_rows
 from alias_tui.storage.files.json_text import Row, parse_json, parse_row, row_lines, value_spans
 from alias_tui.storage.files.reading import (
@@ -47,11 +47,9 @@ def _distinct_turns(
     problems: list[Problem] = []
     for path, text in parts:
         for line, item in _items(text.removeprefix(BOM), path):
-            try:
+            with fault_as_problem(problems, "lost", "the line is not used"):
                 if listed := _turn_of_item(item, path, line):
                     turns.setdefault((listed.turn, listed.way, listed.label), listed)
-            except FileError as error:
-                problems.append(Problem(path, line, f"{error.cause}; the line is not used", "lost"))
             if len(turns) + len(problems) > limits.PROMPTS:
                 raise LimitError(f"{path} holds more prompts than the limit of {limits.PROMPTS:,}.")
     if not turns:
@@ -138,7 +136,7 @@ def _turn_of_item(item: object, path: Path, line: int) -> ListedTurn | None:
     if "event" in row and "prompt" not in row:
         if not _is_semantic_fire_on_prompt(row):
             return None
-        row = {"prompt": row["surface"], "way": str(row.get("way"))}
+        row = {"prompt": row["surface"], "way": row.get("way")}
     listed = listed_turn(row, path, line)
     # A list that was pasted from a chat may still have its fence around it.
     return None if _FENCE.fullmatch(listed.turn.text) else listed

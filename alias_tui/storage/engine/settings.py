@@ -10,7 +10,7 @@ import msgspec
 
 from alias_tui.errors import FileError
 from alias_tui.model import limits
-from alias_tui.model.problem import Problem
+from alias_tui.model.problem import Problem, fault_as_problem
 from alias_tui.model.settings import Settings
 from alias_tui.storage.files.reading import BOM, line_at, line_end, read_text
 from alias_tui.storage.files.yaml_text import (
@@ -54,13 +54,9 @@ def read_settings(user: Path | None, project: Path) -> tuple[Settings, list[Prob
     for path in (user, project):
         if path is None or not path.exists():
             continue
-        try:
+        with fault_as_problem(problems, "warning", "none of the file's settings is used"):
             text = read_text(path, limits.WAY_BYTES)
             values, file_problems = _parse_settings(text, path, is_project=path is project)
-        except FileError as error:
-            message = f"{error.cause}; none of the file's settings is used"
-            problems.append(Problem(path, error.line or 1, message))
-        else:
             settings = replace(settings, **values)
             problems += file_problems
     return settings, problems

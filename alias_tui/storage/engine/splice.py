@@ -87,7 +87,7 @@ def _with_field(frontmatter: Frontmatter, field: Field, value: str, path: Path) 
 
 
 def _with_raw_line(frontmatter: Frontmatter, key: str, value: str) -> str:
-    text, line = frontmatter.text, frontmatter.raw_match(key)
+    text, line = frontmatter.text, frontmatter.raw_lines.get(key)
     if line is None:
         return _with_last_line(frontmatter, f"{key}: {value}")
     # A value that runs on to further lines is replaced whole.
@@ -95,10 +95,10 @@ def _with_raw_line(frontmatter: Frontmatter, key: str, value: str) -> str:
     end = end_of_line(text, max(line.end(), member.value.end if member else 0))
     if not value:
         return text[: line.start()] + text[text.index("\n", end) + 1 :]
-    old_value = line[1].strip()
+    old_value = line["value"].strip()
     if old_value and end == line.end():
-        return text[: line.start(1)] + line[1].replace(old_value, value, 1) + text[end:]
-    return f"{text[: line.start(1)]} {value}{text[end:]}"
+        return text[: line.start("value")] + line["value"].replace(old_value, value, 1) + text[end:]
+    return f"{text[: line.start('value')]} {value}{text[end:]}"
 
 
 def _with_last_line(frontmatter: Frontmatter, line: str) -> str:

@@ -10,14 +10,8 @@ import msgspec
 
 from alias_tui.errors import FileError
 from alias_tui.model.probe import ListedTurn, Probe
-from alias_tui.model.problem import Problem
-from alias_tui.storage.engine.probes import (
-    ProbeRows,
-    check_row_count,
-    lost_row,
-    meant_label,
-    turn_of_row,
-)
+from alias_tui.model.problem import ROW_NOT_USED, Problem, fault_as_problem
+from alias_tui.storage.engine.probes import ProbeRows, check_row_count, meant_label, turn_of_row
 from alias_tui.storage.files.json_text import Row
 from alias_tui.storage.files.reading import BOM, check_value_count, split_lines
 
@@ -112,10 +106,8 @@ def parse_probe_table(text: str, path: Path) -> ProbeRows:
     if header.quoting == "csv":
         header = msgspec.structs.replace(header, quoting="whole cells")
     for line, row in table_rows(lines, header, path):
-        try:
+        with fault_as_problem(rows.problems, "lost", ROW_NOT_USED):
             _add_row(rows, row, path, line)
-        except FileError as error:
-            rows.problems.append(lost_row(error))
     return rows
 
 

@@ -16,6 +16,8 @@ from alias_tui.storage.files.reading import read_text
 SKIPPED_FOLDERS = frozenset(
     (".git", "node_modules", "bak", "backup", ".backup", ".trash", ".sync", ".obsidian", "logseq")
 )
+# Emacs locks an open file with `.#NAME`, and macOS keeps a copied file's attributes in `._NAME`.
+SIDE_FILE_PREFIXES = (".#", "._")
 _SUBMODULE_PATH = re.compile(r"^\s*path\s*=\s*(.*\S)", re.MULTILINE)
 _LONGEST_NAME_BYTES = 200  # File systems allow 255, and our suffixes need some of those.
 
@@ -112,6 +114,8 @@ def _visit(
             f"{limits.FOLDER_DEPTH} deep. Name the folder that holds the ways."
         )
     for entry in entries:
+        if entry.name.startswith(SIDE_FILE_PREFIXES) and not os.path.isdir(entry):
+            continue
         path = folder / entry.name
         is_markdown = entry.name.endswith(".md")
         if entry.is_symlink() and not path.exists():

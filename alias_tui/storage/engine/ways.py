@@ -1,4 +1,4 @@
-"""Reading the ways of a workspace from their Markdown files."""
+"""Reading the ways of a workspace from their Markdown files, or from the engine's built corpus."""
 
 import functools
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,14 +10,16 @@ import msgspec
 from alias_tui.errors import FileError, LimitError
 from alias_tui.model import limits
 from alias_tui.model.probe import GOLDEN_SUFFIX
-from alias_tui.model.problem import Problem
-from alias_tui.model.way import FIELDS, NO_ALIAS, Triggers, Way
+from alias_tui.model.problem import Problem, fault_as_problem
+from alias_tui.model.turn import text_fault
+from alias_tui.model.way import FIELDS, NO_ALIAS, Alias, Triggers, Way
 from alias_tui.storage.engine.frontmatter import (
     Frontmatter,
     has_closed_frontmatter,
     parse_frontmatter,
 )
 from alias_tui.storage.engine.way_tree import left_out_because, walk_ways
+from alias_tui.storage.files.json_text import parse_row, row_lines, validated_row
 from alias_tui.storage.files.reading import read_text
 
 
@@ -42,13 +44,11 @@ def read_way_files(roots: Sequence[Path]) -> WayFiles:
         way_files.problems += tree.problems
         unhidden = [(way_id, path) for way_id, path in tree.files if way_id not in claimed_ids]
         for way_id, path in unhidden:
-            text = ""
-            try:
+            text, way = "", None
+            with fault_as_problem(way_files.problems, "broken", way=way_id):
                 text = read_text(path, limits.WAY_BYTES)
                 way, problems = parse_way(way_id, path, text)
-            except FileError as error:
-                way, problems = None, (Problem.from_error(error, "broken", way_id),)
-            way_files.problems += problems
+                way_files.problems += problems
             if way or has_closed_frontmatter(text):
                 claimed_ids.add(way_id)
             if way:
@@ -56,6 +56,28 @@ def read_way_files(roots: Sequence[Path]) -> WayFiles:
                 if tree.golden_files and golden_file_of(way) in tree.golden_files:
                     way_files.golden_files[golden_file_of(way)] = way_id
     return way_files
+
+
+class _CorpusRow(msgspec.Struct):
+    id: str
+    description: str
+    vocabulary: str | None = None
+
+
+def read_corpus(path: Path) -> WayFiles:
+    """Read the corpus that an installed engine builds, which has each way's alias and no more."""
+    ways: list[Way] = []
+    for line, content in row_lines(read_text(path), path):
+        if len(ways) == limits.WAYS:
+            raise LimitError(f"{path} holds more ways than the limit of {limits.WAYS:,}.")
+        row = validated_row(parse_row(content, path, line), _CorpusRow, path, line)
+        alias = Alias(row.description, row.vocabulary or "")
+        if fault := text_fault("alias", row.id + alias.text):
+            raise FileError(path, fault, line)
+        ways.append(Way(row.id, path, alias))
+    if not ways:
+        raise FileError(path, "holds no ways", 1)
+    return WayFiles(ways)
 
 
 def golden_file_of(way: Way) -> Path:

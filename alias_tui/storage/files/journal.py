@@ -9,7 +9,7 @@ import errno
 import hashlib
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import msgspec
@@ -23,7 +23,6 @@ from alias_tui.storage.files.writing import (
     COPY_SUFFIX,
     copy_beside,
     discard,
-    make_folder_of,
     replace_file,
     write_copy,
     writing,
@@ -44,6 +43,11 @@ class Rewrite(msgspec.Struct, frozen=True):
     is_private: bool = False
     is_link: bool = False  # The file is a symlink, and the two texts are where it leads.
 
+    @property
+    def real_path(self) -> Path:
+        """The file that is replaced: a link that is being retargeted, or else where links lead."""
+        return self.path if self.is_link else self.path.resolve()
+
 
 class _Step(msgspec.Struct, frozen=True):
     """A rename or a removal. Either is done once its source is gone."""
@@ -56,6 +60,13 @@ class _Step(msgspec.Struct, frozen=True):
     @property
     def is_from_copy(self) -> bool:
         return self.source.name.endswith(COPY_SUFFIX)
+
+
+def path_after(path: Path, moves: Iterable[FolderMove]) -> Path:
+    for old, new in moves:
+        if path.is_relative_to(old):
+            path = new / path.relative_to(old)
+    return path
 
 
 def save(layout: Layout, rewrites: Sequence[Rewrite], moves: Sequence[FolderMove]) -> None:
@@ -98,23 +109,34 @@ def finish(layout: Layout) -> list[str]:
         if step.target is None and _digest(_content(step.source)) != step.expected_digest:
             notes.append(f"{step.source} was to be removed, but has changed since, so it stays.")
             continue
-        is_overwrite = step.target is not None and step.is_from_copy
-        if step.target and is_overwrite and _digest(_content(step.target)) != step.expected_digest:
-            unsaved = step.target.with_name(f"{step.target.name}.unsaved")
+        if (
+            step.target
+            and step.is_from_copy
+            and _digest(_content(step.target)) != step.expected_digest
+        ):
+            unsaved = _free_name_beside(step.target)
             notes.append(f"{step.target} has changed since; what it was to be is in {unsaved}.")
-            discard([unsaved])
             step = _Step(step.source, unsaved)
-        _carry_out(step, journal.parent)
+        try:
+            _carry_out(step, journal.parent)
+        except FileError as error:
+            cure = f"mend that so that an interrupted save can finish, or delete {journal}"
+            raise FileError(error.path, f"{error.cause}; {cure}") from error
         _record_progress(journal, step, steps[index + 1 :])
     with writing(journal):
         journal.unlink()
     return notes
 
 
+def _free_name_beside(path: Path) -> Path:
+    """Name the file for a text that was not saved, sparing any that an earlier kill has left."""
+    unsaved = path.with_name(f"{path.name}.unsaved")
+    return _free_name_beside(unsaved) if os.path.lexists(unsaved) else unsaved
+
+
 def _check_unchanged(rewrites: Sequence[Rewrite]) -> None:
     for rewrite in rewrites:
-        path = rewrite.path if rewrite.is_link else rewrite.path.resolve()
-        if rewrite.before is not None and _content(path) != _encoded(rewrite.before):
+        if rewrite.before is not None and _content(rewrite.real_path) != _encoded(rewrite.before):
             raise changed_on_disk(rewrite.path)
 
 
@@ -123,8 +145,7 @@ def changed_on_disk(path: Path) -> FileError:
 
 
 def _step_for_existing_file(rewrite: Rewrite) -> _Step:
-    path = rewrite.path if rewrite.is_link else rewrite.path.resolve()
-    digest = _digest(_encoded(rewrite.before or ""))
+    path, digest = rewrite.real_path, _digest(_encoded(rewrite.before or ""))
     if rewrite.after is None:
         return _Step(path, None, digest, rewrite)
     return _Step(copy_beside(path), path, digest, rewrite)
@@ -152,7 +173,6 @@ def _write_copy(step: _Step) -> None:
             return
         data = _encoded(rewrite.after)
         check_size_of_file(data, rewrite.path)  # We must be able to read the file again.
-        make_folder_of(step.source, is_private=rewrite.is_private)
         replaced = None if rewrite.before is None else step.target
         write_copy(step.source, replaced, data, is_private=rewrite.is_private)
 

@@ -24,7 +24,7 @@ def locked(folders: Iterable[Path]) -> Iterator[None]:
     """
     with contextlib.ExitStack() as locks:
         # Every process locks in one order, so that two cannot each wait for the other.
-        for folder in sorted({folder.resolve() for folder in folders if os.path.isdir(folder)}):  # noqa: PTH112
+        for folder in sorted({folder.resolve() for folder in folders if os.path.isdir(folder)}):
             try:
                 locks.enter_context(_lock(folder))
             except TimeoutError as error:
@@ -46,20 +46,13 @@ def writing(path: Path) -> Iterator[None]:
 def replace_file(path: Path, data: bytes, *, is_private: bool = False) -> None:
     """Write a copy beside the file, and then rename it into place. A symlink stays one."""
     target = path.resolve()
+    copy = copy_beside(target)
     try:
         with writing(path):
-            make_folder_of(target, is_private=is_private)
-            write_copy(copy_beside(target), target, data, is_private=is_private)
-            copy_beside(target).replace(target)
+            write_copy(copy, target, data, is_private=is_private)
+            copy.replace(target)
     finally:
-        discard([copy_beside(target)])
-
-
-def make_folder_of(path: Path, *, is_private: bool) -> None:
-    if is_private:
-        places.make_private_dir(path.parent)
-    else:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        discard([copy])
 
 
 def copy_beside(path: Path) -> Path:
@@ -69,6 +62,10 @@ def copy_beside(path: Path) -> Path:
 
 def write_copy(copy: Path, replaced: Path | None, data: bytes, *, is_private: bool) -> None:
     """Write the file that will be renamed into place, with the mode of the file it replaces."""
+    if is_private:
+        places.make_private_dir(copy.parent)
+    else:
+        copy.parent.mkdir(parents=True, exist_ok=True)
     original = replaced if replaced and replaced.exists() else None
     if original:
         # A rename would replace a read-only file without complaint.

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from alias_tui.errors import FileError, LimitError
 from alias_tui.model import limits
-from alias_tui.model.problem import Problem
-from alias_tui.model.turn import turn_fault
+from alias_tui.model.problem import Problem, fault_as_problem
+from alias_tui.model.turn import text_fault
 from alias_tui.model.way import FIELDS, Alias
 from alias_tui.storage.files.json_text import parse_row, row_lines, validated_row
 
@@ -16,12 +16,11 @@ def parse_candidates(text: str, path: Path, base: Alias) -> tuple[dict[int, Alia
     lines = row_lines(text, path)
     if len(lines) > limits.CANDIDATES:
         raise LimitError(f"{path} holds more candidates than the limit of {limits.CANDIDATES:,}.")
-    candidates, problems = {}, []
+    candidates = {}
+    problems: list[Problem] = []
     for line, content in lines:
-        try:
+        with fault_as_problem(problems, "warning", "the line is not ranked"):
             candidates[line] = _candidate(content, path, line, base)
-        except FileError as error:
-            problems.append(Problem(path, line, f"{error.cause}; the line is not ranked"))
     return candidates, problems
 
 
@@ -34,6 +33,6 @@ def _candidate(content: str, path: Path, line: int, base: Alias) -> Alias:
     alias = replace(base, **{key: " ".join(typed[key].split()) for key in FIELDS if key in row})
     if not alias.description.strip():
         raise FileError(path, "the description is empty, so the engine would not score it", line)
-    if fault := turn_fault(alias.text):
-        raise FileError(path, fault.replace("prompt", "alias"), line)
+    if fault := text_fault("alias", alias.text):
+        raise FileError(path, fault, line)
     return alias

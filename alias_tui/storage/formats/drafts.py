@@ -16,7 +16,7 @@ from alias_tui.model.turn import Turn
 from alias_tui.storage import places
 from alias_tui.storage.files.json_text import parse_versioned, validated
 from alias_tui.storage.files.reading import read_text
-from alias_tui.storage.files.writing import replace_file, writing
+from alias_tui.storage.files.writing import discard, replace_file, writing
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -64,14 +64,14 @@ class DraftStore:
         return sorted(claimed, key=lambda path: path.stat().st_mtime, reverse=True)
 
     def discard(self, path: Path) -> None:
-        with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+        with writing(path), contextlib.suppress(FileNotFoundError, NotADirectoryError):
             path.unlink()
 
     def close(self) -> None:
         for path, lock in self._locks.items():
             lock.release()
             if not path.exists():
-                self.discard(Path(lock.lock_file))
+                discard([Path(lock.lock_file)])
         self._locks.clear()
 
     def _claim(self, path: Path) -> bool:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from alias_tui.model.layout import Layout
+from alias_tui.storage import places
 from alias_tui.storage.files.json_text import parse_versioned, validated
 from alias_tui.storage.files.reading import read_text
-from alias_tui.storage.files.writing import locked, make_folder_of, replace_file, writing
+from alias_tui.storage.files.writing import locked, replace_file
 
 VERSION = 1
 
@@ -31,8 +32,7 @@ def read_replayed(layout: Layout) -> TranscriptSource | None:
 
 def write_replayed(layout: Layout, source: TranscriptSource) -> None:
     path = _record_path(layout)
-    with writing(path):
-        make_folder_of(path, is_private=True)
+    places.make_private_dir(path.parent)
     with locked([path.parent]):
         replace_file(
             path, json.dumps({"version": VERSION, **vars(source)}).encode(), is_private=True

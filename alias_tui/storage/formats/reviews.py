@@ -9,10 +9,9 @@ import msgspec
 from alias_tui.errors import FileError, LimitError
 from alias_tui.model import limits
 from alias_tui.model.layout import Layout
-from alias_tui.model.problem import Problem
+from alias_tui.model.problem import ROW_NOT_USED, Problem, fault_as_problem
 from alias_tui.model.review import Review
 from alias_tui.model.turn import LANES, Lane, Turn, turn_fault
-from alias_tui.storage.engine.probes import lost_row
 from alias_tui.storage.files.json_text import (
     Row,
     check_version,
@@ -66,17 +65,15 @@ def reviews_by_line(
     text: str, path: Path, *, is_shared: bool = False
 ) -> tuple[Mapping[int, Review], Sequence[Problem]]:
     reviews: dict[int, Review] = {}
-    problems = []
+    problems: list[Problem] = []
     for line, content in row_lines(text, path):
         version: object = VERSION
-        try:
+        with fault_as_problem(problems, "lost", ROW_NOT_USED):
             row = parse_row(content, path, line)
             if _VERSION_KEY in row:
                 version = row[_VERSION_KEY]
             else:
                 reviews[line] = _review(row, is_shared, path, line)
-        except FileError as error:
-            problems.append(lost_row(error))
         check_version(version, VERSION, path, line)
         check_review_count(len(reviews) + len(problems), path)
     return reviews, problems
@@ -121,10 +118,9 @@ def _review(row: Row, is_shared: bool, path: Path, line: int) -> Review:
         raise FileError(path, '"lane" is not "prompt" or "command"', line)
     stored = validated_row(row, _StoredReview, path, line)
     lane = stored.lane or "prompt"
-    fault = turn_fault(
-        stored.text, stored.context, stored.description, lane, limits.REVIEW_CHARACTERS
-    )
-    if fault:
+    # The length is checked before a Turn is made, which takes many times the memory of its text.
+    parts = (stored.text, stored.context, stored.description)
+    if fault := turn_fault(*parts, lane, limits.REVIEW_CHARACTERS):
         raise FileError(path, fault, line)
     review = Review(
         turn=Turn(stored.text, stored.context or "", lane, stored.description or ""),

@@ -45,7 +45,8 @@ def has_transcripts(project: Path) -> bool:
     slugs = [_slug(root) for root in roots]
     # The slugs of `app/src` and of a neighbour `app-old` both start with that of `app`, so only
     # the subfolders that exist are taken.
-    subfolder_slugs = [_slug(child) for root in roots for child in _listing(root) if child.is_dir()]
+    children = (child for root in roots for child in _listing(root))
+    subfolder_slugs = [_slug(child) for child in children if os.path.isdir(child)]
     for folder in _listing(_projects_folder()):
         is_for_project = any(_is_named_for(folder, slug) for slug in slugs)
         is_for_subfolder = any(_may_be_within(folder, slug) for slug in subfolder_slugs)

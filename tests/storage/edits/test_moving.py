@@ -206,3 +206,14 @@ def test_after_a_move_by_hand_only_what_names_the_way_is_left_to_follow(root):
     workspace = load(root)
     assert not workspace.problems and workspace.ways["dev/github"].body == "- vcs(ops)\n"
     assert (root / "git.md").exists()
+
+
+def test_a_review_keeps_its_authors_id_and_why_unless_it_is_a_row_of_the_queue(root):
+    own = {"id": 7, "why": "it asks for a branch", "text": "one", "wanted": ["dev/git"]}
+    queued = {"id": "ab", "why": "random", "text": "two", "wanted": [], "fires": ["dev/git"]}
+    write_rows(root / SHARED_REVIEWS, [own, queued])
+    save(root, MOVE)
+    assert rows_of(root / SHARED_REVIEWS) == [
+        own | {"wanted": ["ops/vcs"]},
+        {"text": "two", "wanted": [], "wrong": ["ops/vcs"]},
+    ]

@@ -169,3 +169,9 @@ def test_an_expected_way_is_an_intent_and_none_is_a_negative():
         ("w", 1, "p.tsv:2"),
         (None, 0, "p.tsv:3"),
     ]
+
+
+def test_a_logged_fire_that_names_no_way_is_not_taken_for_a_negative():
+    event = {"event": "way_fired", "trigger": "semantic:embedding", "surface": "fix it"}
+    (listed,), _ = parse_prompt_list(json.dumps(event), Path("events.jsonl"))
+    assert (listed.way, listed.label) == (None, None)

@@ -287,6 +287,23 @@ def test_a_file_edited_since_the_kill_is_kept_beside_what_it_was_to_be(
     assert contents(tmp_path)[f"{INTENTS}.unsaved"] == killed_by_version_1[INTENTS]
 
 
+def test_the_unsaved_text_of_an_earlier_kill_is_not_overwritten(tmp_path, killed_by_version_1):
+    write_probes(tmp_path / INTENTS, [("typed since", "b", 1)])
+    earlier = write(tmp_path / f"{INTENTS}.unsaved", "from the last kill")
+    finish_interrupted_save(find_layout(tmp_path))
+    assert earlier.read_text() == "from the last kill"
+    assert contents(tmp_path)[f"{INTENTS}.unsaved.unsaved"] == killed_by_version_1[INTENTS]
+
+
+def test_a_save_that_cannot_be_finished_names_its_journal(tmp_path):
+    for way in ("old", "taken"):
+        write_way(tmp_path, way, "a", "b")
+    journal = {"version": 2, "renames": [["old", "taken", None]]}
+    write(tmp_path / "ways" / JOURNAL_NAME, json.dumps(journal))
+    with pytest.raises(FileError, match=f"exists already; .*interrupted save.*{JOURNAL_NAME}"):
+        finish_interrupted_save(find_layout(tmp_path))
+
+
 @pytest.mark.parametrize(
     ("version", "renames", "cause"),
     [

@@ -92,3 +92,8 @@ def test_an_emptied_draft_leaves_no_file(tmp_path):
     store.keep(StoredDraft({}))
     store.close()
     assert list(store.folder.iterdir()) == []
+
+
+def test_a_draft_that_cannot_be_discarded_says_so(tmp_path):
+    with pytest.raises(FileError, match="cannot be written"):
+        DraftStore(find_layout(tmp_path)).discard(tmp_path)

@@ -100,7 +100,7 @@ def test_the_last_replay_is_remembered_privately_and_a_later_version_is_refused(
     layout, source = find_layout(tmp_path), TranscriptSource(("/a/b.jsonl",), all_projects=True)
     assert read_replayed(layout) is None
     write_replayed(layout, source)
-    (path,) = layout.private_reviews.parent.iterdir()
+    (path,) = layout.private_reviews.parent.glob("*.json")
     assert (read_replayed(layout), mode_of(path), mode_of(path.parent)) == (source, 0o600, 0o700)
     write(path, '{"version": 2}')
     with pytest.raises(FileError, match="reads up to version 1"):
