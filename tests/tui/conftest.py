@@ -5,17 +5,43 @@ import gc
 import pytest
 from textual.widgets import Footer
 
-from alias_tui.tui import session
-from alias_tui.tui.widgets import alias_pane
-from tests.tui.driver import Driver, make_app
+from tests.tui import internals
 from tests.tui.kitchen import make_kitchen, make_tea
+from tests.tui.pictures import Pictures
+
+# The app waits for these seconds so that its background work does not slow a person's next key.
+PAUSES = (
+    "dialogs.form._TYPING_PAUSE_SECONDS",
+    "replay.busiest_view.AFTER_THE_PAINT",
+    "replay.feed._PAUSE_OUT_OF_SIGHT",
+    "session.AFTER_THE_PAINT",
+    "session._BEFORE_PREPARING",
+    "tabs.bleed_tab.AFTER_THE_PAINT",
+    "tabs.calibration_tab.AFTER_THE_PAINT",
+    "tabs.try_tab._TYPING_PAUSE_SECONDS",
+    "widgets.alias_pane.AFTER_THE_PAINT",
+    "widgets.blame_line._PAUSE_SECONDS",
+)
 
 
 @pytest.fixture(autouse=True)
-def no_idle_pause(monkeypatch):
-    monkeypatch.setattr(session, "_BEFORE_PREPARING", 0)
-    monkeypatch.setattr(session, "AFTER_THE_PAINT", 0)
-    monkeypatch.setattr(alias_pane, "AFTER_THE_PAINT", 0)
+def no_pauses(monkeypatch):
+    for name in PAUSES:
+        monkeypatch.setattr(f"alias_tui.tui.{name}", 0)
+
+
+@pytest.fixture(autouse=True)
+def less_drawing(request, monkeypatch):
+    """Spare Textual the work that a test does not look at, unless a marker asks for that work.
+
+    The footer stays empty, as it is slow to rebuild at each move of the focus. Take no picture of
+    a dialog in a test that has the footer, because timing decides whether a dialog empties it.
+    """
+    internals.share_parsed_styles(monkeypatch)
+    if not request.node.get_closest_marker("every_frame"):
+        internals.skip_unread_frames(monkeypatch)
+    if not request.node.get_closest_marker("footer"):
+        monkeypatch.setattr(Footer, "bindings_changed", lambda footer, screen: None)
 
 
 @pytest.fixture(autouse=True, scope="package")
@@ -40,32 +66,6 @@ def tea(tmp_path, monkeypatch):
 
 
 @pytest.fixture(params=[(80, 24), (160, 48)], ids=["80x24", "160x48"])
-def matches_snapshot(request, snap_compare, monkeypatch):
-    """Give a function that compares the screen with its snapshot, so a test runs at both sizes.
-
-    Each step is a key, or an async function that is given the driver. The options are those of
-    `make_app`. The app runs inside the workspace, so that it shows no temporary path.
-    """
-
-    def compare(root, *steps, **options):
-        async def take_steps(pilot):
-            driver = Driver(pilot)
-            await driver.settle()
-            for step in steps:
-                await (step(driver) if callable(step) else driver.press(step))
-            await hide_footer_behind_a_dialog(driver)
-
-        monkeypatch.chdir(root)
-        app = make_app(root.relative_to(root), **options)
-        return snap_compare(app, terminal_size=request.param, run_before=take_steps)
-
-    return compare
-
-
-async def hide_footer_behind_a_dialog(driver):
-    """Textual's footer may be caught half rebuilt when a dialog opens over it."""
-    main_screen, *dialogs = driver.app.screen_stack
-    if dialogs:
-        main_screen.query_one(Footer).visible = False
-        driver.app.screen.refresh()
-        await driver.settle()
+def pictures(request, snapshot, monkeypatch):
+    """A test that takes this runs on a small screen and on a large one."""
+    return Pictures(request.param, snapshot, monkeypatch)

@@ -2,11 +2,10 @@
 
 import asyncio
 import contextlib
-import io
 import re
+import time
 import unicodedata
 
-from rich.console import Console
 from textual import events
 from textual.keys import KEY_NAME_REPLACEMENTS
 
@@ -16,8 +15,9 @@ from alias_tui.project.state import EncoderHost
 from alias_tui.tui.app import AliasApp
 from alias_tui.tui.messages import OpenWay
 from tests.encoders import FakeEncoder, kept_encoder
+from tests.tui import internals
 
-_MOST_POLLS = 20_000  # This guards against hanging, and is no test of speed.
+_GIVE_UP_SECONDS = 100  # This guards against hanging, and is no test of speed.
 _POLL_SECONDS = 0.005
 
 
@@ -26,11 +26,13 @@ def make_app(root, *, fake=True, bar=0.3, encoder=None, transcripts=None, **opti
     if fake:
         options = {"model": "fake", "calibration": bar and (10, -10 * bar), **options}
     open_encoder = encoder or (FakeEncoder if fake else kept_encoder)
-    return AliasApp(
+    app = AliasApp(
         ProjectOptions(root, **options),
         transcripts,
         lambda report: EncoderHost(report, open_encoder),
     )
+    app.animation_level = "none"
+    return app
 
 
 @contextlib.asynccontextmanager
@@ -50,10 +52,7 @@ class Driver:
     @property
     def screen(self):
         """The text that the terminal shows."""
-        console = Console(width=self.app.size.width, file=io.StringIO(), color_system=None)
-        # Textual has no public way to read a screen as text.
-        console.print(self.app.screen._compositor.render_update(full=True, simplify=True))
-        return console.file.getvalue()
+        return "".join(f"{line}\n" for line in internals.painted_lines(self.app))
 
     @property
     def prose(self):
@@ -81,23 +80,20 @@ class Driver:
         return -1 not in offsets and offsets == sorted(offsets)
 
     async def until(self, condition):
-        for _ in range(_MOST_POLLS):
-            await asyncio.sleep(_POLL_SECONDS)
-            if condition():
+        deadline = time.monotonic() + _GIVE_UP_SECONDS
+        while time.monotonic() < deadline:
+            if self._has_messages():
+                await asyncio.sleep(0)
+            elif condition():
                 return
-            assert not self.app.return_code, "The app has crashed."
+            else:
+                assert not self.app.return_code, "The app has crashed."
+                await asyncio.sleep(_POLL_SECONDS)
         raise AssertionError(f"It never happened:\n{self.screen}")
 
     async def settle(self):
-        """Wait until no key or worker is left, and the last one's result has started no other."""
-        while True:
-            await self.until(self._is_idle)
-            if self.app.return_code is not None:
-                return
-            await self.pilot.pause(0)
-            await self.pilot.pause(0)
-            if self._is_idle():
-                return
+        """Wait until no key, message or worker is left."""
+        await self.until(self._is_idle)
 
     async def press(self, *keys):
         """Press keys one at a time, and let the app finish with each."""
@@ -134,6 +130,12 @@ class Driver:
         self.app.post_message(OpenWay(way, prompt and Turn.typed(prompt), word))
         await self.settle()
 
+    def _has_messages(self):
+        """Say whether any widget has a message to handle, now or after the next layout."""
+        if not internals.has_ready_tasks():
+            internals.start_next_frame(self.app)
+        return internals.has_ready_tasks()
+
     def _is_idle(self):
         if self.app.return_code is not None:
             return True
@@ -143,12 +145,7 @@ class Driver:
 
 
 def _waits_for_the_user(worker):
-    awaited = worker._task.get_coro()
-    while hasattr(awaited, "cr_code"):
-        if awaited.cr_code.co_name in ("handle_keys", "push_screen_wait"):
-            return True
-        awaited = awaited.cr_await
-    return False
+    return not {"handle_keys", "push_screen_wait"}.isdisjoint(internals.awaited_functions(worker))
 
 
 def _key_event(key):

@@ -51,6 +51,8 @@ async def test_markup_and_escapes_stay_text_in_ways_and_in_every_dialog(hostile)
         assert "Labelled 0 for [red]a" in app.screen
 
 
+@pytest.mark.every_frame
+@pytest.mark.footer
 @pytest.mark.parametrize("size", [(30, 8), (80, 24)])
 async def test_no_run_of_keys_breaks_it(hostile, size):
     keys = [*"WWWHPDFRUANXabceimnoprtuvwx01<>?/!", "space", "tab", "up", "down", "left", "right"]

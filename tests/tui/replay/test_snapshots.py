@@ -6,26 +6,40 @@ import pytest
 
 from tests.tui.replay.made import BAR
 
-KEYS_BY_SCREEN = {
+VIEWS = {
     "busiest": [],
-    "groups": ["space", "enter"],
-    "conversations": ["space", "c", "enter"],
-    "effect": ["space", "e"],
-    "queue": ["r", "enter"],
-    "way-picker": ["r", "w"],
-    "whole-turn": ["r", "z"],
     "list": ["l"],
-    "card": ["l", "enter"],
-    "share": ["l", "a"],
+    "groups": ["b", "space", "enter"],
+    "conversations": ["c", "enter"],
+    "effect": ["e"],
+    "queue": ["u", "r", "enter"],
+}
+DIALOGS = {
     "forget": ["Z"],
+    "card": ["escape", "l", "enter"],
+    "share": ["escape", "a"],
+    "way-picker": ["escape", "r", "w"],
+    "whole-turn": ["escape", "z"],
 }
 
 
-@pytest.mark.parametrize("screen", KEYS_BY_SCREEN)
-def test_screen(matches_snapshot, reviewed, screen):
-    assert matches_snapshot(reviewed, *KEYS_BY_SCREEN[screen], bar=BAR, transcripts=[Path("talks")])
+@pytest.mark.footer
+async def test_views(pictures, reviewed):
+    async with pictures.running(reviewed, bar=BAR, transcripts=[Path("talks")]):
+        await pictures.tour(VIEWS)
 
 
-@pytest.mark.parametrize("keys", [[], ["enter"]], ids=["offer", "path"])
-def test_screen_before_a_replay(matches_snapshot, root, keys):
-    assert matches_snapshot(root, *keys, bar=BAR)
+async def test_dialogs(pictures, reviewed):
+    async with pictures.running(reviewed, bar=BAR, transcripts=[Path("talks")]):
+        await pictures.tour(DIALOGS)
+
+
+@pytest.mark.footer
+async def test_before_a_replay(pictures, root):
+    async with pictures.running(root, bar=BAR):
+        await pictures.take("offer")
+
+
+async def test_asking_for_a_path(pictures, root):
+    async with pictures.running(root, bar=BAR):
+        await pictures.take("path", "enter")

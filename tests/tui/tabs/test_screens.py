@@ -28,9 +28,9 @@ from tests.tui.tabs.cafe import make_cafe
 TABS = {
     "try": ("T", Paste("brew some green tea. bake the pizza dough."), "enter"),
     "bleed": ("B", "enter", "down", "down", "enter"),
-    "label": ("L", "0", "s"),
     "calibration": ("C",),
     "gate": ("G",),
+    "label": ("L", "0", "s"),
 }
 # These follow one another in one run of the app, so each starts by closing the one before.
 DIALOGS = {
@@ -63,9 +63,10 @@ def cafe(tmp_path):
     return root
 
 
-@pytest.mark.parametrize("tab", TABS)
-def test_tab(tab, cafe, matches_snapshot):
-    assert matches_snapshot(cafe, lambda driver: driver.burst(*TABS[tab]), bar=None)
+@pytest.mark.footer
+async def test_tabs(pictures, cafe):
+    async with pictures.running(cafe, bar=None):
+        await pictures.tour(TABS)
 
 
 @pytest.mark.parametrize("size", [(80, 24), (160, 48)], ids=["80x24", "160x48"])
@@ -77,6 +78,7 @@ async def test_dialogs(size, cafe, snapshot, monkeypatch):
             assert "\n".join(map(str.rstrip, driver.screen.splitlines())) == snapshot(name=name)
 
 
+@pytest.mark.every_frame
 async def test_users_text_stays_text(tmp_path):
     prompt = f"{NASTY} tea"
     for way in ("tea", "[b]cup"):

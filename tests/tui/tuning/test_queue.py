@@ -151,22 +151,14 @@ async def test_a_candidate_that_cannot_be_read_is_named(bakery):
         assert "candidates:2" in driver.prose
 
 
-async def open_tea(driver):
-    await driver.open_way("tea", "clean water water")
-
-
-async def type_candidates(driver):
-    await driver.burst("down", *"| oven oven tea", "enter", *"Tea | tea leaves")
-
-
-SCREENS = {
-    "queue": ("S", "down"),
-    "fix": (open_tea, "f"),
-    "candidates_typed": (open_tea, "V", type_candidates),
-    "candidates": (open_tea, "V", type_candidates, "ctrl+s"),
-}
-
-
-@pytest.mark.parametrize("name", SCREENS)
-def test_snapshot(bakery, matches_snapshot, name):
-    assert matches_snapshot(bakery, *SCREENS[name], bar=BAR)
+async def test_screens(pictures, bakery):
+    async with pictures.running(bakery, bar=BAR) as driver:
+        await driver.press("S")
+        await pictures.take("queue", "down")
+        await driver.press("escape")
+        await driver.open_way("tea", "clean water water")
+        await pictures.take("fix", "f")
+        await driver.press("escape", "V")
+        typed = ("down", *"| oven oven tea", "enter", *"Tea | tea leaves")
+        await pictures.take("candidates_typed", *typed)
+        await pictures.take("candidates", "ctrl+s")
