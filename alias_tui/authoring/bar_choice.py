@@ -5,9 +5,9 @@ and no label is made up.
 """
 
 from collections import Counter
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from alias_tui.errors import UserError
@@ -35,8 +35,7 @@ _LEAVING_PREFERENCE = 0.6
 _SAME_WAY_PREFERENCE = 0.7
 
 
-@dataclass(frozen=True)
-class RowChoice:
+class RowChoice(Struct, frozen=True):
     moves: tuple[Label, ...]  # Each one's `is_fitted` says where the row is to be.
     bar: float  # This is the nearest to the wanted bar that the search came.
 

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+from msgspec import Struct
+
 from alias_tui.authoring.alias_edit import AliasEdit
 from alias_tui.caching import cached_property
 from alias_tui.errors import UserError
@@ -16,8 +18,7 @@ from alias_tui.storage.edits import edited
 _unedited = functools.lru_cache(maxsize=64)(AliasEdit.of)
 
 
-@dataclass(frozen=True)
-class Clash:
+class Clash(Struct, frozen=True):
     """A staged edit whose way has since changed on disk, or can no longer be read."""
 
     way: str
@@ -25,8 +26,7 @@ class Clash:
     theirs: Alias | None
 
 
-@dataclass(frozen=True)
-class StagedWorkspace:
+class StagedWorkspace(Struct, frozen=True):
     """A workspace after a draft's operations, but before its edits of aliases."""
 
     workspace: Workspace

@@ -1,10 +1,10 @@
 """What one word of an alias does, found by scoring the alias without it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from alias_tui.authoring.alias_edit import AliasEdit, Word, bare
 from alias_tui.authoring.held_back import is_held_back
@@ -31,8 +31,7 @@ _FUNCTION_WORDS = {
 }
 
 
-@dataclass(frozen=True)
-class WordEffect:
+class WordEffect(Struct, frozen=True):
     """What toggling a word would do to the whole workspace, with the bar held still."""
 
     is_on: bool
@@ -75,8 +74,7 @@ class WordEffect:
         return self.shift.net != 0 and self.needed_net / self.shift.net >= 0.5
 
 
-@dataclass(frozen=True)
-class Blame:
+class Blame(Struct, frozen=True):
     """What one word adds to a way's figure on one turn."""
 
     word_index: int
@@ -86,8 +84,7 @@ class Blame:
     raises_by: float
 
 
-@dataclass(frozen=True)
-class GroupBlame:
+class GroupBlame(Struct, frozen=True):
     """What one word, in all its occurrences, adds to a way's figure on several turns."""
 
     word: str
@@ -96,8 +93,7 @@ class GroupBlame:
     stopped_share: float  # This share of the turns would stop firing the way without the word.
 
 
-@dataclass(frozen=True)
-class TurnEffects:
+class TurnEffects(Struct, frozen=True):
     """A way's reading on one turn, and what it would be with each word of the alias toggled."""
 
     now: Reading
@@ -108,8 +104,7 @@ class TurnEffects:
     blames: list[Blame]
 
 
-@dataclass(frozen=True)
-class Pull:
+class Pull(Struct, frozen=True):
     """A word that pulls two aliases together."""
 
     way: str

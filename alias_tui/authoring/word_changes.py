@@ -2,21 +2,21 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from alias_tui.authoring.alias_edit import AliasEdit, bare
 from alias_tui.authoring.effects import WordEffect, word_effect
 from alias_tui.evaluation.flips import Flip, Shift
 from alias_tui.evaluation.outcome import Outcome
-from alias_tui.matching.patterns import matched_words
+from alias_tui.matching.regexes import matched_words
 from alias_tui.model.way import NO_ALIAS, Alias, Field, Way
 
 _REGEX_ESCAPE = re.compile(r"\\[A-Za-z]")
 
 
-@dataclass(frozen=True)
-class WordChange:
+class WordChange(Struct, frozen=True):
     field: Field
     word: str
     is_added: bool
@@ -37,8 +37,7 @@ class WordChange:
         return f"{bloat}{self.effect.summary} (without it, {self.effect.shift})"
 
 
-@dataclass(frozen=True)
-class WayChange:
+class WayChange(Struct, frozen=True):
     way: str
     status: Literal["edited", "new", "gone"]
     edit: AliasEdit  # Its base is the earlier alias.

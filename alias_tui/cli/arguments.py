@@ -6,8 +6,8 @@ from collections.abc import Container, Sequence
 from typing import Any, NoReturn
 
 from alias_tui import __version__
-from alias_tui.cli.flags import add_commands
-from alias_tui.cli.shared_flags import SHARED_SWITCHES, AddFlag, add_shared_flags
+from alias_tui.cli.flags import SHARED_SWITCHES, AddFlag, add_commands, add_shared_flags
+from alias_tui.project import ProjectOptions
 from alias_tui.text import printable
 
 _TOP_LEVEL_FLAGS = ("-h", "--help", "--version")
@@ -39,6 +39,24 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     return arguments
 
 
+def options_of(arguments: argparse.Namespace) -> ProjectOptions:
+    return ProjectOptions(
+        root=getattr(arguments, "folder", None) or arguments.root,
+        ways=tuple(arguments.ways),
+        installed=arguments.installed,
+        probes=arguments.probes,
+        evidence=tuple(arguments.evidence),
+        panel=arguments.panel,
+        reviews=arguments.reviews,
+        cache_dir=getattr(arguments, "cache_dir", None),
+        matcher=arguments.matcher,
+        model=arguments.model,
+        lane=None if arguments.lane == "both" else arguments.lane,
+        calibration=arguments.calibration,
+        manifest=arguments.manifest,
+    )
+
+
 def build_parser(
     wanted: Container[str] | None = None,
 ) -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
@@ -58,7 +76,7 @@ def build_parser(
         if wanted is not None and name not in wanted:
             return lambda *names, **options: None
         command = subparsers.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        command.set_defaults(module=module or name)
+        command.set_defaults(function=f"{module}:run_{name}" if module else f"{name}:run")
         add_shared_flags(
             command, ("en", "multi", "both") if name == "calibrate" else ("en", "multi")
         )

@@ -1,8 +1,14 @@
-"""`alias-tui bleed` lists the pairs in which one way's prompts fire another, the worst first."""
+"""`alias-tui bleed` lists the pairs in which one way's prompts fire another, and settles them."""
 
 from argparse import Namespace
+from collections.abc import Sequence
 
-from alias_tui.cli import bleed_decisions
+from alias_tui.cli.changes import (
+    note_whether_saved,
+    print_effect_of_evidence,
+    write_at_once,
+    write_if_asked,
+)
 from alias_tui.cli.opening import noted_scores, open_project
 from alias_tui.cli.output import (
     Json,
@@ -16,8 +22,11 @@ from alias_tui.cli.output import (
     say,
 )
 from alias_tui.errors import UserError
-from alias_tui.evaluation.bleed import PAIR_KINDS, BleedPair, grouped
+from alias_tui.evaluation.bleed import PAIR_KINDS, BleedPair, grouped, unlabelled_crossings
+from alias_tui.model.decision import Decision
 from alias_tui.project import Project
+from alias_tui.project.labelling import decision_json
+from alias_tui.text import counted
 
 _GROUPS_SHOWN = 5
 _TITLES = {
@@ -29,12 +38,12 @@ _TITLES = {
 
 def run(arguments: Namespace) -> int:
     jobs = {
-        "--accept": (arguments.accept, bleed_decisions.accept),
-        "--accept-all": (arguments.accept_all, bleed_decisions.accept_all),
-        "--label-all": (arguments.label_all is not None, bleed_decisions.label_all),
-        "--undo": (arguments.undo, bleed_decisions.withdraw),
-        "--undo-all": (arguments.undo_all, bleed_decisions.withdraw_all),
-        "--decisions": (arguments.decisions, bleed_decisions.list_decisions),
+        "--accept": (arguments.accept, _accept),
+        "--accept-all": (arguments.accept_all, _accept_all),
+        "--label-all": (arguments.label_all is not None, _label_all),
+        "--undo": (arguments.undo, _withdraw),
+        "--undo-all": (arguments.undo_all, _withdraw_all),
+        "--decisions": (arguments.decisions, _list_decisions),
     }
     chosen = {flag: job for flag, (is_asked, job) in jobs.items() if is_asked}
     if len(chosen) > 1:
@@ -128,3 +137,85 @@ def _print_pairs(pairs: list[BleedPair], limit: int) -> None:
             ),
         )
         print_remainder(len(of_kind), limit)
+
+
+def _accept(arguments: Namespace, project: Project) -> None:
+    pair = project.bleed_pair(*arguments.accept)
+    write_at_once(arguments, project, project.accept_bleed([pair], arguments.reason))
+    _print_decisions(arguments, [pair.acceptance(arguments.reason)])
+    note(f"The pair is accepted in {project.layout.decisions}.")
+
+
+def _accept_all(arguments: Namespace, project: Project) -> None:
+    pairs = _filtered_pairs(arguments, project)
+    change = project.accept_bleed(pairs, arguments.reason)
+    is_written = write_if_asked(arguments, project, change)
+    decisions = [pair.acceptance(arguments.reason) for pair in pairs]
+    _print_decisions(arguments, decisions, {"written": is_written})
+    note_whether_saved(arguments, change)
+
+
+def _label_all(arguments: Namespace, project: Project) -> None:
+    pairs, label = _filtered_pairs(arguments, project), arguments.label_all
+    change = project.label_bleed(pairs, label, arguments.reason)
+    outcome, crossings = change.outcome, unlabelled_crossings(pairs)
+    is_written = write_if_asked(arguments, project, change)
+    if arguments.json:
+        rows = [{**turn.as_probe_row(), "way": way, "label": label} for turn, way in crossings]
+        document = {
+            **outcome.as_json(brief=arguments.brief),
+            **({"labelled": len(rows)} if arguments.brief else {"rows": rows}),
+            "written": is_written,
+        }
+        print_json(arguments, document)
+    else:
+        print_effect_of_evidence(outcome)
+        print_table((">label", "way", "prompt"), ((label, way, str(t)) for t, way in crossings))
+    note_whether_saved(arguments, change)
+
+
+def _withdraw(arguments: Namespace, project: Project) -> None:
+    acceptance = project.acceptance(*arguments.undo)
+    write_at_once(arguments, project, project.withdraw(acceptance))
+    _print_decisions(arguments, [acceptance])
+    note("The acceptance is withdrawn.")
+
+
+def _withdraw_all(arguments: Namespace, project: Project) -> None:
+    decisions = project.decisions_with_reason(arguments.reason)
+    change = project.withdraw_all(arguments.reason)
+    write_at_once(arguments, project, change)
+    labels = [row for _, row in change.plan.removed_rows]
+    further_keys = {"unlabelled": len(labels)} if arguments.brief else {"removed": labels}
+    _print_decisions(arguments, decisions, further_keys)
+    note(f"Withdrew {counted(len(decisions), 'decision')} and {counted(len(labels), 'label')}.")
+
+
+def _list_decisions(arguments: Namespace, project: Project) -> None:
+    _print_decisions(arguments, project.workspace.decisions)
+
+
+def _print_decisions(
+    arguments: Namespace, decisions: Sequence[Decision], further_keys: Json | None = None
+) -> None:
+    rows = list(map(decision_json, decisions))
+    if arguments.brief:
+        brief_rows = [
+            {key: value for key, value in row.items() if isinstance(value, str)}
+            for row in rows[: row_limit(arguments)]
+        ]
+        print_json(arguments, {"decisions": brief_rows, "total": len(rows), **(further_keys or {})})
+    elif arguments.json:
+        print_json(arguments, {"decisions": rows, **(further_keys or {})})
+    elif not decisions:
+        note("There is no decision to list.")
+    else:
+        print_table(("decision", "about"), ((d.kind, str(d)) for d in decisions))
+
+
+def _filtered_pairs(arguments: Namespace, project: Project) -> list[BleedPair]:
+    noted_scores(project)
+    pairs = project.bleed_pairs(arguments.filter)
+    if not pairs:
+        raise UserError("No bleed pair passes the filter.")
+    return pairs

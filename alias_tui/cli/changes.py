@@ -4,11 +4,12 @@ from argparse import Namespace
 from collections.abc import Callable, Sequence
 
 from alias_tui.cli.json_forms import bar_move_json, without_empty
-from alias_tui.cli.opening import note_all, noted_scores
+from alias_tui.cli.opening import noted_scores
 from alias_tui.cli.output import (
     Json,
     figure,
     note,
+    note_all,
     print_heading,
     print_json,
     print_remainder,

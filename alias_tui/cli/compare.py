@@ -3,9 +3,19 @@
 from argparse import Namespace
 
 from alias_tui.cli.changes import VERDICT_STYLES, finish_change
-from alias_tui.cli.json_forms import problem_json, way_flips_json
-from alias_tui.cli.opening import note_if_ineligible, note_problems, noted_scores, open_project
-from alias_tui.cli.output import Cell, Json, ProgressLine, note, print_json, print_records, say
+from alias_tui.cli.json_forms import way_flips_json
+from alias_tui.cli.opening import note_if_ineligible, noted_scores, open_project
+from alias_tui.cli.output import (
+    Cell,
+    Json,
+    ProgressLine,
+    note,
+    note_problems,
+    print_json,
+    print_records,
+    problem_json,
+    say,
+)
 from alias_tui.errors import UserError
 from alias_tui.evaluation.flips import signed
 from alias_tui.model.way import FIELDS, Alias

@@ -1,15 +1,17 @@
 """The JSON of the values that several commands print."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+from msgspec import to_builtins
 
 from alias_tui.cli.output import Json
 from alias_tui.cli.wording import TURN_CHARACTERS
 from alias_tui.evaluation.flips import Flip
+from alias_tui.evaluation.intents import EngineTestRow
 from alias_tui.evaluation.outcome import Outcome
 from alias_tui.evaluation.roles import Role
 from alias_tui.matching.patterns import PatternHit
 from alias_tui.model.curve import Curve
-from alias_tui.model.problem import Problem
 from alias_tui.project.looking import BlamedGroup
 from alias_tui.text import shortened
 
@@ -18,16 +20,6 @@ _EXAMPLES_IN_A_GROUP = 5
 
 def curve_json(curve: Curve) -> Json:
     return {"a": curve.a, "b": curve.b, "bar": curve.bar, "source": curve.source}
-
-
-def problem_json(problem: Problem) -> Json:
-    return {
-        "path": str(problem.path),
-        "line": problem.line,
-        "message": problem.message,
-        "kind": problem.kind,
-        "id": problem.way,
-    }
 
 
 def hit_json(hit: PatternHit | None) -> Json | None:
@@ -61,7 +53,7 @@ def brief_fire_group_json(blamed: BlamedGroup, characters: int = TURN_CHARACTERS
 
 
 def bar_move_json(outcome: Outcome) -> Json | None:
-    return vars(outcome.bar_move) if outcome.bar_move else None
+    return to_builtins(outcome.bar_move) if outcome.bar_move else None
 
 
 def probe_flips(flips: Iterable[Flip]) -> list[Flip]:
@@ -95,3 +87,16 @@ def way_flips_json(outcome: Outcome, way: str) -> Json:
 def without_empty(document: Json) -> Json:
     """Leave out the keys that say nothing, as a brief form does."""
     return {key: value for key, value in document.items() if value not in (None, "", [], {})}
+
+
+def engine_test_json(rows: Sequence[EngineTestRow], *, brief: bool = False) -> Json | None:
+    """Give the counts of the engine's own test, and its failures, or None if it has no rows."""
+    if not rows:
+        return None
+    counts = {"rows": len(rows), "passed": sum(row.failure is None for row in rows)}
+    failures = [
+        {**row.turn.as_probe_row(), "way": row.way, "reason": row.failure}
+        for row in rows
+        if row.failure
+    ]
+    return counts if brief else {**counts, "failures": failures}

@@ -1,8 +1,10 @@
 """The entry point runs one command, and turns every failure into a message and an exit code."""
 
-import importlib
+import atexit
+import gc
 import io
 import os
+import pkgutil
 import sys
 import traceback
 from collections.abc import Sequence
@@ -13,11 +15,13 @@ from alias_tui.errors import UserError
 from alias_tui.text import printable
 
 KEPT_FROM_ITS_JOB = 2
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    # Our matrices are small. OpenBLAS's threads would only spin, and take the encoder's cores.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    """Run the command that `argv` gives, or else the one that this process was started with."""
+    if argv is None:
+        _tune_process()
     _prepare_streams()
     try:
         return _run(sys.argv[1:] if argv is None else argv)
@@ -41,11 +45,19 @@ def _run(argv: Sequence[str]) -> int:
     try:
         arguments = parse_arguments(argv)
         # The module is imported only now, so that a command pays for no other command's code.
-        module = importlib.import_module(f"alias_tui.cli.{arguments.module}")
-        exit_code: int = module.run(arguments)
+        exit_code: int = pkgutil.resolve_name(f"alias_tui.cli.{arguments.function}")(arguments)
     finally:
         sys.stdout.flush()
     return exit_code
+
+
+def _tune_process() -> None:
+    # Our matrices are small. OpenBLAS's threads would only spin, and take the encoder's cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Nearly all that a command makes lives until it ends, so the garbage collector would spend a
+    # fifth of a short command on finding nothing: first while it runs, and again as it exits.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
 
 
 def _prepare_streams() -> None:

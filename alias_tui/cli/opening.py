@@ -1,53 +1,26 @@
 """From a command's flags to a project, its scores and the turn that is asked about."""
 
 from argparse import Namespace
-from collections.abc import Iterable
 from pathlib import Path
 
-from alias_tui.cli.output import note, show_status
+from alias_tui.cli.arguments import options_of
+from alias_tui.cli.output import note, note_all, note_problems, note_sources, show_status
 from alias_tui.errors import UserError
 from alias_tui.evaluation.scores import Scores
 from alias_tui.model.probe import ListedTurn
-from alias_tui.model.problem import Problem, without_repeats
 from alias_tui.model.turn import Turn
-from alias_tui.project import Project, ProjectOptions
+from alias_tui.project import Project
 from alias_tui.project.inputs import read_input, read_listed_turns
 from alias_tui.project.state import EncoderHost
 
 ENCODER_HOST = EncoderHost(show_status)
-_PROBLEMS_SHOWN = 20
-
-
-def options_of(arguments: Namespace) -> ProjectOptions:
-    return ProjectOptions(
-        root=getattr(arguments, "folder", None) or arguments.root,
-        ways=tuple(arguments.ways),
-        installed=arguments.installed,
-        probes=arguments.probes,
-        evidence=tuple(arguments.evidence),
-        panel=arguments.panel,
-        reviews=arguments.reviews,
-        cache_dir=getattr(arguments, "cache_dir", None),
-        matcher=arguments.matcher,
-        model=arguments.model,
-        lane=None if arguments.lane == "both" else arguments.lane,
-        calibration=arguments.calibration,
-        manifest=arguments.manifest,
-    )
-
-
-def read_project(arguments: Namespace, **permissions: bool) -> Project:
-    """Open the workspace and say which files were chosen. `Project.open` takes the permissions."""
-    project = Project.open(options_of(arguments), ENCODER_HOST, **permissions)
-    note_all(project.recovery_notes)
-    if not arguments.brief:
-        note(" · ".join(f"{name}: {source}" for name, source in project.sources))
-    return project
 
 
 def open_project(arguments: Namespace, **permissions: bool) -> Project:
     """Open the workspace and warn of its problems. A file that cannot be read is an error."""
-    project = read_project(arguments, **permissions)
+    project = Project.open(options_of(arguments), ENCODER_HOST, **permissions)
+    note_all(project.recovery_notes)
+    note_sources(arguments, project.sources)
     project.check_readable()
     note_problems(project.problems)
     return project
@@ -58,19 +31,6 @@ def noted_scores(project: Project, scores: Scores | None = None) -> Scores:
     scores = scores or project.scores
     note_all(project.score_notes(scores))
     return scores
-
-
-def note_all(notes: Iterable[str]) -> None:
-    for text in dict.fromkeys(notes):
-        note(f"note: {text}")
-
-
-def note_problems(problems: Iterable[Problem]) -> None:
-    distinct = without_repeats(problems)
-    for problem in distinct[:_PROBLEMS_SHOWN]:
-        note(f"{'broken' if problem.kind == 'broken' else 'warning'}: {problem}")
-    if len(distinct) > _PROBLEMS_SHOWN:
-        note(f"There are {len(distinct) - _PROBLEMS_SHOWN:,} more warnings.")
 
 
 def note_if_ineligible(scores: Scores, way: str) -> None:
@@ -90,7 +50,7 @@ def text_or_stdin(text: str) -> str:
 
 
 def given_turn(arguments: Namespace, prompt: str | None) -> Turn:
-    """Make the turn that a prompt and the flags of `add_turn_flags` name."""
+    """Make the turn that a prompt and the flags --command, --reply and --description name."""
     texts = [text for text in (prompt, arguments.command) if isinstance(text, str)]
     if len(texts) != 1:
         raise UserError("Give either one prompt, or one shell command after --command.")

@@ -12,11 +12,13 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from alias_tui.model.problem import Problem, without_repeats
 from alias_tui.text import printable
 
 Json = dict[str, Any]
 Cell = str | int | tuple[str, str]  # A pair is a text and its style.
 
+_PROBLEMS_SHOWN = 20
 _BRIEF_ROWS = 10
 _TABLE_ROWS = 15
 _UNWRAPPED_WIDTH = 100_000
@@ -36,6 +38,16 @@ def brief_json(document: object) -> str:
     return json.dumps(_rounded(document), separators=(",", ":"), allow_nan=False)
 
 
+def problem_json(problem: Problem) -> Json:
+    return {
+        "path": str(problem.path),
+        "line": problem.line,
+        "message": problem.message,
+        "kind": problem.kind,
+        "id": problem.way,
+    }
+
+
 def say(text: str = "", style: str = "") -> None:
     """Print one line of data."""
     _print_rich(Text(printable(text), style), soft_wrap=True)
@@ -44,6 +56,24 @@ def say(text: str = "", style: str = "") -> None:
 def note(text: str) -> None:
     """Print one line that is not data, such as a warning."""
     print(f"{_CLEAR_LINE if sys.stderr.isatty() else ''}{printable(text)}", file=sys.stderr)
+
+
+def note_all(notes: Iterable[str]) -> None:
+    for text in dict.fromkeys(notes):
+        note(f"note: {text}")
+
+
+def note_problems(problems: Iterable[Problem]) -> None:
+    distinct = without_repeats(problems)
+    for problem in distinct[:_PROBLEMS_SHOWN]:
+        note(f"{'broken' if problem.kind == 'broken' else 'warning'}: {problem}")
+    if len(distinct) > _PROBLEMS_SHOWN:
+        note(f"There are {len(distinct) - _PROBLEMS_SHOWN:,} more warnings.")
+
+
+def note_sources(arguments: Namespace, sources: Iterable[tuple[str, str]]) -> None:
+    if not arguments.brief:
+        note(" · ".join(f"{name}: {source}" for name, source in sources))
 
 
 def show_status(status: str) -> None:

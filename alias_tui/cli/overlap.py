@@ -2,6 +2,8 @@
 
 from argparse import Namespace
 
+from msgspec import to_builtins
+
 from alias_tui.cli.opening import noted_scores, open_project
 from alias_tui.cli.output import figure, note, print_json, print_table
 
@@ -14,8 +16,8 @@ def run(arguments: Namespace) -> int:
     if arguments.json:
         rows = [
             {
-                **vars(pair),
-                "words": words[pair] if arguments.brief else list(map(vars, pulls[pair])),
+                **to_builtins(pair),
+                "words": words[pair] if arguments.brief else to_builtins(pulls[pair]),
             }
             for pair in pulls
         ]

@@ -1,34 +1,52 @@
-"""`alias-tui review` stores, lists, changes, removes and shares judgements of real turns."""
+"""`alias-tui review` offers real turns to judge, and keeps the judgements.
+
+`alias-tui forget` deletes them with all other private data, that of every workspace.
+"""
 
 from argparse import Namespace
 from collections.abc import Sequence
 from typing import get_args
 
 from alias_tui.cli.changes import note_whether_saved, write_at_once, write_if_asked
-from alias_tui.cli.opening import note_all, open_project
+from alias_tui.cli.json_forms import without_empty
+from alias_tui.cli.opening import noted_scores, open_project
 from alias_tui.cli.output import (
+    Cell,
     Json,
+    figure,
     note,
+    note_all,
+    print_heading,
     print_json,
     print_remainder,
     print_table,
     row_limit,
     say,
 )
-from alias_tui.cli.review_queue import print_next_turns
+from alias_tui.cli.traffic import named_source, read_traffic, resumable_progress
 from alias_tui.cli.wording import short_turn
 from alias_tui.errors import UserError
+from alias_tui.evaluation.traffic.review_queue import ReviewCard
 from alias_tui.model.review import Judgement, Review
 from alias_tui.project import Project
-from alias_tui.project.reviewing import review_id, review_row
-from alias_tui.text import counted
+from alias_tui.project.reviewing import (
+    TranscriptSource,
+    forget_private_data,
+    private_data,
+    queue_row,
+    review_id,
+    review_row,
+)
+from alias_tui.text import counted, shortened
 
 _JUDGEMENTS: tuple[Judgement, ...] = get_args(Judgement)
+_TEXT_CHARACTERS = 300
+_CONTEXT_CHARACTERS = 150
 
 
-def run(arguments: Namespace) -> int:
+def run_review(arguments: Namespace) -> int:
     jobs = {
-        "--next": (arguments.next is not None, print_next_turns),
+        "--next": (arguments.next is not None, _print_next_turns),
         "--from": (arguments.source is not None, _store),
         "--list": (arguments.list, _list),
         "--set": (arguments.set is not None, _change),
@@ -160,3 +178,78 @@ def _review_json(arguments: Namespace, review: Review) -> Json:
         "wanted": review.wanted,
         "acceptable": review.acceptable,
     }
+
+
+def _print_next_turns(arguments: Namespace, project: Project) -> None:
+    source = named_source(arguments)
+    if source == TranscriptSource():
+        source = project.last_replayed() or source
+    index = read_traffic(project, source)
+    with resumable_progress() as progress:
+        replay = project.replay(index, progress, scores=noted_scores(project))
+    cards = project.next_reviews(replay, arguments.next)
+    if arguments.json:
+        card_json = _brief_card_json if arguments.brief else queue_row
+        print_json(arguments, {"turns": list(map(card_json, cards))})
+    else:
+        for card in cards:
+            _print_card(card)
+    if cards:
+        note(
+            'Give `alias-tui review --from FILE` an answer a line, as {"id": "…", "wanted": […], '
+            '"acceptable": […]}. Every other fire then counts as wrong.'
+        )
+    elif arguments.next:
+        note("No turn is left to review in these transcripts.")
+
+
+def _brief_card_json(card: ReviewCard) -> Json:
+    """Give a card with its turn shortened. An answer then names the turn by its `id`."""
+    row, turn = queue_row(card), card.review.turn
+    texts = {
+        "turn": shortened(turn.headline, _TEXT_CHARACTERS),
+        "after": shortened(turn.context, _CONTEXT_CHARACTERS),
+    }
+    lists = {key: row[key] for key in ("fires", "candidates", "wanted", "acceptable")}
+    return {"id": row["id"], "why": row["why"], **without_empty(texts), **lists}
+
+
+def _print_card(card: ReviewCard) -> None:
+    turn = card.review.turn
+    print_heading(f"{review_id(card.review)}  {shortened(turn.headline, _TEXT_CHARACTERS)}")
+    for name, text in (("Described as", turn.description), ("After", turn.context)):
+        if text:
+            say(f"  {name}: {shortened(text, _CONTEXT_CHARACTERS)}", "dim")
+    rows: list[tuple[Cell, ...]] = [
+        (
+            "  fires",
+            figure(ruling.reading.figure if ruling.reading else None),
+            ruling.way,
+            ruling.rule,
+        )
+        for ruling in card.fires
+    ]
+    rows += [("  nearest", figure(reading.figure), reading.way, "") for reading in card.candidates]
+    print_table(("", "", "", ""), rows)
+
+
+def run_forget(arguments: Namespace) -> int:
+    files = forget_private_data() if arguments.write else private_data()
+    if arguments.json:
+        is_written = bool(arguments.write and files)
+        print_json(arguments, {"files": list(map(str, files)), "written": is_written})
+    else:
+        for path in files:
+            say(str(path))
+    if not files:
+        note("There is no private data.")
+    elif arguments.write:
+        note(
+            f"Deleted {counted(len(files), 'file')}. Shared reviews and transcripts are untouched."
+        )
+    else:
+        note(
+            "This is a preview. Add --write to delete these files, which hold the private reviews "
+            "of every workspace. That cannot be undone."
+        )
+    return 0

@@ -3,8 +3,8 @@
 from argparse import Namespace
 
 from alias_tui.cli.json_forms import curve_json, hit_json, without_empty
-from alias_tui.cli.opening import given_turn, note_all, noted_scores, open_project
-from alias_tui.cli.output import Cell, Json, figure, print_json, print_table, say
+from alias_tui.cli.opening import given_turn, noted_scores, open_project
+from alias_tui.cli.output import Cell, Json, figure, note_all, print_json, print_table, say
 from alias_tui.matching.reading import Ruling
 from alias_tui.project.trying import Trial
 from alias_tui.text import counted

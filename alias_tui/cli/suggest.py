@@ -5,8 +5,8 @@ from argparse import Namespace
 from alias_tui.authoring.tuning.estimate import CrossValidation
 from alias_tui.authoring.tuning.suggestion import Suggestion, WayTuning
 from alias_tui.cli.changes import note_whether_saved, print_helpful_pairs, print_outcome
-from alias_tui.cli.opening import given_turn, note_all, noted_scores, open_project
-from alias_tui.cli.output import ProgressLine, note, print_heading, print_json, say
+from alias_tui.cli.opening import given_turn, noted_scores, open_project
+from alias_tui.cli.output import ProgressLine, note, note_all, print_heading, print_json, say
 from alias_tui.cli.suggest_json import brief_tuning_json, tuning_json
 from alias_tui.errors import UserError
 from alias_tui.evaluation.flips import signed

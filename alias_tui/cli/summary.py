@@ -3,12 +3,12 @@
 from argparse import Namespace
 
 from alias_tui.cli.changes import print_outcome
-from alias_tui.cli.engine_test import engine_test_json, engine_test_lines
-from alias_tui.cli.json_forms import curve_json
-from alias_tui.cli.opening import note_all, noted_scores, open_project
+from alias_tui.cli.json_forms import curve_json, engine_test_json
+from alias_tui.cli.opening import noted_scores, open_project
 from alias_tui.cli.output import (
     Cell,
     Json,
+    note_all,
     out_of,
     print_heading,
     print_json,
@@ -18,7 +18,7 @@ from alias_tui.cli.output import (
     row_limit,
     say,
 )
-from alias_tui.cli.wording import after_reply_sentence, lost_stages
+from alias_tui.cli.wording import after_reply_sentence, engine_test_lines, lost_stages
 from alias_tui.evaluation.flips import signed
 from alias_tui.evaluation.intents import ENOUGH_INTENTS
 from alias_tui.evaluation.outcome import Outcome

@@ -4,8 +4,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from alias_tui.cli.opening import note_all
-from alias_tui.cli.output import ProgressLine
+from alias_tui.cli.output import ProgressLine, note_all
 from alias_tui.errors import UserError
 from alias_tui.evaluation.traffic.replay import TrafficIndex
 from alias_tui.project import Project

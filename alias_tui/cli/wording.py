@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from alias_tui.cli.output import out_of, print_table
+from alias_tui.evaluation.intents import EngineTestRow
 from alias_tui.model.turn import Turn
 from alias_tui.project import Project
 from alias_tui.project.looking import BlamedGroup
@@ -49,3 +50,9 @@ def _blame_text(blamed: BlamedGroup) -> str:
     shares = (f"{b.word} {b.stopped_share:.0%}" for b in blamed.blames if b.stopped_share)
     words = ", ".join(blame.word for blame in blamed.blames)
     return ", ".join(shares) or f"no one word stops any; {words} add most"
+
+
+def engine_test_lines(rows: Sequence[EngineTestRow]) -> list[str]:
+    """Give one sentence on the engine's own test, or none if there are no golden rows."""
+    passed = out_of(sum(row.failure is None for row in rows), len(rows))
+    return [f"By the engine's own rule, {passed} golden rows pass."] if rows else []

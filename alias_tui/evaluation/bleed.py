@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from alias_tui.evaluation.roles import ProbeTable, Role
 from alias_tui.evaluation.scores import Scores
@@ -21,8 +22,7 @@ _MATERIAL_RISE = 0.02
 _ROLES = tuple(Role)
 
 
-@dataclass(frozen=True, slots=True)
-class Crossing:
+class Crossing(Struct, frozen=True):
     """One turn that fires a way which it is not an intent of."""
 
     turn: Turn
@@ -79,8 +79,7 @@ class BleedPair:
         return AcceptedPair(self.source, self.target, reason, cosines, tuple(self.confirmed))
 
 
-@dataclass(frozen=True)
-class BleedGroup:
+class BleedGroup(Struct, frozen=True):
     name: str
     pairs: tuple[BleedPair, ...]
 

@@ -4,9 +4,8 @@ The fit is written in NumPy because it runs at launch and on a keystroke, and im
 scikit-learn takes longer than the whole launch. The tests hold it equal to scikit-learn's.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 from numpy.typing import ArrayLike, NDArray
 
 AUC_FLOOR = 0.70
@@ -18,8 +17,7 @@ BAR_TOLERANCE = 0.003  # A bar that is chosen or held comes at least this near t
 HOLDING_AIM = 0.0005
 
 
-@dataclass(frozen=True)
-class Fit:
+class Fit(Struct, frozen=True):
     intents: int
     negatives: int
     auc: float | None = None

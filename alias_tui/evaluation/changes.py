@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
+from msgspec import structs
 
 from alias_tui.caching import cached_property
 from alias_tui.evaluation.evidence import Evidence
@@ -135,7 +135,8 @@ class Changes:
         counts = is_chosen & (self._worths != 0)
         fields = 2 * _KIND_OF_ROLE[self._roles[counts]] + ~self._starts[counts]
         net = round(float(self._worths[counts].sum()), 9) + 0.0
-        return replace(Shift(*np.bincount(fields, minlength=_SHIFT_COUNTS).tolist()), net=net)
+        shift = Shift(*np.bincount(fields, minlength=_SHIFT_COUNTS).tolist())
+        return structs.replace(shift, net=net)
 
     def _pair(self, index: int) -> tuple[Turn, str, Role]:
         side = self._side_of[index]

@@ -1,8 +1,9 @@
 """Evidence is a set of turns with their roles and their matches."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Generic, Self, TypeVar
+
+from msgspec import Struct
 
 from alias_tui.evaluation.roles import Role, RoleTable
 from alias_tui.matching.grid import Grid
@@ -13,8 +14,7 @@ from alias_tui.model.way import Alias
 Table = TypeVar("Table", bound=RoleTable, covariant=True)
 
 
-@dataclass(frozen=True, eq=False)
-class Evidence(Generic[Table]):
+class Evidence(Struct, Generic[Table], frozen=True, eq=False):
     table: Table
     matches: Matches
     is_reviewed: bool = False

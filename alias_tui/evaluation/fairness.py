@@ -3,10 +3,11 @@
 import functools
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct, field
 
 from alias_tui.caching import cached_property
 from alias_tui.evaluation.gate.earlier import Alignment
@@ -27,8 +28,7 @@ class PastedIntent(NamedTuple):
     former_id: str
 
 
-@dataclass(frozen=True)
-class _Rewrites:
+class _Rewrites(Struct, frozen=True):
     """The turns that the earlier side had, and whose labels or reviews were changed."""
 
     count: int = 0
@@ -51,7 +51,7 @@ class Fairness:
             (after.probes.table, after.reviews.table),
             tuple(earlier.renamed.items()),
         )
-        self._texts_of = functools.cache(self._find_texts)
+        self._texts: dict[str, tuple[WayText, WayText]] = {}
 
     @property
     def rewritten_count(self) -> int:
@@ -109,9 +109,12 @@ class Fairness:
             return True
         return worth > 0 and was_copied(turn.text, before, after)
 
-    def _find_texts(self, way: str) -> tuple[WayText, WayText]:
-        former_id = self._earlier.former_ids.get(way, way)
-        return WayText.of(self._before, former_id), WayText.of(self._after, way)
+    def _texts_of(self, way: str) -> tuple[WayText, WayText]:
+        """Give a way's text before the change, and after it."""
+        if way not in self._texts:
+            former_id = self._earlier.former_ids.get(way, way)
+            self._texts[way] = WayText.of(self._before, former_id), WayText.of(self._after, way)
+        return self._texts[way]
 
     def _fires_any(self, turn: Turn, ways: set[str]) -> bool:
         """Say whether a turn fires one of some ways after the change, in any set of evidence."""

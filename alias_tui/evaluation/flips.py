@@ -1,6 +1,6 @@
 """A flip is one turn that starts or stops firing one way. A shift is a count of flips."""
 
-from dataclasses import asdict, dataclass
+from msgspec import Struct, structs
 
 from alias_tui.evaluation.roles import Role
 from alias_tui.matching.diff import Cause
@@ -20,8 +20,7 @@ _NOUNS = {
 }
 
 
-@dataclass(frozen=True)
-class Flip:
+class Flip(Struct, frozen=True):
     turn: Turn
     way: str
     role: Role
@@ -91,8 +90,7 @@ class Flip:
         }
 
 
-@dataclass(frozen=True)
-class Shift:
+class Shift(Struct, frozen=True):
     """Flips counted by their kind and direction. Those that earn nothing are left out."""
 
     misfires_start: int = 0
@@ -147,7 +145,7 @@ class Shift:
         return f"{', '.join(clauses)} firing" if clauses else "nothing starts or stops firing"
 
     def as_json(self) -> dict[str, float]:
-        return asdict(self)
+        return structs.asdict(self)
 
 
 def signed(net: float) -> str:

@@ -1,9 +1,9 @@
 """How sound the calibration is, which ways weaken it, and what other bars would give."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from alias_tui.evaluation.calibration import AUC_FLOOR
 from alias_tui.evaluation.roles import Role
@@ -15,8 +15,7 @@ SATURATED = 0.99
 _MOST_FOLDS = 20
 
 
-@dataclass(frozen=True)
-class ClassOverlap:
+class ClassOverlap(Struct, frozen=True):
     """How far one way's negatives score among its intents."""
 
     way: str
@@ -26,8 +25,7 @@ class ClassOverlap:
     highest_negative: float
 
 
-@dataclass(frozen=True)
-class BarOption:
+class BarOption(Struct, frozen=True):
     bar: float
     totals: Tally
     net: float  # This is the gain over the bar that is in use.

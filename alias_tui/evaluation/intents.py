@@ -1,9 +1,9 @@
 """How well intents test a way: whether there are enough, and how they fare by other measures."""
 
 from collections import Counter
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from alias_tui.evaluation.roles import Role
 from alias_tui.evaluation.scores import Scores
@@ -14,8 +14,7 @@ from alias_tui.model.turn import Turn
 ENOUGH_INTENTS = 3
 
 
-@dataclass(frozen=True)
-class EngineTestRow:
+class EngineTestRow(Struct, frozen=True):
     """One row of the engine's own test, which has a rule of its own for passing."""
 
     turn: Turn

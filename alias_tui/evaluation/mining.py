@@ -3,10 +3,10 @@
 import heapq
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from alias_tui.evaluation.roles import Role
 from alias_tui.evaluation.scores import Scores
@@ -26,8 +26,7 @@ _SAME_TURN_PENALTY = 0.05
 _REAL_PROMPT_BONUS = 1.0
 
 
-@dataclass(frozen=True)
-class LabelCandidate:
+class LabelCandidate(Struct, frozen=True):
     turn: Turn
     way: str
     source: str

@@ -1,8 +1,9 @@
 """An outcome says whether a change made the whole workspace better."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct, field
 
 from alias_tui.caching import cached_property
 from alias_tui.evaluation.calibration import BAR_TOLERANCE, HOLDING_AIM
@@ -46,8 +47,7 @@ class StartingPoint:
         return Outcome(self, after, renamed or {})
 
 
-@dataclass(frozen=True)
-class BarMove:
+class BarMove(Struct, frozen=True):
     """What a moved bar does by itself, with the aliases held as they are after the change."""
 
     before: float
@@ -62,8 +62,7 @@ class BarMove:
         return f"bar {moved(self.before, self.after, '.3f')}: {counts}"
 
 
-@dataclass(frozen=True, eq=False)
-class Outcome:
+class Outcome(Struct, frozen=True, eq=False, dict=True):
     """Each part is worked out when it is first asked for, and may wait for the encoder then."""
 
     start: StartingPoint

@@ -2,9 +2,9 @@
 
 import itertools
 from collections import Counter
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from alias_tui.embedding.encoder import Floats
 from alias_tui.evaluation.roles import Role
@@ -14,14 +14,12 @@ from alias_tui.model.way import are_kin
 _MOST_RIVALS = 8
 
 
-@dataclass(frozen=True)
-class AliasPair:
+class AliasPair(Struct, frozen=True):
     ways: tuple[str, str]
     cosine: float
 
 
-@dataclass(frozen=True)
-class Rival:
+class Rival(Struct, frozen=True):
     """Another way, as seen from the way in hand."""
 
     id: str

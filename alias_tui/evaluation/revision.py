@@ -1,6 +1,8 @@
 """Scoring a git revision, so that it can be compared with today on the same turns."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+
+from msgspec import Struct
 
 from alias_tui.evaluation.gate.earlier import EarlierState, earlier_expectations
 from alias_tui.evaluation.gate.moves import moves_between
@@ -17,8 +19,7 @@ from alias_tui.text import listed
 _FAULTS_NAMED = 3
 
 
-@dataclass(frozen=True)
-class Revision:
+class Revision(Struct, frozen=True):
     start: StartingPoint  # The ways have today's ids here, even if they have moved since.
     warnings: list[str]  # These say what could not be read, and so makes it look other than it was.
 

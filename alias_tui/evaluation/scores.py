@@ -1,14 +1,14 @@
 """Scores are a workspace's matches, with the labels and the fit that give them meaning."""
 
-import functools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
-from alias_tui.caching import cached_property
+from alias_tui.caching import Recent, cached_property
 from alias_tui.embedding.embedder import Embedder
 from alias_tui.embedding.encoder import Floats
 from alias_tui.evaluation.calibration import Fit, fit_probes
@@ -37,10 +37,10 @@ from alias_tui.model.way import Alias
 from alias_tui.model.workspace import Workspace
 
 _INTENT_COLUMNS = slice(0, 3)  # These are a Tally's `intents`, `firing` and `first`.
+_REMEMBERED_LONE_TURNS = 32
 
 
-@dataclass(frozen=True)
-class Breadth:
+class Breadth(Struct, frozen=True):
     """The number of ways that each prompt of a bucket fires."""
 
     counts: tuple[int, ...]
@@ -306,7 +306,7 @@ class Scores:
         for evidence in (self.reviews,) if with_patterns else (self.probes, self.reviews):
             if turn in evidence.table.turn_index:
                 return evidence.matches, evidence.table.turn_index[turn]
-        return self._match_alone(turn), 0
+        return self._lone_matches.get(turn, lambda: self.match([turn])), 0
 
     def is_ready(self, turn: Turn) -> bool:
         """Say whether a turn's readings can be had without waiting for the encoder."""
@@ -340,8 +340,8 @@ class Scores:
         }
 
     @cached_property
-    def _match_alone(self) -> Callable[[Turn], Matches]:
-        return functools.lru_cache(maxsize=32)(lambda turn: self.match([turn]))
+    def _lone_matches(self) -> Recent[Turn, Matches]:
+        return Recent(_REMEMBERED_LONE_TURNS)
 
 
 def _has_same_ways(one: Corpus, other: Corpus) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from alias_tui.embedding.encoder import Floats
@@ -48,8 +49,7 @@ class _Finalists(NamedTuple):
     confirm: Floats
 
 
-@dataclass(frozen=True)
-class Standing:
+class Standing(Struct, frozen=True):
     """How far one way got in one contest."""
 
     stage: Stage

@@ -1,6 +1,7 @@
 """The corpus is a workspace's ways as a matcher sees them, with one row for each way."""
 
 import functools
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -9,9 +10,42 @@ from alias_tui.embedding.embedder import Embedder
 from alias_tui.embedding.encoder import Floats
 from alias_tui.matching.grid import ABSENT, Indices
 from alias_tui.matching.matcher import Matcher
-from alias_tui.matching.sections import Bodies
 from alias_tui.model.way import Alias, Triggers, ancestors
 from alias_tui.model.workspace import Workspace
+
+_COSINES_AT_ONCE = 4_000_000  # This keeps each matrix product near 16 MB.
+
+
+class Bodies:
+    """The embedded sections of many ways."""
+
+    def __init__(self, sections: Sequence[tuple[str, ...]], embedder: Embedder) -> None:
+        self.sections = sections
+        self.counts = np.array([len(way_sections) for way_sections in sections], np.intp)
+        self._starts = np.cumsum(self.counts) - self.counts
+        texts = [text for way_sections in sections for text in way_sections]
+        self._vectors = embedder.embed(texts, shareable=True)
+
+    def cosines(self, way_index: int, targets: Floats) -> Floats:
+        """Give the cosine of each of one way's sections to each target."""
+        start = self._starts[way_index]
+        return self._vectors[start : start + self.counts[way_index]] @ targets.T
+
+    def best_cosines(self, targets: Floats) -> Floats:
+        """Give the cosine of each way's best section to each target, or 0 for a way with none."""
+        best = np.zeros((len(self.counts), len(targets)), np.float32)
+        if not len(self._vectors):
+            return best
+        step = max(1, _COSINES_AT_ONCE // len(self._vectors))
+        for start in range(0, len(targets), step):
+            cosines = self._vectors @ targets[start : start + step].T
+            # All the ways' first sections are taken together, then their second, and so on.
+            for nth in range(self.counts.max()):
+                way_indices = np.flatnonzero(self.counts > nth)
+                nth_cosines = cosines[self._starts[way_indices] + nth]
+                block = (way_indices, slice(start, start + step))
+                best[block] = np.maximum(best[block], nth_cosines) if nth else nth_cosines
+        return best
 
 
 class Corpus:

@@ -1,10 +1,10 @@
 """Every fire that differs between two sets of matches, each with its cause."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from alias_tui.matching.grid import ABSENT, Bools, Grid, Indices
 from alias_tui.matching.matches import Matches
@@ -15,8 +15,7 @@ CAUSES: tuple[Cause, ...] = ("edit", "rival", "refit")
 CountedFires = Callable[[Matches], Grid]
 
 
-@dataclass(frozen=True, eq=False)
-class Diff:
+class Diff(Struct, frozen=True, eq=False):
     """The flips, in parallel arrays, because a moved bar can flip thousands.
 
     A way or a turn that one side lacks has the index ABSENT on that side.

@@ -1,10 +1,10 @@
 """A yes or no for each way and turn, packed into bits so that comparing and counting are quick."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from alias_tui.caching import cached_property
@@ -14,8 +14,7 @@ Indices = NDArray[np.intp]
 ABSENT = -1  # In a list of indices, this stands for a way or a turn that the grid does not have.
 
 
-@dataclass(frozen=True, eq=False)
-class Grid:
+class Grid(Struct, frozen=True, eq=False, dict=True):
     """A matrix of bits with a row for each way and a column for each turn."""
 
     bits: NDArray[np.uint64]

@@ -1,7 +1,6 @@
 """The engine has had two matchers. Each says which ways take part, and how a turn is read."""
 
 import os
-from typing import Protocol
 
 from alias_tui.errors import UserError
 from alias_tui.matching.sections import way_sections
@@ -15,40 +14,19 @@ from alias_tui.storage.engine.eligibility import unscored_by_engine
 _ALWAYS_RECORDED = ("semantic_fire_probability", "admission", "body_rank")
 
 
-class Matcher(Protocol):
-    id: str
-    takes_replies: bool
-    needs_description: bool  # A way whose description is empty has no alias for this matcher.
-
-    def settings(self, workspace: Workspace) -> Settings:
-        """Give the settings that this matcher obeys."""
-
-    def recorded_settings(self, workspace: Workspace) -> dict[str, object]:
-        """Give the settings that must be equal for two results to be comparable."""
-
-    def switched_off(self, workspace: Workspace) -> dict[str, str]:
-        """Give the ways that never fire by any rule, each with the reason."""
-
-    def without_alias(self, workspace: Workspace) -> dict[str, str]:
-        """Give the scored ways in which the engine finds no alias, each with the reason."""
-
-    def sections(self, way: Way) -> tuple[str, ...]:
-        """Give the parts of a way's body that bear on its fires."""
-
-    def surface(self, turn: Turn) -> Surface: ...
-
-
-class ChunkedMatcher:
+class Matcher:
     """Today's engine blends the body in, and has ways compete for a prompt of several sentences."""
 
     id = "chunked"
     takes_replies = True
-    needs_description = True
+    needs_description = True  # A way whose description is empty has no alias for this matcher.
 
     def settings(self, workspace: Workspace) -> Settings:
+        """Give the settings that this matcher obeys."""
         return workspace.settings
 
     def recorded_settings(self, workspace: Workspace) -> dict[str, object]:
+        """Give the settings that must be equal for two results to be comparable."""
         defaults = vars(Settings())
         return {
             key: value
@@ -57,19 +35,22 @@ class ChunkedMatcher:
         }
 
     def switched_off(self, workspace: Workspace) -> dict[str, str]:
+        """Give the ways that never fire by any rule, each with the reason."""
         return workspace.ineligible
 
     def without_alias(self, workspace: Workspace) -> dict[str, str]:
+        """Give the scored ways in which the engine finds no alias, each with the reason."""
         return unscored_by_engine(workspace.ways.values())
 
     def sections(self, way: Way) -> tuple[str, ...]:
+        """Give the parts of a way's body that bear on its fires."""
         return way_sections(way)
 
     def surface(self, turn: Turn) -> Surface:
         return surface_of(turn)
 
 
-class SingleMatcher:
+class SingleMatcher(Matcher):
     """The engine of July 2026 held one embedding of the prompt against the bar.
 
     It had no settings, took no reply, and let every scored way take part.
@@ -98,7 +79,7 @@ class SingleMatcher:
         return surface_of(turn) if turn.is_command else Surface(turn.text, None)
 
 
-MATCHERS: dict[str, Matcher] = {"chunked": ChunkedMatcher(), "single": SingleMatcher()}
+MATCHERS: dict[str, Matcher] = {"chunked": Matcher(), "single": SingleMatcher()}
 DEFAULT_MATCHER = MATCHERS["chunked"]
 
 

@@ -1,29 +1,23 @@
-"""Where a way's `pattern:` and `commands:` match a turn.
+"""Where a way's `pattern:` and `commands:` match a turn."""
 
-They are matched by the library that the engine uses, Rust's regex, which takes linear time.
-"""
-
-import bisect
-import functools
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from alias_tui.matching.grid import Bools
+from alias_tui.matching.regexes import matched_words, regex_test
 from alias_tui.matching.shell import operative_texts
 from alias_tui.model.turn import Turn
-from alias_tui.model.way import PATTERN_KEYS, PatternKey, Triggers
+from alias_tui.model.way import PatternKey, Triggers
 
 _FENCED = re.compile(r"```.*?```", re.DOTALL)
 _URL = re.compile(r"https?://\S+")
-_WORD_OR_GAP = re.compile(r"\w+|\W")
 
 
-@dataclass(frozen=True)
-class PatternHit:
+class PatternHit(Struct, frozen=True):
     key: PatternKey
     words: str  # The part of the turn that matched.
 
@@ -84,53 +78,6 @@ class PatternSearch:
             prompts = self._whole_prompts if triggers.pattern_strict else self._masked_prompts
             for haystack in (self._parts, self._descriptions, prompts):
                 regex = triggers[haystack.key]
-                if regex and haystack.turns_by_text and not regex_fault(regex):
-                    for text in filter(_matcher(regex), haystack.turns_by_text):
+                if regex and haystack.turns_by_text:
+                    for text in filter(regex_test(regex), haystack.turns_by_text):
                         yield haystack, text, regex
-
-
-def pattern_faults(files: Sequence[Triggers]) -> list[str]:
-    """Say which of a way's regexes are invalid, and why. An invalid regex never matches."""
-    faults = []
-    for triggers in files:
-        for key in PATTERN_KEYS:
-            regex = triggers[key]
-            fault = regex_fault(regex) if regex else None
-            if fault:
-                faults.append(f"invalid {key}: {fault}")
-    return faults
-
-
-def regex_fault(regex: str) -> str | None:
-    compiled = _compiled(regex)
-    return compiled if isinstance(compiled, str) else None
-
-
-def matched_words(regex: str, text: str) -> str | None:
-    """Give the words of `text` in which `regex` matches, or None if it does not match."""
-    matches = _matcher(regex)
-    if not matches(text):
-        return None
-    # The binding only says whether there is a match, so the text is narrowed until there is none.
-    pieces = _WORD_OR_GAP.findall(text)
-    end = bisect.bisect(range(len(pieces)), False, key=lambda cut: matches("".join(pieces[:cut])))
-    start = bisect.bisect(range(end), False, key=lambda cut: not matches("".join(pieces[cut:end])))
-    return "".join(pieces[max(0, start - 1) : end]).strip()
-
-
-def _matcher(regex: str) -> Callable[[str], bool]:
-    compiled = _compiled(regex)
-    return (lambda text: False) if isinstance(compiled, str) else compiled
-
-
-@functools.cache
-def _compiled(regex: str) -> Callable[[str], bool] | str:
-    """Give a test for a match, or the reason why the regex is invalid."""
-    # The import is here because a launch with no reviews tries no regex.
-    from pydantic_core import SchemaError, SchemaValidator, core_schema
-
-    try:
-        schema = core_schema.str_schema(pattern=f"(?i){regex}", regex_engine="rust-regex")
-        return SchemaValidator(schema).isinstance_python
-    except SchemaError as error:
-        return str(error).strip().splitlines()[-1].strip().removeprefix("error: ")

@@ -1,7 +1,8 @@
 """Why one way did or did not fire on one turn."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from alias_tui.matching.patterns import PatternHit
 from alias_tui.model.turn import Turn
@@ -9,8 +10,7 @@ from alias_tui.model.turn import Turn
 Stage = Literal["not-admitted", "capped", "not-confirmed", "fired"]
 
 
-@dataclass(frozen=True, slots=True)
-class Hurdle:
+class Hurdle(Struct, frozen=True):
     """A figure, beside the threshold that it had to reach."""
 
     name: str
@@ -26,8 +26,7 @@ class Hurdle:
         return f"{self.name} {self.figure:.3f} {sign} {self.threshold:.3f}"
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
+class Reading(Struct, frozen=True):
     """The semantic test of one way on one turn, without keywords and parents."""
 
     way: str
@@ -63,8 +62,7 @@ class Reading:
         return self.excluded_because or ", ".join(map(str, self.hurdles))
 
 
-@dataclass(frozen=True)
-class Ruling:
+class Ruling(Struct, frozen=True):
     """All that the engine does with one way on one turn, by every rule."""
 
     way: str

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from alias_tui.matching.matches import Matches
-from alias_tui.matching.patterns import PatternSearch, pattern_faults
+from alias_tui.matching.patterns import PatternSearch
 from alias_tui.matching.reading import Ruling
+from alias_tui.matching.regexes import pattern_faults
 from alias_tui.model.way import ancestors
 
 

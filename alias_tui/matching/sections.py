@@ -2,18 +2,13 @@
 
 import functools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-import numpy as np
-
-from alias_tui.embedding.embedder import Embedder
-from alias_tui.embedding.encoder import Floats
 from alias_tui.model import limits
 from alias_tui.model.way import Way
 
 _PIECE_WORDS = 120
 _SHORTEST_PIECE = 25
-_COSINES_AT_ONCE = 4_000_000  # This keeps each matrix product near 16 MB.
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _HEADING = re.compile(r"#{1,6}\s+(.*)")
 _LIST_MARKER = re.compile(r"^(?:[-*>]|\d+\.)\s+")
@@ -22,38 +17,6 @@ _INLINE_MARKUP = (
     re.compile(r"\*{1,2}([^*]+)\*{1,2}"),
     re.compile(r"\[([^\[\]]+)\]\([^)\[]*\)"),
 )
-
-
-class Bodies:
-    """The embedded sections of many ways."""
-
-    def __init__(self, sections: Sequence[tuple[str, ...]], embedder: Embedder) -> None:
-        self.sections = sections
-        self.counts = np.array([len(way_sections) for way_sections in sections], np.intp)
-        self._starts = np.cumsum(self.counts) - self.counts
-        texts = [text for way_sections in sections for text in way_sections]
-        self._vectors = embedder.embed(texts, shareable=True)
-
-    def cosines(self, way_index: int, targets: Floats) -> Floats:
-        """Give the cosine of each of one way's sections to each target."""
-        start = self._starts[way_index]
-        return self._vectors[start : start + self.counts[way_index]] @ targets.T
-
-    def best_cosines(self, targets: Floats) -> Floats:
-        """Give the cosine of each way's best section to each target, or 0 for a way with none."""
-        best = np.zeros((len(self.counts), len(targets)), np.float32)
-        if not len(self._vectors):
-            return best
-        step = max(1, _COSINES_AT_ONCE // len(self._vectors))
-        for start in range(0, len(targets), step):
-            cosines = self._vectors @ targets[start : start + step].T
-            # All the ways' first sections are taken together, then their second, and so on.
-            for nth in range(self.counts.max()):
-                way_indices = np.flatnonzero(self.counts > nth)
-                nth_cosines = cosines[self._starts[way_indices] + nth]
-                block = (way_indices, slice(start, start + step))
-                best[block] = np.maximum(best[block], nth_cosines) if nth else nth_cosines
-        return best
 
 
 def way_sections(way: Way) -> tuple[str, ...]:

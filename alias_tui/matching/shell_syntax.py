@@ -7,9 +7,10 @@ in a valid one, while its tokens are right in both cases.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING
+
+from msgspec import Struct, field
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Node
@@ -37,16 +38,14 @@ _SUBSTITUTION_OPENERS = frozenset({"$(", "<(", ">(", "`"})
 _WORDS = _SUBSTITUTIONS | {"string", "expansion", "arithmetic_expansion", "array"}
 
 
-@dataclass(slots=True)
-class SimpleCommand:
+class SimpleCommand(Struct):
     """The words between two separators, each as its start and end in the script's source."""
 
     spans: list[tuple[int, int]]
     is_piped: bool  # A pipe feeds this command.
 
 
-@dataclass(slots=True)
-class Script:
+class Script(Struct):
     source: bytes  # The bodies of here-documents have been taken out.
     commands: list[SimpleCommand] = field(default_factory=list)
     substitutions: list[bytes] = field(default_factory=list)  # These have yet to be split.

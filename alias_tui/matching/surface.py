@@ -4,7 +4,8 @@ import functools
 import math
 import re
 from collections import Counter
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from alias_tui.model.turn import Turn, cut_reply
 
@@ -42,8 +43,7 @@ _CJK = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Surface:
+class Surface(Struct, frozen=True):
     text: str
     chunks: tuple[str, ...] | None  # None means that the turn is scored as a whole, with no body.
     is_reduced: bool = False

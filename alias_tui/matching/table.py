@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from alias_tui.caching import cached_property
+from alias_tui.caching import Recent, cached_property
 from alias_tui.embedding.encoder import Floats
 from alias_tui.matching.grid import Bools, Grid, Indices
 
@@ -35,7 +35,7 @@ class _OriginalScores:
         self.scores = scores
         self.competes = competes
         self._borderline: _Borderline | None = None
-        self._grid_by_bar: dict[float, Grid] = {}
+        self._grids: Recent[float, Grid] = Recent(_REMEMBERED_BARS)
 
     @cached_property
     def highest(self) -> Floats:
@@ -54,13 +54,7 @@ class _OriginalScores:
         return way_indices, np.take_along_axis(self.scores.T, way_indices, axis=1)
 
     def at_least(self, bar: float) -> Grid:
-        grid = self._grid_by_bar.get(bar)
-        if grid is None:
-            grid = self._compare_with(bar)
-            # A new dictionary is made each time, because other threads may be reading the old one.
-            recent = list(self._grid_by_bar.items())[1 - _REMEMBERED_BARS :]
-            self._grid_by_bar = {**dict(recent), bar: grid}
-        return grid
+        return self._grids.get(bar, lambda: self._compare_with(bar))
 
     def _compare_with(self, bar: float) -> Grid:
         if self._borderline is None:

@@ -1,10 +1,10 @@
 """Each way's score on some texts: the alias's cosine, with the body blended in where it applies."""
 
-import functools
 from collections.abc import Mapping
 
 import numpy as np
 
+from alias_tui.caching import Recent
 from alias_tui.embedding.encoder import Floats
 from alias_tui.matching.corpus import Corpus
 from alias_tui.matching.grid import Bools
@@ -40,20 +40,21 @@ class TextScorer:
         self._blended = np.flatnonzero(is_blended)
         self._best_sections = corpus.bodies.best_cosines(vectors[self._blended])
         remembered = min(_REMEMBERED_ROWS, _REMEMBERED_SCORES // max(1, len(vectors)))
-        self.row = functools.lru_cache(maxsize=remembered)(self._row)
+        self._rows: Recent[tuple[str, Alias], Floats] = Recent(remembered)
 
     def table(self) -> ScoreTable:
         """Score the corpus's own aliases."""
         scores = self._corpus.cosines(self.vectors)
-        for way_index, (way, alias) in enumerate(self._corpus.aliases.items()):
-            self._finish(way, alias, scores[way_index])
+        if len(self.vectors):
+            for way_index, (way, alias) in enumerate(self._corpus.aliases.items()):
+                self._finish(way, alias, scores[way_index])
         if self._lowest_scores is None:
             scores[~self._corpus.competes] = NO_SCORE
         return ScoreTable.of(scores, self._corpus.competes)
 
     def rows(self, aliases: Mapping[str, Alias]) -> dict[int, Floats | None]:
         """Score edited aliases, in the form that `ScoreTable.with_rows` takes."""
-        return {self._corpus.index_of[way]: self.row(way, alias) for way, alias in aliases.items()}
+        return {self._corpus.index_of[way]: self._row(way, alias) for way, alias in aliases.items()}
 
     def line(self, way_index: int) -> tuple[Floats, Floats]:
         """Give the slope and the offset that turn a way's cosine to each text into its score."""
@@ -75,6 +76,9 @@ class TextScorer:
     def _row(self, way: str, alias: Alias) -> Floats | None:
         if alias == self._corpus.aliases[way]:
             return None
+        return self._rows.get((way, alias), lambda: self._scores_of(way, alias))
+
+    def _scores_of(self, way: str, alias: Alias) -> Floats:
         scores = self._corpus.way_cosines(way, alias, self.vectors)
         self._finish(way, alias, scores)
         return scores

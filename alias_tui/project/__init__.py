@@ -9,8 +9,20 @@ A project is immutable. It is the saved files with a draft on top, and every use
 draft. Each module here adds the use cases of one job.
 """
 
-from alias_tui.project.change import Change
+import pkgutil
+from typing import TYPE_CHECKING
+
 from alias_tui.project.options import ProjectOptions
-from alias_tui.project.project import Project
 
 __all__ = ["Change", "Project", "ProjectOptions"]
+
+if TYPE_CHECKING:
+    from alias_tui.project.change import Change
+    from alias_tui.project.project import Project
+else:
+
+    def __getattr__(name: str) -> type:
+        """Import these two on first use, as they bring NumPy, which a listing does without."""
+        if name not in ("Change", "Project"):
+            raise AttributeError(name)
+        return pkgutil.resolve_name(f"{__name__}.{name.lower()}:{name}")

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from msgspec import Struct
+
 from alias_tui.authoring.bar_choice import choose_rows
 from alias_tui.errors import UserError
 from alias_tui.evaluation.calibration import BAR_TOLERANCE, HOLDING_AIM
@@ -30,8 +32,7 @@ _OFFERED_OFFSETS = (-0.06, -0.04, -0.02, -0.01, 0, 0.01, 0.02, 0.04, 0.06, 0.10)
 _HELPFUL_CANDIDATES = 12
 
 
-@dataclass(frozen=True)
-class FitHealth:
+class FitHealth(Struct, frozen=True):
     overlaps: list[ClassOverlap]
     saturated: int
     advice: list[str]

@@ -1,8 +1,10 @@
 """Use cases that change ways. Each gives a change that can be staged in the draft or applied."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+
+from msgspec import Struct
 
 from alias_tui.authoring.alias_edit import AliasEdit, bare
 from alias_tui.authoring.draft import Draft
@@ -13,7 +15,7 @@ from alias_tui.evaluation.bleed import find_pair
 from alias_tui.evaluation.flips import Shift
 from alias_tui.evaluation.outcome import Outcome
 from alias_tui.evaluation.roles import Role
-from alias_tui.matching.patterns import regex_fault
+from alias_tui.matching.regexes import regex_fault
 from alias_tui.model.edits import (
     MoveWay,
     NewWay,
@@ -33,8 +35,7 @@ from alias_tui.storage.formats.candidates import parse_candidates
 from alias_tui.text import counted
 
 
-@dataclass(frozen=True)
-class WayRewrite:
+class WayRewrite(Struct, frozen=True):
     """A rewrite of one way replaces fields first, and then removes and adds words."""
 
     description: str | None = None
@@ -47,8 +48,7 @@ class WayRewrite:
     body: str | None = None
 
 
-@dataclass(frozen=True)
-class CandidateOutcome:
+class CandidateOutcome(Struct, frozen=True):
     """How one candidate alias does, on all the evidence and on the part that a brief holds back."""
 
     line: int

@@ -1,7 +1,8 @@
 """Use cases for the gate: judging, comparing with a git revision, and recording a baseline."""
 
-from dataclasses import dataclass
 from typing import Self
+
+from msgspec import Struct
 
 from alias_tui.authoring.word_changes import WayChange, way_changes
 from alias_tui.caching import cached_property
@@ -21,8 +22,7 @@ from alias_tui.project.state import ProjectState
 from alias_tui.text import counted
 
 
-@dataclass(frozen=True, eq=False)
-class GateReport:
+class GateReport(Struct, frozen=True, eq=False, dict=True):
     """Nothing here quotes a reviewed turn, except the outcome's own flips, so it can be shared."""
 
     result: GateResult

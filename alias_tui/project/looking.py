@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from alias_tui.authoring.alias_edit import Word
 from alias_tui.authoring.effects import (
@@ -28,37 +29,23 @@ from alias_tui.evaluation.overlap import AliasPair, Rival, closest_pairs, rivals
 from alias_tui.evaluation.roles import Role
 from alias_tui.evaluation.scores import Scores
 from alias_tui.evaluation.traffic.groups import FireGroup, group_fires
-from alias_tui.matching.patterns import pattern_faults
 from alias_tui.matching.reading import Reading
-from alias_tui.model.problem import Problem
 from alias_tui.model.turn import Turn
-from alias_tui.model.way import Way
 from alias_tui.project.state import ProjectState
 
 
-@dataclass(frozen=True)
-class Listing:
-    ways: list[Way]  # Each scored file stands here, so two may share an id.
-    ineligible: dict[str, str]
-    unscored: list[Problem]
-    problems: list[Problem]
-
-
-@dataclass(frozen=True)
-class ProbeReading:
+class ProbeReading(Struct, frozen=True):
     reading: Reading
     role: Role
     source: str
 
 
-@dataclass(frozen=True)
-class BlamedGroup:
+class BlamedGroup(Struct, frozen=True):
     group: FireGroup
     blames: list[GroupBlame]  # A group of a regex's fires has none.
 
 
-@dataclass(frozen=True)
-class WayEvidence:
+class WayEvidence(Struct, frozen=True):
     """The turns that tell for and against one way's alias, each list with the highest first."""
 
     firing: list[ProbeReading]
@@ -70,24 +57,6 @@ class WayEvidence:
 
 
 class LookingUseCases(ProjectState):
-    def listing(self) -> Listing:
-        """List the ways as the matcher finds them, and all their problems. This needs no model."""
-        workspace, matcher = self.workspace, self.scorer.matcher
-        files = [file for way in workspace.ways.values() for file in way.files]
-        unscored = [problem for problem in workspace.problems if problem.kind == "unscored"]
-        if matcher.needs_description:
-            unscored += [
-                Problem(file.path, 1, file.unscored_because, "unscored", file.id)
-                for file in files
-                if file.unscored_because
-            ]
-            files = [f for f in files if not (f.unscored_because or f.triggers.left_out_because)]
-        problems = [problem for problem in workspace.problems if problem.kind != "unscored"]
-        for way in workspace.every_way.values():
-            for file in way.files:
-                problems += _regex_problems(file)
-        return Listing(files, matcher.switched_off(workspace), unscored, problems)
-
     def worst_ways(self) -> list[str]:
         """List the ways that compete, by the `net` that mending each would gain."""
         scores = self.scores
@@ -213,12 +182,3 @@ class LookingUseCases(ProjectState):
             for grid in grids
         )
         return semantic, by_regex, missed
-
-
-def _regex_problems(file: Way) -> list[Problem]:
-    lines, problems = file.text.split("\n"), []
-    for fault in pattern_faults([file.triggers]):
-        key = fault.removeprefix("invalid ").partition(" ")[0]
-        line = next((number for number, text in enumerate(lines, 1) if text.startswith(key)), 1)
-        problems.append(Problem(file.path, line, f"{fault}; it never matches", way=file.id))
-    return problems

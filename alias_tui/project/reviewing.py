@@ -4,8 +4,10 @@ import functools
 import json
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+
+from msgspec import Struct
 
 from alias_tui.authoring.effects import GroupBlame, blame_groups
 from alias_tui.authoring.secrets import secret_kinds
@@ -57,15 +59,13 @@ __all__ = [
 ]
 
 
-@dataclass(frozen=True)
-class SharingProposal:
+class SharingProposal(Struct, frozen=True):
     change: Change
     shared: list[Review]
     withheld: list[tuple[Review, list[str]]]  # Each comes with the kinds of secret found in it.
 
 
-@dataclass(frozen=True)
-class WordDrop:
+class WordDrop(Struct, frozen=True):
     """What dropping one word would do to the replayed turns, and to the reviews and probes."""
 
     traffic: ReplayComparison

@@ -1,9 +1,11 @@
 """The files as they are on disk, with all that is worked out from them once and then shared."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+
+from msgspec import Struct, field
 
 from alias_tui.authoring.draft import Draft, StagedWorkspace
-from alias_tui.caching import cached_property
+from alias_tui.caching import Recent, cached_property
 from alias_tui.errors import FileError, UserError
 from alias_tui.evaluation.gate.earlier import EarlierState
 from alias_tui.evaluation.outcome import StartingPoint
@@ -19,8 +21,7 @@ _RECORD_AGAIN = "record it again with `alias-tui gate --record`"
 _REMEMBERED_STAGES = 3
 
 
-@dataclass
-class Stage:
+class Stage(Struct):
     """The saved files after some operations. Every draft with those operations shares this."""
 
     staged: StagedWorkspace
@@ -38,7 +39,7 @@ class SavedFiles:
         self.scorer = scorer
         self.scores_if_known: Scores | None = None
         self._earlier = earlier
-        self._stages: dict[tuple[Operation, ...], Stage] = {}
+        self._stages: Recent[tuple[Operation, ...], Stage] = Recent(_REMEMBERED_STAGES)
         self._baseline_stamp = self._stamp_of_baseline()
 
     @property
@@ -59,13 +60,7 @@ class SavedFiles:
         return StartingPoint(self.scores, self.comparable_baseline)
 
     def stage(self, draft: Draft) -> Stage:
-        stage = self._stages.get(draft.operations)
-        if stage is None:
-            stage = Stage(draft.staged_on(self.workspace))
-        # The stage in use goes last, so that it is the last to be forgotten.
-        others = [item for item in self._stages.items() if item[1] is not stage]
-        self._stages = {**dict(others[1 - _REMEMBERED_STAGES :]), draft.operations: stage}
-        return stage
+        return self._stages.get(draft.operations, lambda: Stage(draft.staged_on(self.workspace)))
 
     def forget_revisions(self) -> None:
         """Have git revisions read again, because a name such as HEAD may have moved on."""

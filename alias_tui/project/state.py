@@ -13,7 +13,7 @@ from alias_tui.embedding.encoder import Report
 from alias_tui.embedding.encoder_process import EncoderProcess
 from alias_tui.embedding.loader import load_encoder
 from alias_tui.embedding.model import MAX_TOKENS, Model
-from alias_tui.errors import FileError, UserError
+from alias_tui.errors import UserError
 from alias_tui.evaluation.curve_choice import CurveChoice
 from alias_tui.evaluation.outcome import Outcome, StartingPoint
 from alias_tui.evaluation.scores import Scorer, Scores
@@ -24,11 +24,11 @@ from alias_tui.model.problem import Problem, without_repeats
 from alias_tui.model.workspace import Workspace
 from alias_tui.project.change import Change
 from alias_tui.project.options import ProjectOptions
+from alias_tui.project.reading import read_workspace
 from alias_tui.project.saved import SavedFiles, Stage
-from alias_tui.storage.edits import SavePlan, commit, edited, finish_interrupted_save, revert
+from alias_tui.storage.edits import SavePlan, commit, edited, revert
 from alias_tui.storage.formats.drafts import DraftStore, read_draft
 from alias_tui.storage.loading import describe_sources, load_workspace
-from alias_tui.storage.locating import BARE, find_layout
 
 MATCHER_NAMES = tuple(MATCHERS)
 
@@ -63,27 +63,10 @@ class ProjectState:
         may_create_files: bool = False,
         may_be_empty: bool = False,
     ) -> Self:
-        """Read a workspace. Nothing is embedded until a use case needs it.
-
-        A file that an option names must exist, unless `may_create_files` is set.
-        """
-        named = (options.probes, options.panel, options.reviews, *options.evidence)
-        for path in filter(None, named):
-            if not (may_create_files or path.exists()):
-                raise FileError(path, "no such file")
-        layout = find_layout(
-            options.root,
-            ways=options.ways,
-            probes=options.probes,
-            evidence=options.evidence,
-            panel=options.panel,
-            reviews=options.reviews,
-            corpus=options.cache_dir and options.cache_dir / "ways-corpus-en.jsonl",
-            installed=options.installed,
+        """Open the workspace that `read_workspace` finds. Nothing is embedded until needed."""
+        workspace, notes = read_workspace(
+            options, may_create_files=may_create_files, may_be_empty=may_be_empty
         )
-        notes = tuple(finish_interrupted_save(layout))
-        workspace = load_workspace(layout)
-        _check_has_ways(workspace, may_be_empty=may_be_empty)
         host = host or EncoderHost()
         return cls(options, host, SavedFiles(workspace, _scorer_for(options, host)), Draft(), notes)
 
@@ -305,19 +288,3 @@ def _scorer_for(options: ProjectOptions, host: EncoderHost) -> Scorer:
         manifest = next(options.cache_dir.glob("embed-manifest.json"), None)
     curves = CurveChoice.find(model, options.calibration, manifest)
     return Scorer(Embedder(model, host.report, host.open_encoder), curves, matcher)
-
-
-def _check_has_ways(workspace: Workspace, *, may_be_empty: bool) -> None:
-    # Any folder at all counts as a bare one, so there a plain Markdown file is no sign of a way.
-    is_bare = workspace.layout.name == BARE
-    has_signs = any(
-        problem.way and not (is_bare and problem.kind == "unscored")
-        for problem in workspace.problems
-    )
-    if not (workspace.ways or has_signs) and (is_bare or not may_be_empty):
-        folders = ", ".join(str(folder.resolve()) for folder in workspace.layout.ways)
-        raise UserError(
-            f"There are no ways in {folders}. A way is FOLDER/NAME.md with a description and a "
-            "vocabulary in its frontmatter. To start, make the folder .claude/ways and run "
-            "`alias-tui new`; to see some, run `alias-tui demo`."
-        )

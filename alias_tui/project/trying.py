@@ -1,7 +1,9 @@
 """Use cases that try turns on the ways: one turn on all ways or on one, or the whole panel."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+
+from msgspec import Struct
 
 from alias_tui.authoring.effects import Blame, TurnEffects, blame_words, turn_effects
 from alias_tui.authoring.starter_panel import STARTER_PANEL
@@ -20,8 +22,7 @@ STARTER_BUCKETS = {name: tuple(map(Turn, texts)) for name, texts in STARTER_PANE
 _LEADERS_SHOWN = 3
 
 
-@dataclass(frozen=True)
-class Trial:
+class Trial(Struct, frozen=True):
     """All that the engine would do with one turn."""
 
     turn: Turn

@@ -290,7 +290,7 @@ def test_help_and_list_import_nothing_heavy(small, argument):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "argparse" in imported
     assert not imported & {"textual", "torch", "sklearn", "onnxruntime", "huggingface_hub"}
-    assert argument == "list" or "numpy" not in imported
+    assert "numpy" not in imported
 
 
 def test_bash_completes_commands_and_flags(tmp_path, cli):

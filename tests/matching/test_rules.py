@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from alias_tui.matching.patterns import matched_words, regex_fault
+from alias_tui.matching.regexes import matched_words, regex_fault
 from alias_tui.model.turn import Turn
 from tests.files import REFIRE, way_file, write, write_settings, write_way
 from tests.projects import fake_project

@@ -9,6 +9,7 @@ from alias_tui.model.turn import Turn
 from alias_tui.model.way import are_kin
 from alias_tui.project import Project, ProjectOptions
 from alias_tui.project.editing import WayRewrite
+from alias_tui.project.reading import list_ways, read_workspace
 from alias_tui.project.trying import STARTER_BUCKETS
 from tests.files import (
     ADR,
@@ -64,7 +65,7 @@ def test_a_folder_with_no_ways_or_a_missing_file_is_refused_with_what_to_do(tmp_
 
 def test_a_listing_names_an_invalid_regex_with_its_line_and_needs_no_model(tmp_path):
     write_way(tmp_path, "w", "Logging", "debug", "pattern: (oops\n")
-    listing = Project.open(ProjectOptions(tmp_path, model="no-such-model")).listing()
+    listing = list_ways(read_workspace(ProjectOptions(tmp_path, model="no-such-model"))[0])
     assert [way.id for way in listing.ways] == ["w"]
     assert [(p.line, "never matches" in p.message) for p in listing.problems] == [(4, True)]
 

@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import astuple
 
 from alias_tui.errors import UserError
 from alias_tui.project.editing import WayRewrite
@@ -49,12 +50,12 @@ def described(flips):
 def test_a_replay_counts_each_ways_fires_by_lane_and_rule(root, talks):
     project = opened(root)
     replay = project.replay(traffic_in(project, talks))
-    assert [tuple(vars(way).values()) for way in replay.by_way.values()] == [
+    assert [astuple(way) for way in replay.by_way.values()] == [
         (BRANCHING, 1, 3, 0, 2),
         (TESTING, 1, 0, 0, 1),
         (DEPLOY, 0, 0, 1, 0),
     ]
-    assert [tuple(vars(row).values()) for row in replay.conversations] == [
+    assert [astuple(row) for row in replay.conversations] == [
         ("monday", 2, 3, 1),
         ("tuesday", 1, 1, 2),
     ]

@@ -1,8 +1,9 @@
 """The result of one check of the gate."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from alias_tui.caching import cached_property
 from alias_tui.model.turn import Turn
@@ -11,8 +12,7 @@ CheckStatus = Literal["pass", "fail", "skip"]
 NO_BASELINE = "There is no baseline."
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(Struct, frozen=True):
     """A probe, a way or a file behind a check's figure. It never holds a reviewed turn."""
 
     text: str
@@ -25,8 +25,7 @@ class Finding:
         return " ".join(filter(None, (f'"{self.turn}"', self.text, self.way)))
 
 
-@dataclass(frozen=True, eq=False)
-class Check:
+class Check(Struct, frozen=True, eq=False, dict=True):
     name: str
     status: CheckStatus
     figure: str

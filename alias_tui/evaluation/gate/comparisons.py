@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from alias_tui.caching import cached_property
+from alias_tui.caching import Recent, cached_property
 from alias_tui.evaluation.gate.check import Check
 from alias_tui.evaluation.gate.earlier import EarlierState
 from alias_tui.evaluation.gate.judging import GateResult, judge
@@ -19,7 +19,7 @@ class Comparisons:
         self._scores = scores
         self._on_own_turns = on_own_turns
         self._baseline = baseline
-        self._under_baselines_matcher: dict[RoleTable, Scores] = {}
+        self._under_baselines_matcher: Recent[RoleTable, Scores] = Recent(1)
 
     @cached_property
     def state(self) -> EarlierState:
@@ -76,10 +76,10 @@ class Comparisons:
         """Judge as `gate` would, which for a baseline of version 1 is under another matcher."""
         matcher = MATCHERS[state.baseline.matcher]
         if matcher is not scores.scorer.matcher:
-            table = scores.probes.table
-            rescored = self._under_baselines_matcher.get(table)
-            rescored = rescored or replace(scores.scorer, matcher=matcher).score(scores.workspace)
-            self._under_baselines_matcher = {table: rescored}
+            scorer, workspace = replace(scores.scorer, matcher=matcher), scores.workspace
+            rescored = self._under_baselines_matcher.get(
+                scores.probes.table, lambda: scorer.score(workspace)
+            )
             scores = rescored.with_aliases(scores.aliases)
         return judge(scores, state, renamed)
 

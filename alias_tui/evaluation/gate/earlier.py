@@ -1,13 +1,12 @@
 """The earlier side of a comparison, whether it is a baseline, a git revision or the saved files."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Self
 
-import msgspec
 import numpy as np
+from msgspec import Struct, structs
 
-from alias_tui.caching import cached_property
+from alias_tui.caching import Recent, cached_property
 from alias_tui.evaluation.gate.earlier_bleed import EarlierBleed, columns_before_reply
 from alias_tui.evaluation.gate.earlier_reviews import EarlierReviews, rescored_reviews
 from alias_tui.evaluation.gate.gutting import count_proving_fires, is_alias_diluted, is_deeply_cut
@@ -27,8 +26,7 @@ from alias_tui.model.way import Alias, Triggers
 _REMEMBERED_ALIGNMENTS = 3
 
 
-@dataclass(frozen=True, eq=False)
-class RecordedIntents:
+class RecordedIntents(Struct, frozen=True, eq=False, dict=True):
     """The earlier intents that are still scored, and counts of those whose way is gone."""
 
     pairs: Grid
@@ -55,7 +53,7 @@ class EarlierState:
         """A baseline that was read from its file has no `scores`."""
         self.baseline = baseline
         self.scores = scores
-        self._alignments: dict[RoleTable, Alignment] = {}
+        self._alignments: Recent[RoleTable, Alignment] = Recent(_REMEMBERED_ALIGNMENTS)
 
     @classmethod
     def of(cls, scores: Scores) -> Self:
@@ -63,13 +61,7 @@ class EarlierState:
 
     def aligned(self, later: Scores, renamed: Mapping[str, str]) -> "Alignment":
         """Line this state up with later scores. Edits of their aliases share the result."""
-        alignment = self._alignments.get(later.probes.table)
-        if alignment is None:
-            alignment = Alignment(self, later, renamed)
-            # A new dictionary is made each time, because other threads may be reading the old one.
-            recent = list(self._alignments.items())[1 - _REMEMBERED_ALIGNMENTS :]
-            self._alignments = {**dict(recent), later.probes.table: alignment}
-        return alignment
+        return self._alignments.get(later.probes.table, lambda: Alignment(self, later, renamed))
 
 
 class Alignment:
@@ -282,7 +274,7 @@ def earlier_expectations(earlier: Panel, later: Panel) -> Expectations:
     rules = later.expectations.buckets
     of_new_buckets = {name: rule for name, rule in rules.items() if name not in earlier.buckets}
     buckets = of_new_buckets | earlier.expectations.buckets
-    return msgspec.structs.replace(earlier.expectations, buckets=buckets)
+    return structs.replace(earlier.expectations, buckets=buckets)
 
 
 def _with_ids(baseline: Baseline, renamed: Mapping[str, str]) -> Baseline:

@@ -5,10 +5,10 @@ way and a column for each turn, and a pair is one cell of it.
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from alias_tui.caching import cached_property
 from alias_tui.evaluation.bleed import acceptances
@@ -32,8 +32,7 @@ class BleedAfterReply(NamedTuple):
     turn_count: int
 
 
-@dataclass(frozen=True, eq=False)
-class EarlierBleed:
+class EarlierBleed(Struct, frozen=True, eq=False, dict=True):
     """Each grid has the ways and turns of the later scores, so that the two can be compared."""
 
     later: Scores

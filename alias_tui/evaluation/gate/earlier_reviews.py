@@ -1,11 +1,12 @@
 """What the earlier ways fired on the reviewed turns."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
 import numpy as np
+from msgspec import Struct
 
 from alias_tui.evaluation.evidence import Evidence
 from alias_tui.evaluation.roles import Role, RoleTable
@@ -17,8 +18,7 @@ from alias_tui.model.panel import Panel
 from alias_tui.model.way import NO_ALIAS, Triggers, Way
 
 
-@dataclass(frozen=True, eq=False)
-class EarlierReviews:
+class EarlierReviews(Struct, frozen=True, eq=False):
     """Grids in the rows and columns of the later reviews, for the turns that both sides have."""
 
     count: int

@@ -2,17 +2,18 @@
 
 import functools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from alias_tui.evaluation.gate.check import Check, Finding, is_material_rise, rise_limit, status_of
 from alias_tui.evaluation.gate.earlier import Alignment
 from alias_tui.evaluation.roles import Role
 from alias_tui.evaluation.scores import Scores
 from alias_tui.matching.corpus import Corpus
-from alias_tui.matching.patterns import PatternHits, PatternSearch, pattern_faults
+from alias_tui.matching.patterns import PatternHits, PatternSearch
 from alias_tui.matching.prepared import PreparedTurns
+from alias_tui.matching.regexes import pattern_faults
 from alias_tui.model.baseline import RecordedSource
 from alias_tui.model.panel import Expectations
 from alias_tui.model.settings import Settings
@@ -35,8 +36,7 @@ _MOST_ROUTINE_HITS = 2
 _WAYS_NAMED = 4
 
 
-@dataclass(frozen=True)
-class _EditedRegexes:
+class _EditedRegexes(Struct, frozen=True):
     way: str
     hits_before: PatternHits
     hits_after: PatternHits

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Self
+
+from msgspec import Struct
 
 from alias_tui.evaluation.gate.gutting import lost_guidance
 from alias_tui.evaluation.gate.recording import has_refire
@@ -18,8 +19,7 @@ from alias_tui.text import counted, listed
 _WAYS_NAMED = 4
 
 
-@dataclass(frozen=True)
-class Removal:
+class Removal(Struct, frozen=True):
     """A way, a way's guidance, a label, a panel prompt or a shared review that is gone."""
 
     owner: str  # This is a way's id, or the name of the listing that held the turn.

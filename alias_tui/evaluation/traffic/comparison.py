@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from alias_tui.caching import cached_property
 from alias_tui.evaluation.traffic.groups import FireGroup, group_fires
@@ -10,8 +11,7 @@ from alias_tui.evaluation.traffic.replay import Replay, TrafficFlip, WayTraffic
 from alias_tui.model.turn import Turn
 
 
-@dataclass(frozen=True, eq=False)
-class ComparedGroup:
+class ComparedGroup(Struct, frozen=True, eq=False):
     """A group of one way's fires, with those of its turns that fire the way after a change."""
 
     group: FireGroup
@@ -24,8 +24,7 @@ class ComparedGroup:
         return 0 if self.is_new else self.group.fires, self.firing.total()
 
 
-@dataclass(frozen=True, eq=False)
-class ReplayComparison:
+class ReplayComparison(Struct, frozen=True, eq=False, dict=True):
     before: Replay
     after: Replay
     renamed: Mapping[str, str] = field(default_factory=dict)  # This maps old ids to new ones.

@@ -1,9 +1,9 @@
 """Estimates for all of the traffic, made from the reviews of turns that were drawn at random."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from alias_tui.evaluation.roles import Role
 from alias_tui.evaluation.scores import Scores
@@ -12,8 +12,7 @@ from alias_tui.matching.grid import Bools, Grid
 _Z = 1.96  # The ranges hold 95%.
 
 
-@dataclass(frozen=True)
-class ShareEstimate:
+class ShareEstimate(Struct, frozen=True):
     share: float
     low: float
     high: float
@@ -23,8 +22,7 @@ class ShareEstimate:
         return f"{self.share:.0%} ({self.low:.0%} to {self.high:.0%}, n {self.n:,})"
 
 
-@dataclass(frozen=True)
-class TrafficEstimate:
+class TrafficEstimate(Struct, frozen=True):
     reviews: int
     wrong: ShareEstimate | None  # This is the share of the semantic fires that are misfires.
     wanted_firing: ShareEstimate | None

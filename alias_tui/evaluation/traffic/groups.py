@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from alias_tui.embedding.encoder import Floats
 from alias_tui.evaluation.roles import Role
@@ -29,8 +29,7 @@ _EXAMPLES_IN_A_TITLE = 3
 _LEAST_SHARE_IN_A_TITLE = 0.2  # A title names a command that this share of the group's turns run.
 
 
-@dataclass(frozen=True, eq=False)
-class FireGroup:
+class FireGroup(Struct, frozen=True, eq=False):
     kind: GroupKind
     title: str
     counts: Counter[Turn]  # This says how often each distinct turn fired the way.

@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from alias_tui.caching import cached_property
@@ -72,8 +73,7 @@ class FireGrids(NamedTuple):
     injected: Grid
 
 
-@dataclass(frozen=True)
-class WayTraffic:
+class WayTraffic(Struct, frozen=True):
     id: str
     prompt_fires: int
     command_fires: int
@@ -85,16 +85,14 @@ class WayTraffic:
         return self.prompt_fires + self.command_fires
 
 
-@dataclass(frozen=True)
-class ConversationTraffic:
+class ConversationTraffic(Struct, frozen=True):
     id: str
     prompts: int
     commands: int
     reach: int  # This many distinct ways fire semantically in the conversation.
 
 
-@dataclass(frozen=True)
-class TrafficFlip:
+class TrafficFlip(Struct, frozen=True):
     logged: LoggedTurn
     way: str
     starts: bool

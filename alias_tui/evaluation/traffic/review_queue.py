@@ -3,10 +3,11 @@
 import itertools
 import zlib
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from alias_tui.evaluation.mining import NEAR_DUPLICATE
@@ -30,8 +31,7 @@ _COMPARED_REVIEWS = 2000
 _MOST_NEAR_REPEATS = 5000
 
 
-@dataclass(frozen=True)
-class ReviewCard:
+class ReviewCard(Struct, frozen=True):
     """A turn to judge, with what fires on it and what nearly does."""
 
     review: Review  # This holds what is judged so far. Each fire that is not is `undecided`.

@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from alias_tui.errors import UserError
+from alias_tui.project.reading import list_ways
 from tests.evaluation.gate import edits
 from tests.evaluation.gate.judged import Judged, failures_of, record
 from tests.files import (
@@ -162,7 +163,7 @@ def test_an_invalid_pattern_fails_when_it_is_new_and_is_reported_ever_after(comm
     edits.set_line(committed, README, "pattern", "read(me")
     judged = Judged(committed)
     assert judged.fails_both("patterns", f"{README}: invalid pattern")
-    assert any("invalid pattern" in p.message for p in judged.project.listing().problems)
+    assert any("invalid pattern" in p.message for p in list_ways(judged.project.workspace).problems)
     record(committed)
     report = real_project(committed).gate()
     assert report.result.passed and any("invalid pattern" in note for note in report.notes)

@@ -1,7 +1,6 @@
 """The busiest ways, their groups of fires, and the words to blame."""
 
-from alias_tui.cli import demo
-from alias_tui.project.inputs import copy_sample
+from alias_tui.project.inputs import SAMPLE_CONVERSATIONS, copy_sample
 from tests.evaluation.traffic.made import BRANCHING, DEPLOY, unlike_texts, write_transcript
 from tests.files import changed_files, contents, way_file
 from tests.tui.driver import running
@@ -11,7 +10,7 @@ from tests.tui.replay.made import NEW_BRANCH, SHIP, replaying, stored_reviews, w
 async def test_the_readmes_walk_through_lowers_the_reach_in_six_keys(tmp_path):
     root = copy_sample(tmp_path / "demo")
     before = contents(root)
-    async with running(root, fake=False, transcripts=[root / demo.SAMPLE_CONVERSATIONS]) as app:
+    async with running(root, fake=False, transcripts=[root / SAMPLE_CONVERSATIONS]) as app:
         assert app.selected == "delivery/review 23 2 4"
         assert "6.2 of 36 ways a conversation · 86 turns in 4 conversations" in app.screen
         assert "without git 22 real fires stop, 0 start · reach 6.2→5.5" in words(app.screen)
