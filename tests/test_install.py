@@ -65,9 +65,9 @@ def bytes_on_disk(folder):
     return sum(path.stat().st_blocks * 512 for path in folder.rglob("*") if not path.is_symlink())
 
 
-def assert_is_small(environment, bytes_before=0):
+def assert_is_small(environment):
     assert not list(environment.rglob("site-packages/torch"))
-    assert bytes_on_disk(environment) - bytes_before < MAX_INSTALL_BYTES
+    assert bytes_on_disk(environment) < MAX_INSTALL_BYTES
 
 
 def test_only_make_test_torch_installs_pytorch(source, outside):
@@ -93,11 +93,10 @@ def test_make_run_is_small_and_says_how_to_add_pytorch(source, outside, monkeypa
 def test_pip_install_is_small_and_outlives_the_clone(source, outside):
     run("git", "clone", "-q", "--depth", "1", source.as_uri(), "clone")
     run(sys.executable, "-m", "venv", "env")
-    bytes_before = bytes_on_disk(outside / "env")  # A new environment holds pip itself.
     run("env/bin/pip", "install", "./clone")
     run("env/bin/pip", "check")
     shutil.rmtree("clone")
-    assert_is_small(outside / "env", bytes_before)
+    assert_is_small(outside / "env")
     assert_the_commands_work(outside / "env/bin/alias-tui", outside)
     replay = json.loads(
         run(outside / "env/bin/alias-tui", "replay", "conversations", "--json", cwd="sample")

@@ -9,7 +9,7 @@ from alias_tui.model.problem import Problem
 from alias_tui.model.way import Way
 from alias_tui.model.workspace import Workspace
 from alias_tui.project.options import ProjectOptions
-from alias_tui.storage.edits import finish_interrupted_save
+from alias_tui.storage.files.journal import finish_interrupted_save
 from alias_tui.storage.loading import describe_sources, load_workspace
 from alias_tui.storage.locating import BARE, find_layout
 

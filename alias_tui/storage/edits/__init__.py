@@ -7,7 +7,6 @@ afresh, applies the edits to that, and writes whatever then differs.
 from alias_tui.storage.edits.applying import edited
 from alias_tui.storage.edits.planning import plan
 from alias_tui.storage.edits.save_plan import SavePlan
-from alias_tui.storage.edits.saving import commit, finish_interrupted_save, revert
-from alias_tui.storage.files.journal import Rewrite
+from alias_tui.storage.edits.saving import commit, revert
 
-__all__ = ["Rewrite", "SavePlan", "commit", "edited", "finish_interrupted_save", "plan", "revert"]
+__all__ = ["SavePlan", "commit", "edited", "plan", "revert"]

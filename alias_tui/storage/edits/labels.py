@@ -34,10 +34,7 @@ def set_labels(workspace: Workspace, edit: SetLabels, log: EditLog) -> Workspace
             raise UserError("A label is 0 or 1.")
         turn = label.turn
         Turn.checked(turn.text, turn.context, turn.lane, turn.description)
-        contradicting = (
-            row for row in editor.rows_for(turn, label.way) if row.label != label.label
-        )
-        editor.write(label, {row.path for row in contradicting}, edit.reason)
+        editor.write(label, {row.path for row in editor.contradicting(label)}, edit.reason)
     labelled = editor.edited_workspace()
     check_size(len(labelled.ways), len(labelled.turns))
     return labelled
@@ -54,13 +51,9 @@ def move_labels(workspace: Workspace, edit: MoveLabels, log: EditLog) -> Workspa
         if probe.is_fitted == label.is_fitted:
             continue
         # Rows that the fit overruled must go, or they could count once this one is evidence.
-        overruled = [
-            row for row in editor.rows_for(label.turn, label.way) if row.label != label.label
-        ]
-        leaving = [probe, *overruled] if probe.is_fitted else [probe]
-        editor.write(
-            replace(label, turn=probe.turn), {row.path for row in leaving if not row.is_golden}
-        )
+        leaving = [probe, *editor.contradicting(label)] if probe.is_fitted else [probe]
+        cleared = {row.path for row in leaving if not row.is_golden}
+        editor.write(replace(label, turn=probe.turn), cleared)
     return editor.edited_workspace()
 
 
@@ -89,6 +82,7 @@ def reassign(workspace: Workspace, edit: Reassign, log: EditLog) -> Workspace:
     source, target = workspace.way(edit.source), workspace.way(edit.target)
     if source is target:
         raise UserError(f"The intents are those of {target.id} already.")
+    golden_file = golden_file_of(target)
     editor = _RowEditor(workspace, log)
     for turn in dict.fromkeys(edit.turns):
         intent = workspace.labels.get((turn, source.id))
@@ -104,11 +98,9 @@ def reassign(workspace: Workspace, edit: Reassign, log: EditLog) -> Workspace:
             editor.take(probe)
             if not probe.is_golden:
                 editor.put(with_way(probe, target.id))
-            elif all(
-                row.path != golden_file_of(target) for row in editor.rows_for(turn, target.id)
-            ):
-                layout.check_writable(golden_file_of(target))
-                editor.put(replace(probe, way=target.id, path=golden_file_of(target), line=0))
+            elif all(row.path != golden_file for row in editor.rows_for(turn, target.id)):
+                layout.check_writable(golden_file)
+                editor.put(replace(probe, way=target.id, path=golden_file, line=0))
     return editor.edited_workspace()
 
 
@@ -157,9 +149,11 @@ class _RowEditor:
         return list(self._by_pair.get((turn, way), ()))
 
     def writable_rows_for(self, turn: Turn, way: str) -> list[Probe]:
-        return [
-            row for row in self.rows_for(turn, way) if not self._layout.read_only_because(row.path)
-        ]
+        rows = self.rows_for(turn, way)
+        return [row for row in rows if not self._layout.read_only_because(row.path)]
+
+    def contradicting(self, label: Label) -> list[Probe]:
+        return [row for row in self.rows_for(label.turn, label.way) if row.label != label.label]
 
     def put(self, probe: Probe) -> None:
         self._by_pair.setdefault((probe.turn, probe.way), []).append(probe)

@@ -1,7 +1,6 @@
-"""Saving edits, undoing a save, and finishing one that was killed."""
+"""Saving edits, and undoing a save."""
 
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -16,7 +15,6 @@ from alias_tui.storage.files import journal
 from alias_tui.storage.files.journal import Rewrite
 from alias_tui.storage.files.reading import read_text_if_present, saved_like
 from alias_tui.storage.files.row_files import with_change_undone
-from alias_tui.storage.files.writing import locked
 from alias_tui.storage.formats.decisions import decisions_text, parse_decisions
 from alias_tui.storage.formats.reviews import FIRST_LINE
 from alias_tui.storage.loading import load_workspace
@@ -28,7 +26,7 @@ def commit(workspace: Workspace, edits: Sequence[Edit]) -> SavePlan:
     The plan is made under the locks, so that rows which others wrote meanwhile are kept.
     """
     layout = workspace.layout
-    with _locked(layout):
+    with journal.locked_workspace(layout):
         notes = journal.finish(layout)
         save_plan = plan(workspace, edits)
         journal.save(layout, save_plan.rewrites, save_plan.moves)
@@ -41,7 +39,7 @@ def revert(save_plan: SavePlan) -> None:
     If anything that the plan itself changed is different now, raise UserError and change nothing.
     """
     layout = save_plan.layout
-    with _locked(layout):
+    with journal.locked_workspace(layout):
         journal.finish(layout)
         workspace = load_workspace(layout)
         results = results_of(workspace)
@@ -55,21 +53,6 @@ def revert(save_plan: SavePlan) -> None:
             for rewrite in save_plan.rewrites
         ]
         journal.save(layout, rewrites, [(new, old) for old, new in reversed(save_plan.moves)])
-
-
-def finish_interrupted_save(layout: Layout) -> list[str]:
-    """Finish a save that was killed, if there is one, and give what to tell the user."""
-    if not journal.is_interrupted(layout):
-        return []
-    with _locked(layout):
-        return journal.finish(layout)
-
-
-def _locked(layout: Layout) -> AbstractContextManager[None]:
-    """Lock every folder that a save may write in. The root stands in for those yet to be made."""
-    files = (layout.probes, layout.panel, layout.decisions, layout.reviews_override)
-    folders = (file.resolve().parent for file in (*files, *layout.chosen_evidence) if file)
-    return locked((layout.root, *layout.ways, *folders))
 
 
 def _undoing(rewrite: Rewrite, path: Path, workspace: Workspace) -> Rewrite:

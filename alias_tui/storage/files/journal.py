@@ -23,6 +23,7 @@ from alias_tui.storage.files.writing import (
     COPY_SUFFIX,
     copy_beside,
     discard,
+    locked,
     replace_file,
     write_copy,
     writing,
@@ -91,15 +92,26 @@ def save(layout: Layout, rewrites: Sequence[Rewrite], moves: Sequence[FolderMove
     _run(steps, layout.ways[0] / JOURNAL_NAME)
 
 
-def is_interrupted(layout: Layout) -> bool:
-    return (layout.ways[0] / JOURNAL_NAME).exists()
+def finish_interrupted_save(layout: Layout) -> list[str]:
+    """Call `finish` under the locks, which a launch takes only if there is a journal."""
+    if not (layout.ways[0] / JOURNAL_NAME).exists():
+        return []
+    with locked_workspace(layout):
+        return finish(layout)
+
+
+def locked_workspace(layout: Layout) -> contextlib.AbstractContextManager[None]:
+    """Lock every folder that a save may write in. The root stands in for those yet to be made."""
+    files = (layout.probes, layout.panel, layout.decisions, layout.reviews_override)
+    folders = (file.resolve().parent for file in (*files, *layout.chosen_evidence) if file)
+    return locked((layout.root, *layout.ways, *folders))
 
 
 def finish(layout: Layout) -> list[str]:
     """Finish a save that was killed, and give what to tell the user. The caller holds the locks."""
-    if not is_interrupted(layout):
-        return []
     journal = layout.ways[0] / JOURNAL_NAME
+    if not journal.exists():
+        return []
     notes = ["A save was interrupted, and is now finished."]
     steps = _recorded_steps(journal, layout)
     for index, step in enumerate(steps):
@@ -109,13 +121,10 @@ def finish(layout: Layout) -> list[str]:
         if step.target is None and _digest(_content(step.source)) != step.expected_digest:
             notes.append(f"{step.source} was to be removed, but has changed since, so it stays.")
             continue
-        if (
-            step.target
-            and step.is_from_copy
-            and _digest(_content(step.target)) != step.expected_digest
-        ):
-            unsaved = _free_name_beside(step.target)
-            notes.append(f"{step.target} has changed since; what it was to be is in {unsaved}.")
+        overwritten = step.target if step.is_from_copy else None
+        if overwritten and _digest(_content(overwritten)) != step.expected_digest:
+            unsaved = _free_name_beside(overwritten)
+            notes.append(f"{overwritten} has changed since; what it was to be is in {unsaved}.")
             step = _Step(step.source, unsaved)
         try:
             _carry_out(step, journal.parent)

@@ -18,9 +18,9 @@ from alias_tui.model.review import Review
 from alias_tui.model.turn import Turn
 from alias_tui.model.way import Alias
 from alias_tui.project.change import Change
-from alias_tui.storage.edits import commit, finish_interrupted_save, plan, revert
+from alias_tui.storage.edits import commit, plan, revert
 from alias_tui.storage.files import journal
-from alias_tui.storage.files.journal import JOURNAL_NAME
+from alias_tui.storage.files.journal import JOURNAL_NAME, finish_interrupted_save
 from alias_tui.storage.locating import find_layout
 from tests.files import (
     BASELINE,
