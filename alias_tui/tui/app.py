@@ -11,30 +11,28 @@ from textual.actions import ActionParseResult
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.command import Provider
-from textual.containers import Horizontal
-from textual.content import Content
 from textual.dom import DOMNode
 from textual.lazy import Lazy
 from textual.screen import Screen
-from textual.widgets import ContentSwitcher, Footer, Tab, Tabs
+from textual.widgets import Footer
 
 from alias_tui.embedding.encoder import EncoderError, Report
 from alias_tui.errors import UserError
 from alias_tui.project import ProjectOptions
 from alias_tui.project.state import EncoderHost
-from alias_tui.tui import flows
-from alias_tui.tui.content import BAD, WARN, line
+from alias_tui.tui import flows, header
+from alias_tui.tui.content import BAD, WARN
 from alias_tui.tui.messages import AskForLabels, OpenWay, RunAction, Tell, TryTurn, WorkRefused
 from alias_tui.tui.ordered_keys import OrderedKeysApp
 from alias_tui.tui.session import Session
 from alias_tui.tui.tabs.tab import TABS, BaseTab, action, tab_class
-from alias_tui.tui.widgets import header
-from alias_tui.tui.widgets.text_view import TextView
+from alias_tui.tui.widgets.text import TextLines, WrappedText
 from alias_tui.tui.workers import in_thread, work
 
 _WIDTHS = [(0, "-narrow"), (130, "-wide")]
 _HEIGHTS = [(0, "-short"), (34, "-tall")]
-_TITLES_WIDTH = sum(len(name) + 2 for name in TABS)
+# With Python's own threshold of 700, a full collection stalls about one key in twenty.
+_NEW_OBJECTS_BEFORE_COLLECTING = 20_000
 
 
 def _action_provider() -> type[Provider]:
@@ -90,16 +88,11 @@ class AliasApp(OrderedKeysApp):
             self.theme = "ansi-dark"
         self.session = Session(options, transcripts, host_encoder)
         self.tab = tab_class(self._first_tab_name())(self.session)
-        self._switcher = ContentSwitcher(self.tab, initial=self.tab.id)
-        self._titles = Tabs(*map(_tab_title, TABS), active=f"title-{self.tab.id}")
-        self._titles.can_focus = False
-        self._engine = TextView("engine")
-        self._totals = TextView("totals")
-        self._causes = TextView("causes", grows=True)
-        self._traffic = TextView("traffic", grows=True)
-        self._banner = TextView("banner", grows=True)
-        self._breadth = TextView("breadth", grows=True)
-        self._message = TextView("message", grows=True)
+        self._header = TextLines("header")
+        self._banner = WrappedText("banner")
+        self._breadth = TextLines("breadth")
+        self._breadth.set_class(self.tab.id == "Replay", "-optional")
+        self._message = WrappedText("message")
 
     def get_default_screen(self) -> Screen[None]:
         """Give the screen its breakpoints now, as Textual would add them after the first paint."""
@@ -108,10 +101,7 @@ class AliasApp(OrderedKeysApp):
         return Screen(id="_default", classes=" ".join(names))
 
     def compose(self) -> ComposeResult:
-        yield self.session
-        yield Horizontal(self._titles, self._engine, id="header")
-        yield from (self._totals, self._causes, self._traffic, self._banner)
-        yield from (self._switcher, self._breadth)
+        yield from (self.session, self._header, self._banner, self.tab, self._breadth)
         yield Lazy(Footer(compact=True, show_command_palette=False))
         yield self._message
 
@@ -140,17 +130,13 @@ class AliasApp(OrderedKeysApp):
             self.session.tell(str(error), BAD)
             return True
 
-    @on(events.Resize)
-    def _fit_frame(self) -> None:
-        self.call_next(self._show_frame)
-
     @on(events.MouseDown)
     def _clear_message(self) -> None:
-        self._message.show(Content())
+        self._message.show("")
 
     @on(Tell)
     def _show_message(self, message: Tell) -> None:
-        self._message.show(line((message.text, message.style)))
+        self._message.show((message.text, message.style))
 
     @on(WorkRefused)
     def _show_refusal(self, message: WorkRefused) -> None:
@@ -181,12 +167,6 @@ class AliasApp(OrderedKeysApp):
         if not await self.run_action(message.action, self.tab if message.tab else self):
             self.session.tell("That does not apply here just now.", WARN)
 
-    @on(Tabs.TabActivated, "#header Tabs")
-    async def _open_clicked_tab(self, event: Tabs.TabActivated) -> None:
-        # A key opens its tab by itself, and this event may then come after a later key's.
-        if event.tab.id == self._titles.active and event.tab.label_text != self.tab.id:
-            await self._open_tab(event.tab.label_text)
-
     async def action_tab(self, name: str) -> None:
         await self._open_tab(name)
 
@@ -202,20 +182,23 @@ class AliasApp(OrderedKeysApp):
         self.tab.finish_typing()
         self.session.redo()
 
-    def action_save(self) -> None:
+    @work()
+    async def action_save(self) -> None:
         self.tab.finish_typing()
-        flows.saving.save(self.session)
+        await flows.saving.save(self.session)
 
     async def action_quit(self) -> None:
         self.tab.finish_typing()
         if self.screen.id != "quitting":
             flows.saving.quit_safely(self.session)
 
-    def action_hold_bar(self) -> None:
-        flows.saving.hold_bar(self.session)
+    @work(group="hold the bar", exclusive=True)
+    async def action_hold_bar(self) -> None:
+        await flows.saving.hold_bar(self.session)
 
-    def action_settle(self) -> None:
-        flows.saving.settle_clashes(self.session)
+    @work()
+    async def action_settle(self) -> None:
+        await flows.saving.settle_clashes(self.session)
 
     def action_account(self) -> None:
         flows.account.show_account(self.session)
@@ -267,9 +250,11 @@ class AliasApp(OrderedKeysApp):
         return "Replay" if lacks_probes or self.session.transcripts is not None else "Ways"
 
     def _begin(self) -> None:
-        # What exists now lives as long as the app, and collections that skip it stall no key.
+        # The command turns the collector off for the launch. What exists now lives as long as the
+        # app, and collections that skip it stall no key.
         if not gc.isenabled():
             gc.freeze()
+            gc.set_threshold(_NEW_OBJECTS_BEFORE_COLLECTING)
             gc.enable()
         self.session.start()
         self._recover()
@@ -281,37 +266,28 @@ class AliasApp(OrderedKeysApp):
             self.session.tell(" ".join(self.session.project.recovery_notes), WARN)
         paths = await in_thread(self.session.keeper.store.left_behind, holds_keys=True)
         if paths:
-            flows.recovery.offer_drafts(self.session, paths)
+            flows.saving.offer_drafts(self.session, paths)
 
     def _show_frame(self) -> None:
-        state, status, width = self.session.state, self.session.status, self.size.width - 2
-        self._engine.show(header.engine_line(state, status, width - _TITLES_WIDTH))
-        self._totals.show(header.totals_line(state, status, width))
-        self._causes.show(header.cause_lines(state, width))
-        self._banner.show(header.banner_text(state))
-        is_in_replay = self.tab.id == "Replay"
-        self._traffic.show(Content() if is_in_replay else self.session.traffic_line)
-        self._breadth.set_class(is_in_replay, "-optional")
-        self._breadth.show(header.breadth_line(state, width))
+        session = self.session
+        self._header.show(lambda width, _: header.header_lines(session, self.tab.id, width))
+        self._banner.show(header.banner_text(session.state))
+        self._breadth.show(lambda width, _: header.breadth_lines(session.state, width))
 
     async def _open_tab(self, name: str) -> Any:
         """Open a tab and give it. Its class is not named here, because it is imported lazily."""
-        self.tab.leave()
+        earlier, screen = self.tab, self.screen_stack[0]
+        earlier.leave()
         with self.batch_update():
-            if not self._switcher.query_children(f"#{name}"):
-                await self._switcher.add_content(tab_class(name)(self.session))
-            self.tab = self._switcher.get_child_by_id(name, BaseTab)
-            self._switcher.current, self._titles.active = name, f"title-{name}"
+            if not screen.query_children(f"#{name}"):
+                await screen.mount(tab_class(name)(self.session), after=earlier)
+            self.tab = screen.get_child_by_id(name, BaseTab)
+            earlier.display, self.tab.display = False, True
+            self._breadth.set_class(name == "Replay", "-optional")
             self.tab.show()
             self.tab.enter()
             self._show_frame()
         return self.tab
-
-
-def _tab_title(name: str) -> Tab:
-    """Make a tab's title, with the letter that opens it underlined."""
-    index = name.upper().index(TABS[name][0][0])
-    return Tab(Content(name).stylize("underline", index, index + 1), id=f"title-{name}")
 
 
 def run_app(options: ProjectOptions, transcripts: Sequence[Path] | None = None) -> int:
@@ -319,7 +295,6 @@ def run_app(options: ProjectOptions, transcripts: Sequence[Path] | None = None) 
 
     `transcripts` is None if none were asked for, and empty for the project's own.
     """
-    gc.disable()  # Collections would delay the first screen by a tenth.
     app = AliasApp(options, transcripts)
     app.run()
     return 2 if app.return_code else 0

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from rich.cells import cell_len, chop_cells, set_cell_size
 from textual.content import Content
 from textual.style import Style
-from textual.widget import Widget
 
 from alias_tui.text import printable
 
@@ -16,12 +15,15 @@ WARN = "$text-warning"
 KEY = "$text-primary"
 DIM = "dim"
 LABEL = "italic dim"
+WIDEST_ID = 44
 
 Part = str | tuple[str, str] | Content  # The pair is a text and its style.
 
 
 def line(*parts: Part) -> Content:
     """Join parts on one line. A line break or an escape byte in a text is shown as a symbol."""
+    if len(parts) == 1 and isinstance(parts[0], Content):
+        return parts[0]
     return Content.assemble(*map(_made_printable, parts))
 
 
@@ -30,8 +32,7 @@ def lines(parts: Iterable[Part]) -> Content:
 
 
 def joined(separator: str, parts: Iterable[Part]) -> Content:
-    contents = [part if isinstance(part, Content) else line(part) for part in parts]
-    return Content(separator).join(contents)
+    return Content(separator).join([line(part) for part in parts])
 
 
 def bold(style: str) -> str:
@@ -40,6 +41,12 @@ def bold(style: str) -> str:
 
 def clickable(content: Content, action: str) -> Content:
     return content.stylize(Style.from_meta({"@click": action}))
+
+
+def has_words(query: str, *texts: str) -> bool:
+    """Say whether each word of a filter's query stands in one of the texts, in any case."""
+    haystack = " ".join(texts).casefold() if query else ""
+    return all(word in haystack for word in query.casefold().split())
 
 
 def key_hints(keys: Mapping[str, str]) -> Content:
@@ -92,6 +99,18 @@ def hanging(
     return [line(lead, (first, style)), *(line(indent, (row, style)) for row in rest)]
 
 
+def hanging_with_way(
+    lead: Content, text: str, way: str, width: int, most_lines: int
+) -> list[Content]:
+    """Do as `hanging` does, and put a way's id in a column at the right."""
+    way_width = min(WIDEST_ID, (width - lead.cell_length) // 3)
+    first, *rest = hanging(lead, text, width - way_width - 1, most_lines)
+    return [
+        line(first.truncate(width - way_width, pad=True), (fitted_id(way, way_width), DIM)),
+        *rest,
+    ]
+
+
 def apart(left: Content, right: Content, width: int) -> Content:
     """Put two texts at the ends of a line, leaving `right` out if there is no room for it."""
     gap = width - left.cell_length - right.cell_length
@@ -105,12 +124,21 @@ def as_many_as_fit(parts: Sequence[Content], width: int) -> Content:
     return joined(" · ", parts)
 
 
-def set_titles(pane: Widget, title: Part, subtitle: Part = "") -> None:
-    """Set a border's titles only if they differ, because a new title repaints the whole pane."""
-    if (pane.border_title or "") != line(title).markup:
-        pane.border_title = line(title)
-    if (pane.border_subtitle or "") != line(subtitle).markup:
-        pane.border_subtitle = line(subtitle)
+def flowed(parts: Iterable[Content], separator: str, width: int) -> list[Content]:
+    """Join parts into as many lines as they need, without breaking any part."""
+    rows: list[Content] = []
+    for part in parts:
+        if rows and rows[-1].cell_length + len(separator) + part.cell_length <= width:
+            rows[-1] = line(rows[-1], separator, part)
+        else:
+            rows.append(part)
+    return rows
+
+
+def progress_bar(done: int, total: int, width: int) -> Content:
+    """Draw a bar. The stock `ProgressBar` is a widget, which a line of text cannot hold."""
+    filled = width * done // max(1, total)
+    return line(("━" * filled, KEY), ("─" * (width - filled), DIM))
 
 
 def _made_printable(part: Part) -> Part:

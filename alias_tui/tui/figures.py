@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from textual.content import Content
 
-from alias_tui.authoring.effects import Blame
+from alias_tui.authoring.alias_edit import bare
+from alias_tui.authoring.effects import Blame, GroupBlame
 from alias_tui.evaluation.flips import Flip, Shift
 from alias_tui.evaluation.outcome import Outcome
+from alias_tui.evaluation.scores import Scores
 from alias_tui.evaluation.tally import Tally
 from alias_tui.matching.reading import Reading
 from alias_tui.text import listed, moved
@@ -15,6 +17,7 @@ from alias_tui.tui.content import BAD, DIM, GOOD, WARN, bold, joined, line, line
 
 UNKNOWN = "…"
 BY_PATTERN = "by pattern"
+STATUS_WIDTH = 15
 VERDICT_STYLES = {"better": GOOD, "worse": BAD, "trade-off": WARN, "same": ""}
 
 
@@ -43,11 +46,11 @@ class Figure(NamedTuple):
     def has_moved(self) -> bool:
         return bool(self.counts[1])
 
-    def text(self, before_whole: str | None) -> Content:
-        """Show the figure, with its whole after `before_whole` unless that is None."""
+    def text(self, before_whole: str) -> Content:
+        """Show the figure, and any whole that it has after `before_whole`."""
         if self.whole == 0:
             return line(f"{self.name} n/a")
-        whole = f"{before_whole}{self.whole}" if self.whole and before_whole else ""
+        whole = f"{before_whole}{self.whole}" if self.whole else ""
         return line(f"{self.name} ", (self.counts[0], bold(self.counts[1])), whole)
 
 
@@ -71,6 +74,20 @@ def close_mark(reading: Reading) -> tuple[str, str]:
 
 def flip_style(flip: Flip) -> str:
     return gain_style(flip.worth) or WARN
+
+
+def flip_change(flip: Flip) -> tuple[str, str]:
+    """Say what starts or stops, in a column of fixed width."""
+    change = f"{flip.noun.split()[0]} {'starts' if flip.starts else 'stops'}"
+    return f"{change:{STATUS_WIDTH}}", flip_style(flip)
+
+
+def flip_turn(flip: Flip) -> str:
+    return f"after a reply: {flip.label}" if flip.noun.endswith("reply") else flip.label
+
+
+def auc_text(scores: Scores) -> str:
+    return "n/a" if scores.fit.auc is None else f"{scores.fit.auc:.3f}"
 
 
 def shift_text(shift: Shift, has_reviews: bool) -> Content:
@@ -117,9 +134,16 @@ def _headline(outcome: Outcome) -> Content:
     return line(verdict_badge(outcome), (f" {totals}", "bold"))
 
 
-def blamed_words(blames: Sequence[Blame] | None) -> Content:
-    """Show words with what each adds to a figure. None means that they are not known yet."""
+def blamed_word(blame: Blame | GroupBlame) -> Content:
+    """Show a word with what it adds to a figure, and any share of a group that it alone fires."""
+    word = blame.word if isinstance(blame, GroupBlame) else bare(blame.word.text)
+    share = blame.stopped_share if isinstance(blame, GroupBlame) else 0
+    figures = f" {blame.raises_by:+.2f}" + (f" stops {share:.0%}" if share else "")
+    return line((word, bold(WARN)), (figures, DIM))
+
+
+def blamed_words(blames: Sequence[Blame | GroupBlame] | None) -> Content:
+    """Show the words to blame on one line. None means that they are not known yet."""
     if not blames:
         return line((UNKNOWN if blames is None else "no single word", DIM))
-    words = (line((b.word.text, bold(WARN)), (f" {b.raises_by:+.2f}", DIM)) for b in blames)
-    return joined("  ", words)
+    return joined("  ", map(blamed_word, blames))

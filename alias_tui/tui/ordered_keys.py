@@ -6,6 +6,7 @@ after one that opens a text box would therefore go to the earlier widget, and ac
 
 import asyncio
 import contextlib
+import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -22,8 +23,10 @@ class OrderedKeysApp(App[None]):
     def __init__(self, *, ansi_color: bool | None = None) -> None:
         super().__init__(ansi_color=ansi_color)
         self.keys_waiting = 0
+        self.last_input_time = 0.0  # This is by `time.monotonic`.
         self._typed: asyncio.Queue[events.Event] = asyncio.Queue()
         self._holds: set[asyncio.Future[Any]] = set()
+        self._settled_screen: MessagePump | None = None
 
     def before_input(self) -> None:
         """A subclass may act here before each key or paste is handled."""
@@ -45,6 +48,7 @@ class OrderedKeysApp(App[None]):
         while True:
             event = await self._typed.get()
             await self._wait_for_holds()
+            self.last_input_time = time.monotonic()
             self.before_input()
             receivers = list((self.focused or self.screen).ancestors_with_self)
             with self.batch_update():  # All that the key changes is painted at once.
@@ -54,13 +58,18 @@ class OrderedKeysApp(App[None]):
             self.keys_waiting -= 1
 
     async def _wait_for_holds(self) -> None:
-        self._holds = {hold for hold in self._holds if not hold.done()}
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(_LONGEST_HOLD_SECONDS):
-                while self._holds:
-                    await asyncio.wait([self._holds.pop()])
-                    await self._settle([])  # The result may start more work that holds keys.
+        """Wait for the results that hold keys, and then for whatever they lead to.
+
+        A result that has only just come counts too, because its dialog is not yet open.
+        """
+        deadline = time.monotonic() + _LONGEST_HOLD_SECONDS
+        while self._holds and time.monotonic() < deadline:
+            holds, self._holds = self._holds, set()
+            await asyncio.wait(holds, timeout=deadline - time.monotonic())
+            await self._settle([])
         self._holds.clear()
+        if self.screen is not self._settled_screen:  # A worker has opened or closed a dialog.
+            await self._settle([])
 
     async def _settle(self, nodes: Sequence[MessagePump]) -> None:
         """Wait until `nodes`, and those that the focus is in, have nothing left to do."""
@@ -74,6 +83,7 @@ class OrderedKeysApp(App[None]):
             quiet_rounds = 0 if has_focus_moved else quiet_rounds + 1
             # One round carries the key, and the next carries what its action posted.
             if quiet_rounds == 2:
+                self._settled_screen = self.screen
                 break
 
 

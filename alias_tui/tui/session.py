@@ -8,9 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from textual import on
 from textual.content import Content
-from textual.message import Message
 from textual.reactive import var
 from textual.screen import ModalScreen
 from textual.signal import Signal
@@ -30,7 +28,7 @@ from alias_tui.tui.draft_keeper import DraftKeeper
 from alias_tui.tui.messages import Tell
 from alias_tui.tui.state import State
 from alias_tui.tui.watcher import Watcher
-from alias_tui.tui.workers import AFTER_THE_PAINT, in_thread, stop_if_cancelled, work
+from alias_tui.tui.workers import after_the_paint, in_thread, stop_if_cancelled, work
 
 T = TypeVar("T")
 
@@ -70,13 +68,6 @@ class Session(Widget):
     status = var("")  # This is the encoder's line of progress.
     traffic_line = var(Content())  # Replay says here what the draft does to the replayed turns.
 
-    class FilesChanged(Message, bubble=False):
-        pass
-
-    @dataclass
-    class StatusReported(Message, bubble=False):
-        status: str
-
     def __init__(
         self,
         options: ProjectOptions,
@@ -106,20 +97,20 @@ class Session(Widget):
         self._scoring_lock = threading.Lock()
         self._watcher = Watcher(
             lambda: self.project.saved.workspace,
-            lambda: self.post_message(self.FilesChanged()),
+            lambda: self.call_later(self.reload),
             lambda reason: self.tell(reason, WARN),
         )
 
     def start(self) -> None:
         """Load the model, score whatever the cache did not hold, and watch the files."""
-        self._adopt(self.project, _PATIENCE_WITH_EDITS)
+        self._adopt(self.project)
         self._warm_up_encoder()
         self._watcher.start()
 
     def retry(self) -> None:
         """Read the files again, and give a failed encoder another chance."""
         self._publish(replace(self.state, failure=None))
-        self._adopt(self.project, _PATIENCE_WITH_EDITS)
+        self._adopt(self.project)
         self._warm_up_encoder()
         self.reload()
 
@@ -149,6 +140,14 @@ class Session(Widget):
             raise UserError("That needs scores, which are not ready.")
         return self.project
 
+    def logged(self, turn: Turn) -> LoggedTurn:
+        """Give a turn with its place in a replayed conversation, if it has one."""
+        return self.replayed.get(turn) or LoggedTurn(turn, conversation="", uuid="")
+
+    def is_private(self, turn: Turn) -> bool:
+        """Say whether a turn is from a real conversation."""
+        return turn in self.replayed or turn in self.project.workspace.review_of
+
     def stage(self, change: Change) -> None:
         """Take a change to ways into the draft, as one step that `u` undoes."""
         assert change.draft is not None
@@ -156,7 +155,7 @@ class Session(Widget):
 
     def stage_and_tell(self, change: Change) -> None:
         self.stage(change)
-        told = " ".join(["Staged. ctrl+s saves it, and u undoes it.", *change.notes])
+        told = " ".join(["Staged. Press ctrl+s to save it, or u to undo it.", *change.notes])
         self.tell(told, WARN if change.notes else GOOD)
 
     def stage_draft(self, name: str, draft: Draft) -> None:
@@ -168,7 +167,7 @@ class Session(Widget):
     async def expect(self, likely_change: Callable[[Project], Change]) -> None:
         """Score the change that the next key may stage, so that it then shows without a wait."""
         project = self.project
-        await asyncio.sleep(AFTER_THE_PAINT)
+        await after_the_paint()
 
         def score() -> Project:
             expected = project.with_draft(likely_change(project).draft or Draft())
@@ -182,17 +181,17 @@ class Session(Widget):
     def preview(self, draft: Draft | None) -> None:
         """Score text that is being typed, as if it were staged. None goes back to what is."""
         project = self.project.with_draft(self.staged_draft if draft is None else draft)
-        self._adopt(project, _PATIENCE_WITH_EDITS, holds_keys=draft is None)
+        self._adopt(project, holds_keys=draft is None)
 
     def apply(
-        self, change: Change, on_failure: Callable[[str], None] | None = None
+        self, change: Change, told: str = "", on_failure: Callable[[str], None] | None = None
     ) -> "asyncio.Future[bool | None]":
-        """Write a change at once, as one step that `u` undoes.
+        """Write a change at once, as one step that `u` undoes, and show `told` with its notes.
 
         The result may be awaited. It is true once the change is written and read back. The cause
         of a failure goes to `on_failure`, or else is shown as a message.
         """
-        return asyncio.shield(self._write(change, on_failure).wait())
+        return asyncio.shield(self._write(change, told, on_failure).wait())
 
     @work(group="write")
     async def undo(self) -> None:
@@ -225,10 +224,6 @@ class Session(Widget):
         for steps in (self._done, self._undone):
             steps[:] = [step for step in steps if not step.holds_reviews]
 
-    @on(FilesChanged)
-    def _follow_files(self) -> None:
-        self.reload()
-
     @work(group="reload", exclusive=True)
     async def reload(self) -> None:
         async with self._disk_lock:
@@ -251,12 +246,9 @@ class Session(Widget):
         self.status = ""
         self._publish(replace(self.state, failure=str(error)))
 
-    @on(StatusReported)
-    def _show_status(self, message: StatusReported) -> None:
-        self.status = message.status
-
     def _report_status(self, status: str) -> None:
-        self.post_message(self.StatusReported(status))
+        """Take the encoder's line of progress from any thread."""
+        self.call_later(setattr, self, "status", status)
 
     def _record(self, step: _Step) -> None:
         self._done.append(step)
@@ -268,10 +260,12 @@ class Session(Widget):
             project = expected
             self._publish(State(project, True, self.state.failure))
         self.staged_draft = project.draft
-        self._adopt(project, _PATIENCE_WITH_EDITS)
+        self._adopt(project)
 
     @work(group="write")
-    async def _write(self, change: Change, on_failure: Callable[[str], None] | None) -> bool:
+    async def _write(
+        self, change: Change, told: str, on_failure: Callable[[str], None] | None
+    ) -> bool:
         async with self._disk_lock:
             step = _Step(change.name, written=change)
             try:
@@ -284,6 +278,11 @@ class Session(Widget):
                 on_failure(cause)
                 return False
             self._record(step)
+            # The notes of a save were in its dialog.
+            notes = [*change.notes, *step.applied.notes] if change.draft is None else []
+            if told or notes:
+                text = " ".join([told, *notes, "Press u to undo that."])
+                self.tell(text.strip(), WARN if notes else GOOD)
             if change.draft is None:
                 await self._follow(step, None)
             else:
@@ -321,7 +320,10 @@ class Session(Widget):
                 self.staged_draft = project.draft
             self._adopt(project, patience, holds_keys=holds_keys)
 
-    def _adopt(self, project: Project, patience: float, *, holds_keys: bool = True) -> None:
+    def _adopt(
+        self, project: Project, patience: float = _PATIENCE_WITH_EDITS, *, holds_keys: bool = True
+    ) -> None:
+        """Make a project the current one, and publish it once it is scored or patience runs out."""
         self.project = project
         self._rescore(project, patience, holds_keys)
         if self.keeper.draft is not project.draft:
@@ -355,7 +357,7 @@ class Session(Widget):
     def _score(self, project: Project) -> Scores:
         """Work out all that the screen's thread will read of a project."""
         with self._scoring_lock:
-            stop_if_cancelled()
+            stop_if_cancelled(is_urgent=True)
             if project.draft:
                 outcome = project.prepare().outcome
                 _ = outcome.verdict, outcome.totals
@@ -372,7 +374,7 @@ class Session(Widget):
 
     @work(group="keep draft", exclusive=True)
     async def _keep_draft(self) -> None:
-        await asyncio.sleep(AFTER_THE_PAINT)
+        await after_the_paint()
         await in_thread(self.keeper.write)
 
 

@@ -42,6 +42,11 @@ class State:
         return self.project.saved.scores_if_known
 
     @property
+    def latest_scores(self) -> Scores | None:
+        """The scores with the draft, or the saved ones while those are being worked out."""
+        return self.scores or self.saved_scores
+
+    @property
     def outcome(self) -> Outcome | None:
         """What the draft does, or None if there is no draft or it is not scored yet."""
         return self.project.outcome if self.is_scored and self.project.draft else None
@@ -59,7 +64,7 @@ class State:
         return _tally(self.saved_scores, self.project.saved_id(way))
 
     def role(self, pair: Pairing) -> Role:
-        scores = self.scores or self.saved_scores
+        scores = self.latest_scores
         if scores is None:
             return Role.OTHER
         if _is_after_reply(scores, pair.turn):

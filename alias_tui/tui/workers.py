@@ -13,6 +13,7 @@ import asyncio
 import contextvars
 import functools
 import threading
+import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -29,8 +30,9 @@ T = TypeVar("T")
 P = ParamSpec("P")
 Node = TypeVar("Node", bound=DOMNode)
 
-# A worker that first sleeps for this many seconds does not slow the key that started it.
-AFTER_THE_PAINT = 0.06
+# A key is handled and painted within this many seconds, if no other thread competes with it.
+_PAINT_SECONDS = 0.04
+_TYPING_PAUSE_SECONDS = 0.15
 
 
 def work(
@@ -76,7 +78,25 @@ async def in_thread(call: Callable[[], T], *, holds_keys: bool = False) -> T:
     return await result
 
 
-def stop_if_cancelled() -> None:
-    """End a long call of `in_thread` early, if its worker has been cancelled."""
-    if get_current_worker().is_cancelled:
+async def after_the_paint() -> None:
+    """Wait at the start of a worker, so that it does not slow the key that started it."""
+    await asyncio.sleep(_PAINT_SECONDS)
+
+
+async def pause_in_typing() -> None:
+    """Wait at the start of an exclusive worker, so that only the last of quick keys is served."""
+    await asyncio.sleep(_TYPING_PAUSE_SECONDS)
+
+
+def stop_if_cancelled(*, is_urgent: bool = False) -> None:
+    """End a long call of `in_thread` early, if its worker has been cancelled.
+
+    Unless the call is urgent, it also waits here for the paint of a key that has just come,
+    because a busy thread takes half of the interpreter's time from the screen.
+    """
+    worker = get_current_worker()
+    app = worker.node.app
+    if not is_urgent and isinstance(app, OrderedKeysApp):
+        time.sleep(max(0, app.last_input_time + _PAINT_SECONDS - time.monotonic()))
+    if worker.is_cancelled:
         raise asyncio.CancelledError

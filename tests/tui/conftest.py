@@ -11,16 +11,10 @@ from tests.tui.pictures import Pictures
 
 # The app waits for these seconds so that its background work does not slow a person's next key.
 PAUSES = (
-    "dialogs.form._TYPING_PAUSE_SECONDS",
-    "replay.busiest_view.AFTER_THE_PAINT",
     "replay.feed._PAUSE_OUT_OF_SIGHT",
-    "session.AFTER_THE_PAINT",
     "session._BEFORE_PREPARING",
-    "tabs.bleed_tab.AFTER_THE_PAINT",
-    "tabs.calibration_tab.AFTER_THE_PAINT",
-    "tabs.try_tab._TYPING_PAUSE_SECONDS",
-    "widgets.alias_pane.AFTER_THE_PAINT",
-    "widgets.blame_line._PAUSE_SECONDS",
+    "workers._PAINT_SECONDS",
+    "workers._TYPING_PAUSE_SECONDS",
 )
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from alias_tui.authoring.bar_choice import BAR_TOLERANCE
 from alias_tui.storage.files.writing import locked
-from alias_tui.tui.widgets.word_diff import changed_lines
+from alias_tui.tui.flows.word_diff import changed_lines
 from tests.files import (
     EVIDENCE,
     PROBES,

@@ -150,7 +150,7 @@ async def test_real_turns_lead_and_a_lost_wanted_fire_comes_before_the_cured_mis
         assert "▼oven" in app.screen and "stops firing" in app.line_with("this turn")
         await app.press("space")
         assert "3 misfires stop, no wanted fire stops" in app.screen
-        assert app.screen.splitlines()[1].split()[:3] == ["BETTER", "misfires", "3→0"]
+        assert app.screen.splitlines()[1].startswith("  BETTER  net +3 · misfires 3→0 · wanted")
         await app.press("left")
         assert "wanted −1" in app.line_with("without it")
         await app.press("space")

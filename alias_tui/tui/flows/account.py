@@ -10,9 +10,18 @@ from alias_tui.errors import UserError
 from alias_tui.evaluation.flips import Flip, Shift, signed
 from alias_tui.evaluation.outcome import Outcome
 from alias_tui.text import moved
-from alias_tui.tui.content import DIM, WARN, bold, fitted, fitted_id, hanging, line, wrapped
-from alias_tui.tui.dialogs.pick import PickDialog
-from alias_tui.tui.figures import flip_style, gain_style, outcome_text
+from alias_tui.tui.content import (
+    DIM,
+    WARN,
+    WIDEST_ID,
+    bold,
+    fitted_id,
+    hanging,
+    hanging_with_way,
+    line,
+)
+from alias_tui.tui.dialogs import PickDialog
+from alias_tui.tui.figures import flip_change, flip_turn, gain_style, outcome_text
 from alias_tui.tui.messages import OpenWay
 from alias_tui.tui.session import Session
 from alias_tui.tui.state import Pairing
@@ -22,7 +31,6 @@ from alias_tui.tui.workers import in_thread, work
 
 _WAYS_SHOWN = 6
 _MOST_LINES = 3
-_WIDEST_NAME = 44
 
 
 @dataclass(frozen=True)
@@ -50,22 +58,17 @@ async def show_account(session: Session) -> None:
 
     # Closing a list of turns goes back to the account.
     while entry := await session.ask(
-        PickDialog(title, entries, _draw_entry, "its turns", lead=lead)
+        PickDialog(title, entries, _draw_entry, "list its turns", lead=lead)
     ):
         flips = await in_thread(entry.list_flips, holds_keys=True)
-        if await _open_flip(session, entry.name, flips):
+        if await show_flips(session, entry.name, flips):
             return
-
-
-@work()
-async def show_flips(session: Session, title: str, flips: Sequence[Flip]) -> None:
-    await _open_flip(session, title, flips)
 
 
 @work()
 async def show_turns(session: Session, title: str, rows: Sequence[Pairing | Heading]) -> None:
     """List the turns behind a number, and open the way of the one that is picked."""
-    prompts = PromptList(session.state, "turns")
+    prompts = PromptList(session.state)
     prompts.names_every_way = True
     dialog = PickDialog(title, rows, prompts.draw_pair, "open the way", empty="There is no turn.")
     pair = await session.ask(dialog)
@@ -73,7 +76,7 @@ async def show_turns(session: Session, title: str, rows: Sequence[Pairing | Head
         session.post_message(OpenWay(pair.way, pair.turn))
 
 
-async def _open_flip(session: Session, title: str, flips: Sequence[Flip]) -> bool:
+async def show_flips(session: Session, title: str, flips: Sequence[Flip]) -> bool:
     """List flips, the harmful ones first. Say whether one was picked, and its way opened."""
     groups = {
         "for the worse": [flip for flip in flips if flip.is_cost],
@@ -104,22 +107,13 @@ def _entries(outcome: Outcome) -> Iterator[_Entry | Heading]:
 
 
 def _draw_entry(entry: _Entry, width: int, may_wrap: bool) -> list[Content]:
-    name = fitted_id(entry.name, min(_WIDEST_NAME, width * 2 // 5))
+    name = fitted_id(entry.name, min(WIDEST_ID, width * 2 // 5))
     net = f" {signed(entry.shift.net):>7}  ", bold(gain_style(entry.shift.net))
     most_lines = _MOST_LINES if may_wrap else 1
     return hanging(line((name, "bold"), net), str(entry.shift), width, most_lines, DIM)
 
 
 def _draw_flip(flip: Flip, width: int, may_wrap: bool) -> list[Content]:
-    change = f"{flip.noun.split()[0]} {'starts' if flip.starts else 'stops'}"
-    lead = line(
-        (f"{change:15}", flip_style(flip)),
-        f"{moved(flip.before, flip.after, '.3f'):>11}",
-        ("≈ " if flip.is_close else "  ", WARN),
-    )
-    way_width = (width - lead.cell_length) // 3
-    room = width - lead.cell_length - way_width
-    text = f"after a reply: {flip.label}" if flip.noun.endswith("reply") else flip.label
-    first, *rest = wrapped(text, room - 1, _MOST_LINES if may_wrap else 1)
-    later_lines = (line(" " * lead.cell_length, row) for row in rest)
-    return [line(lead, fitted(first, room), (fitted_id(flip.way, way_width), DIM)), *later_lines]
+    figures = f"{moved(flip.before, flip.after, '.3f'):>11}"
+    lead = line(flip_change(flip), figures, ("≈ " if flip.is_close else "  ", WARN))
+    return hanging_with_way(lead, flip_turn(flip), flip.way, width, _MOST_LINES if may_wrap else 1)

@@ -9,9 +9,7 @@ from alias_tui.model.decision import Decision
 from alias_tui.project import Project
 from alias_tui.project.state import MATCHER_NAMES
 from alias_tui.tui.content import KEY, WARN, Part, bold, hanging, line, lines
-from alias_tui.tui.dialogs.confirm import ConfirmDialog, Question, SlowConfirmDialog
-from alias_tui.tui.dialogs.pick import PickDialog
-from alias_tui.tui.flows.labelling import apply_and_tell
+from alias_tui.tui.dialogs import CLOSE, ConfirmDialog, PickDialog, Question, SlowConfirmDialog
 from alias_tui.tui.session import Session
 from alias_tui.tui.workers import work
 
@@ -29,7 +27,7 @@ async def show_decisions(session: Session) -> None:
     empty = "There are none yet. What you accept, refuse or skip is listed here."
     decision = await session.ask(PickDialog("Decisions", decisions, draw, "withdraw", empty=empty))
     if decision:
-        await apply_and_tell(session, session.project.withdraw(decision), f"Withdrawn: {decision}.")
+        await session.apply(session.project.withdraw(decision), f"Withdrawn: {decision}.")
 
 
 def show_files(session: Session) -> None:
@@ -69,7 +67,7 @@ def _files(project: Project) -> Question:
     rows += [(layout.describe(problem), WARN) for problem in problems[:_PROBLEMS_SHOWN]]
     if len(problems) > _PROBLEMS_SHOWN:
         rows.append(f"`alias-tui list` has all {len(problems):,}.")
-    return lines(rows), {"escape": "close"}
+    return lines(rows), CLOSE
 
 
 def _with_tilde(text: str) -> str:

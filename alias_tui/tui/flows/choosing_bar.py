@@ -4,13 +4,12 @@ import functools
 import math
 
 from alias_tui.errors import UserError
-from alias_tui.evaluation.scores import Scores
 from alias_tui.project.calibrating import BarProposal
 from alias_tui.text import counted
 from alias_tui.tui.content import DIM, GOOD, WARN, Part, lines
-from alias_tui.tui.dialogs.confirm import Question, SlowConfirmDialog
-from alias_tui.tui.dialogs.form import FormDialog
-from alias_tui.tui.figures import outcome_text
+from alias_tui.tui.dialogs import CLOSE, Question, SlowConfirmDialog
+from alias_tui.tui.figures import auc_text, outcome_text
+from alias_tui.tui.forms import FormDialog
 from alias_tui.tui.messages import AskForLabels
 from alias_tui.tui.session import Session
 from alias_tui.tui.workers import work
@@ -56,7 +55,8 @@ def _question(proposal: BarProposal) -> Question:
         outcome = proposal.change.outcome
         parts += ["", outcome_text(outcome)]
         if proposal.moves:
-            parts.append(f"The fit then has {_fit_figures(outcome.after)}.")
+            size = counted(outcome.after.fit.n, "row")
+            parts.append(f"The fit then has {size} and an AUC of {auc_text(outcome.after)}.")
         parts += proposal.change.notes
         keys["enter"] = "take it into the draft" if proposal.is_reached else "take the nearest"
     if proposal.helpful:
@@ -65,9 +65,4 @@ def _question(proposal: BarProposal) -> Question:
         (f"{'in ' if move.is_fitted else 'out'} {move.label} {move.way}: {move.turn}", DIM)
         for move in proposal.moves
     ]
-    return lines([*parts, "", *rows] if rows else parts), keys or {"escape": "close"}
-
-
-def _fit_figures(scores: Scores) -> str:
-    auc = "n/a" if scores.fit.auc is None else f"{scores.fit.auc:.3f}"
-    return f"{counted(scores.fit.n, 'row')} and an AUC of {auc}"
+    return lines([*parts, "", *rows] if rows else parts), keys or CLOSE

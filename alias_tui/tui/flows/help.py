@@ -8,7 +8,7 @@ from textual.binding import Binding
 from textual.dom import DOMNode
 
 from alias_tui.tui.content import KEY, Part, bold, hanging, line, lines
-from alias_tui.tui.dialogs.confirm import ConfirmDialog
+from alias_tui.tui.dialogs import ConfirmDialog
 
 _MOVING = (
     ("↑↓ j k", "Move in a list; also page up, page down, home and end"),

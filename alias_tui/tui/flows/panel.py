@@ -1,18 +1,31 @@
-"""The panel: the prompts behind a figure of breadth, and a starter for a workspace with none."""
+"""The panel is the file of prompts whose breadth the gate watches. These flows show and fill it."""
 
 from collections.abc import Iterator
 
 from textual.content import Content
 
+from alias_tui.errors import UserError
 from alias_tui.evaluation.scores import Scores
 from alias_tui.model.turn import Turn
 from alias_tui.project.trying import STARTER_BUCKETS
 from alias_tui.text import counted, moved
-from alias_tui.tui.content import BAD, DIM, GOOD, KEY, Part, bold, fitted_id, hanging, line, lines
-from alias_tui.tui.dialogs.confirm import ConfirmDialog
-from alias_tui.tui.dialogs.pick import PickDialog
+from alias_tui.tui.content import (
+    BAD,
+    DIM,
+    GOOD,
+    KEY,
+    WARN,
+    Part,
+    bold,
+    fitted,
+    fitted_id,
+    hanging,
+    line,
+    lines,
+)
+from alias_tui.tui.dialogs import ConfirmDialog, PickDialog
 from alias_tui.tui.figures import close_mark
-from alias_tui.tui.flows.labelling import apply_and_tell
+from alias_tui.tui.forms import FormDialog, required
 from alias_tui.tui.messages import OpenWay, TryTurn
 from alias_tui.tui.session import Session
 from alias_tui.tui.state import Pairing
@@ -20,6 +33,9 @@ from alias_tui.tui.widgets.virtual_list import Heading
 from alias_tui.tui.workers import in_thread, work
 
 _Row = Turn | Pairing  # This is a prompt, alone or with a way that it fires or used to fire.
+# Prompts in these buckets should fire no way, 1 to 4 ways, a few, many, and about none.
+_USUAL_BUCKETS = ("off_topic", "narrow", "adjacent", "broad", "session_meta")
+_ANOTHER_BUCKET = "another bucket…"
 
 
 @work()
@@ -49,6 +65,32 @@ async def show_panel(session: Session, only_bucket: int | None) -> None:
         session.post_message(TryTurn(row) if isinstance(row, Turn) else OpenWay(row.way, row.turn))
 
 
+@work()
+async def add_to_panel(session: Session, turn: Turn) -> None:
+    if not turn.is_bare_prompt:
+        raise UserError("The panel holds only prompts with no reply. Label this turn instead.")
+    workspace = session.project.workspace
+    file_name, buckets = workspace.layout.short(workspace.layout.panel), workspace.panel.buckets
+    if session.is_private(turn):
+        warning = f"This prompt is from a real conversation, and {file_name} is not private."
+        text = lines([(warning, WARN), "", turn.text])
+        if not await session.ask(ConfirmDialog("Share this prompt?", text, {"y": "share it"})):
+            return
+
+    def draw(name: str, width: int, may_wrap: bool) -> list[Content]:
+        size = counted(len(buckets[name]), "prompt") if name in buckets else ""
+        return [line(fitted(name, width // 2), (size, DIM))]
+
+    names = list(dict.fromkeys((*buckets, *_USUAL_BUCKETS, _ANOTHER_BUCKET)))
+    bucket = await session.ask(PickDialog("Add the prompt to a bucket", names, draw, "add"))
+    if bucket is _ANOTHER_BUCKET:
+        form = FormDialog("Another bucket", "Name it.", fields={"": ""}, read=required)
+        bucket = await session.ask(form)
+    if bucket:
+        change = session.project.add_to_panel({bucket: [turn]})
+        await session.apply(change, f"Added it to {bucket}, in {file_name}.")
+
+
 def _rows(saved: Scores, scores: Scores, only_bucket: int | None) -> Iterator[_Row | Heading]:
     for index, (name, breadth) in enumerate(scores.breadths().items()):
         if only_bucket not in (None, index):
@@ -72,6 +114,4 @@ async def _offer_starter(session: Session) -> None:
         rows += ["", (name, "bold"), ("; ".join(turn.text for turn in turns), DIM)]
     keys = {"y": "write it", "escape": "no"}
     if await session.ask(ConfirmDialog("Start with this panel?", lines(rows), keys)):
-        await apply_and_tell(
-            session, session.project.add_to_panel(STARTER_BUCKETS), f"Wrote {path}."
-        )
+        await session.apply(session.project.add_to_panel(STARTER_BUCKETS), f"Wrote {path}.")

@@ -12,11 +12,10 @@ from alias_tui.model.turn import Turn
 from alias_tui.project import Change
 from alias_tui.text import counted, listed
 from alias_tui.tui.content import lines
-from alias_tui.tui.dialogs.form import FormDialog, required
 from alias_tui.tui.figures import outcome_summary
+from alias_tui.tui.forms import CheckList, FormDialog, required
 from alias_tui.tui.messages import OpenWay
 from alias_tui.tui.session import Session
-from alias_tui.tui.widgets.check_list import CheckList
 from alias_tui.tui.workers import work
 
 _SOURCES_NAMED = 4

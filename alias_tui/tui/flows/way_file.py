@@ -9,38 +9,32 @@ from textual.app import SuspendNotSupported
 from textual.content import Content
 
 from alias_tui.errors import UserError
-from alias_tui.model.way import PatternKey
+from alias_tui.model.way import PATTERN_KEYS, PatternKey, Way
 from alias_tui.project import Change
 from alias_tui.project.editing import WayRewrite
-from alias_tui.tui.dialogs.confirm import ConfirmDialog
-from alias_tui.tui.dialogs.dialog import Dialog
-from alias_tui.tui.dialogs.form import FormDialog
-from alias_tui.tui.dialogs.lines import LinesDialog
+from alias_tui.tui.content import DIM, KEY, LABEL, Part, line, lines
+from alias_tui.tui.dialogs import ConfirmDialog, Dialog
 from alias_tui.tui.figures import outcome_summary
+from alias_tui.tui.forms import FormDialog, LinesDialog
 from alias_tui.tui.session import Session
-from alias_tui.tui.widgets.way_text import way_text
 from alias_tui.tui.workers import work
 
 _REGEX_HINTS = {
     "pattern": "This regex is tried on each prompt, and on the description of each command.",
     "commands": "This regex is tried on each part of a shell command that runs something.",
 }
+_MOST_CHARACTERS = 20_000
 
 
 @work()
 async def view_way(session: Session, way: str) -> None:
-    text = way_text(session.project.workspace.any_way(way))
+    text = _way_text(session.project.workspace.any_way(way))
     keys = {"p": "edit pattern", "c": "edit commands", "b": "edit the body", "escape": "close"}
     answer = await session.ask(ConfirmDialog(way, text, keys))
     if answer == "b":
         await _edit_body(session, way)
     elif answer:
-        await _edit_regex(session, way, "pattern" if answer == "p" else "commands")
-
-
-@work()
-async def edit_regex(session: Session, way: str, key: PatternKey) -> None:
-    await _edit_regex(session, way, key)
+        await edit_regex(session, way, "pattern" if answer == "p" else "commands")
 
 
 def open_in_editor(session: Session, path: Path) -> None:
@@ -74,7 +68,7 @@ def editor_command(editor: str) -> list[str]:
     return list(words)
 
 
-async def _edit_regex(session: Session, way: str, key: PatternKey) -> None:
+async def edit_regex(session: Session, way: str, key: PatternKey) -> None:
     def read(regex: str) -> Change:
         rewrite = WayRewrite(pattern=regex) if key == "pattern" else WayRewrite(commands=regex)
         return session.project.edit(way, rewrite)
@@ -107,3 +101,19 @@ async def _stage_answer(session: Session, way: str, dialog: Dialog[Change]) -> N
 
 def _preview(change: Change) -> Content:
     return outcome_summary(change.outcome)
+
+
+def _way_text(way: Way) -> Content:
+    """Show a way's regexes above its body."""
+    rows: list[Part] = [
+        line((f"{key}: ", LABEL), (file.triggers[key] or "", KEY))
+        for file in way.files
+        for key in PATTERN_KEYS
+        if file.triggers[key]
+    ]
+    body = way.last_file.body
+    for text in body[:_MOST_CHARACTERS].splitlines():
+        rows.append((text, "bold" if text.startswith("#") else ""))
+    if len(body) > _MOST_CHARACTERS:
+        rows.append((f"Only the first {_MOST_CHARACTERS:,} characters are shown.", DIM))
+    return lines(rows or [("It has no body and no pattern.", DIM)])

@@ -1,11 +1,10 @@
 """The view of the busiest ways, each with its fires in groups and the words to blame."""
 
-import asyncio
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from textual import events, on
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
@@ -15,31 +14,30 @@ from alias_tui.authoring.effects import GroupBlame
 from alias_tui.errors import UserError
 from alias_tui.evaluation.tally import Tally
 from alias_tui.evaluation.traffic.comparison import ComparedGroup, ReplayComparison
-from alias_tui.model.review import Judgement, LoggedTurn
+from alias_tui.model.review import Judgement
 from alias_tui.model.turn import Turn
 from alias_tui.project.reviewing import WordDrop
 from alias_tui.text import counted, moved
 from alias_tui.tui import flows
-from alias_tui.tui.content import DIM, LABEL, line, lines, set_titles
+from alias_tui.tui.content import DIM, line, lines
 from alias_tui.tui.messages import OpenWay
 from alias_tui.tui.replay.feed import ReplayFeed
 from alias_tui.tui.replay.fire_rows import (
     GroupRow,
-    WayRow,
-    WayTable,
     draw_group,
     group_advice,
     way_cells,
     way_headings,
     way_summary,
 )
-from alias_tui.tui.replay.rows import MARKS, turn_lines
-from alias_tui.tui.replay.view import ReplayView, pane
+from alias_tui.tui.replay.rows import MARKS, repeats, turn_lines
+from alias_tui.tui.replay.view import ReplayView
 from alias_tui.tui.session import Session
 from alias_tui.tui.tabs.tab import action
-from alias_tui.tui.widgets.text_view import TextView
-from alias_tui.tui.widgets.virtual_list import VirtualList
-from alias_tui.tui.workers import AFTER_THE_PAINT, stop_if_cancelled, work
+from alias_tui.tui.widgets.pane import Pane
+from alias_tui.tui.widgets.text import TextLines
+from alias_tui.tui.widgets.virtual_list import Table, VirtualList
+from alias_tui.tui.workers import after_the_paint, stop_if_cancelled, work
 
 # Every review is scored at each edit, so one key adds no more than this many.
 _MOST_TURNS_JUDGED_AT_ONCE = 200
@@ -70,19 +68,19 @@ class BusiestView(ReplayView):
         layout: grid;
         grid-size: 1;
         grid-rows: 4fr 5fr;
-        #way-heading, #group-advice { padding: 0 1; text-wrap: nowrap; text-overflow: ellipsis; }
-        #turn-pane { display: none; }
+        #group-advice { height: 3; }
+        #turns { display: none; }
         &.-opened { grid-rows: 3fr 2fr; }
-        &.-opened #way-pane { display: none; }
-        &.-opened #turn-pane { display: block; }
+        &.-opened #ways { display: none; }
+        &.-opened #turns { display: block; }
     }
     .-tall BusiestView #group-advice { margin-top: 1; }
     .-wide BusiestView {
         grid-size: 2;
         grid-columns: 2fr 3fr;
         grid-rows: 3fr 2fr;
-        #way-pane { row-span: 2; }
-        #turn-pane, &.-opened #way-pane { display: block; }
+        #ways { row-span: 2; }
+        #turns, &.-opened #ways { display: block; }
     }
     .-wide.-tall BusiestView { grid-rows: 1fr 1fr; }
     """
@@ -100,35 +98,28 @@ class BusiestView(ReplayView):
 
     def __init__(self, session: Session, feed: ReplayFeed) -> None:
         super().__init__(session, feed)
-        self._table = WayTable([], [])
-        self._way_heading = TextView("way-heading")
-        self._ways = VirtualList[WayRow](
-            lambda row, width, _: [self._table.draw(row, width)], "ways", key=lambda row: row.way
-        )
+        self._ways = Table[str]("ways", "")
         self._groups = VirtualList[GroupRow](
             lambda row, width, _: [draw_group(row, width, self._count_width)],
             "groups",
             key=lambda row: row.key,
         )
-        self._advice = TextView("group-advice")
-        self._advice.styles.height = 3  # The app's rule for a TextView outranks this view's CSS.
-        self._turns = VirtualList(self._draw_turn, "turns")
-        self._way_pane = pane(self._way_heading, self._ways, id="way-pane")
-        self._group_pane = pane(self._groups, self._advice)
-        self._turn_pane = pane(self._turns, id="turn-pane")
+        self._advice = TextLines("group-advice")
+        self._turns = VirtualList(self._draw_turn, "turns", title="")
+        self._group_pane = Pane(self._groups, self._advice)
         self._count_width = 0
         self._fires: _WayFires | None = None
         self._listed_group: ComparedGroup | None = None  # Its turns are in the list of turns.
 
     def compose(self) -> ComposeResult:
-        yield from (self._way_pane, self._group_pane, self._turn_pane)
+        yield from (self._ways, self._group_pane, self._turns)
 
     @property
     def _has_regex_group(self) -> bool:
         return bool(self._groups.current and self._groups.current.group.regex_hit)
 
     def current_way(self) -> str | None:
-        return self._ways.current and self._ways.current.way
+        return self._ways.current
 
     def current_turn(self) -> Turn | None:
         return self._turns.current if self._turns.has_focus else None
@@ -142,22 +133,20 @@ class BusiestView(ReplayView):
         comparison, state = self.feed.comparison, self.state
         if comparison is None or not self.feed.is_current:
             return
-        has_reviews, edited = bool(state.workspace.reviews), state.project.draft.alias_edits
-        rows = []
+        has_reviews, rows = bool(state.workspace.reviews), {}
         for way, traffic in comparison.by_way.items():
             tallies = state.saved_tally(way) or Tally(), state.tally(way) or Tally()
             has_fires = any(side.fires or side.pattern_fires for side in traffic)
             if (has_fires or tallies[1].has_reviews) and self.passes_filter(way):
-                cells = way_cells(traffic, tallies if has_reviews else None)
-                rows.append(WayRow(way, way in edited, cells))
-        self._table = WayTable(way_headings(has_reviews), rows)
-        self._ways.fill(
+                rows[way] = way_cells(way, traffic, tallies if has_reviews else None)
+        self._ways.unsaved = state.project.draft.alias_edits
+        self._ways.fill_rows(
+            way_headings(has_reviews),
             rows,
             self.empty_text("No way fires on these turns."),
             reset=not self._ways.has_been_moved and comparison.before is comparison.after,
         )
-        set_titles(self._way_pane, "Busiest ways", counted(len(rows), "way"))
-        self._show_heading()
+        self._ways.set_titles("Busiest ways", counted(len(rows), "way"))
         if self._fires:
             self._fires.drops.clear()  # A new review changes what a word's removal would cost.
         self._follow_cursor()
@@ -187,9 +176,8 @@ class BusiestView(ReplayView):
     async def action_land(self) -> None:
         fires, row = await self._blamed_group()
         turn = row.compared.firing.most_common(1) or row.group.counts.most_common(1)
-        self.post_message(
-            OpenWay(fires.way, turn[0][0], row.blames[0].word if row.blames else None)
-        )
+        word = row.blames[0].word if row.blames else None
+        self.post_message(OpenWay(fires.way, turn[0][0], word))
 
     @work(group="act")
     async def action_drop_word(self) -> None:
@@ -199,10 +187,11 @@ class BusiestView(ReplayView):
         blame, project = row.blames[0], self.session.scored_project()
         self.session.stage(project.toggle_word(fires.way, blame.word_index, everywhere=True))
 
-    def action_edit_regex(self) -> None:
+    @work(group="act")
+    async def action_edit_regex(self) -> None:
         way, row = self.current_way(), self._groups.current
         if way and row and row.group.regex_hit:
-            flows.way_file.edit_regex(self.session, way, row.group.regex_hit.key)
+            await flows.way_file.edit_regex(self.session, way, row.group.regex_hit.key)
 
     @work(group="act")
     async def action_judge(self, judgement: Judgement) -> None:
@@ -213,27 +202,14 @@ class BusiestView(ReplayView):
         if turn is None and (group.is_remainder or group.kind == "missed"):
             raise UserError("These turns are not alike. Press → to judge them one by one.")
         turns = [turn] if turn else group.turns[:_MOST_TURNS_JUDGED_AT_ONCE]
-        logged = [self.session.replayed.get(one) or LoggedTurn(one, "", "") for one in turns]
+        logged = list(map(self.session.logged, turns))
         (self._turns if turn else self._groups).action_move(1)
         change = await self.feed.compute(
             lambda: project.judge_fires(way, logged, judgement), holds_keys=True
         )
         extent = "" if turn or len(turns) == len(group.counts) else f" of {len(group.counts):,}"
         told = f"{way} is {judgement} on {counted(len(turns), 'turn')}{extent}."
-        await flows.labelling.apply_and_tell(self.session, change, told)
-
-    @on(events.Resize)
-    def _show_heading(self) -> None:
-        self.call_after_refresh(
-            lambda: self._way_heading.show(
-                self._table.draw(self._table.heading, self._ways.size.width - 2).stylize(LABEL)
-            )
-        )
-
-    @on(events.DescendantFocus)
-    def _follow_focus(self, event: events.DescendantFocus) -> None:
-        if event.widget is self._ways:
-            self._show_heading()
+        await self.session.apply(change, told)
 
     @on(VirtualList.Moved, "#ways, #groups")
     def _follow_cursor(self) -> None:
@@ -243,7 +219,7 @@ class BusiestView(ReplayView):
     @work(group="look closer", exclusive=True)
     async def _look_closer(self) -> None:
         """Work out the selected way's groups, their words to blame, and the first word's effect."""
-        await asyncio.sleep(AFTER_THE_PAINT)
+        await after_the_paint()
         if self.current_way() is None or not self.feed.is_current:
             return
         project = self.feed.project
@@ -293,9 +269,9 @@ class BusiestView(ReplayView):
         way, comparison = self.current_way(), self.feed.comparison
         fires = self._fires if self._fires and self._fires.way == way else None
         if way is None or comparison is None or way not in comparison.by_way:
-            set_titles(self._group_pane, "Fires")
+            self._group_pane.set_titles("Fires")
         else:
-            set_titles(self._group_pane, way, way_summary(comparison.by_way[way]))
+            self._group_pane.set_titles(way, way_summary(comparison.by_way[way]))
         items = self._group_rows(fires) if fires else []
         counts = (moved(*row.compared.fires, ",") for row in items)
         self._count_width = max([4, *map(len, counts)])
@@ -328,13 +304,13 @@ class BusiestView(ReplayView):
         earlier, self._listed_group = self._listed_group, compared
         if compared is None:
             self._turns.fill([], reset=True)
-            set_titles(self._turn_pane, "Turns")
+            self._turns.set_titles("Turns")
             return
         group = compared.group
         if compared is not earlier:
             self._turns.fill(group.turns, reset=not earlier or earlier.group.title != group.title)
-        self._turns.refresh()
-        set_titles(self._turn_pane, "Turns", counted(len(group.counts), "distinct turn"))
+        self._turns.redraw()
+        self._turns.set_titles("Turns", counted(len(group.counts), "distinct turn"))
 
     def _draw_turn(self, turn: Turn, width: int, may_wrap: bool) -> list[Content]:
         compared, way = self._listed_group, self.current_way()
@@ -342,9 +318,6 @@ class BusiestView(ReplayView):
         review, count = self.state.workspace.review_of.get(turn), compared.group.counts[turn]
         judgement = review.judgement_of(way) if review and way else None
         is_stopped = compared.fires[0] and turn not in compared.firing
-        lead = line(
-            MARKS[judgement] if judgement else " ",
-            (f"{count}×".rjust(4) if count > 1 else "    ", DIM),
-            (" stops " if is_stopped else " ", DIM),
-        )
+        mark = MARKS[judgement] if judgement else " "
+        lead = line(mark, repeats(count), (" stops " if is_stopped else " ", DIM))
         return turn_lines(lead, turn, width, may_wrap, DIM if is_stopped else "")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
-from textual import events, on
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.content import Content
@@ -15,29 +15,17 @@ from alias_tui.evaluation.traffic.review_queue import ReviewCard
 from alias_tui.model.review import Judgement, Review
 from alias_tui.model.turn import Turn
 from alias_tui.text import shortened
-from alias_tui.tui.content import (
-    DIM,
-    KEY,
-    LABEL,
-    Part,
-    bold,
-    fitted,
-    fitted_id,
-    hanging,
-    line,
-    lines,
-)
-from alias_tui.tui.dialogs.dialog import Dialog
-from alias_tui.tui.replay.reading import TextDialog, turn_fields
+from alias_tui.tui.content import DIM, KEY, LABEL, Part, bold, fitted, fitted_id, hanging, line
+from alias_tui.tui.dialogs import Dialog
+from alias_tui.tui.replay.dialogs import TextDialog, WayPicker, turn_fields
 from alias_tui.tui.replay.rows import MARKS
-from alias_tui.tui.replay.way_picker import WayPicker
 from alias_tui.tui.session import Session
 from alias_tui.tui.tabs.tab import action
-from alias_tui.tui.widgets.text_view import TextView
+from alias_tui.tui.widgets.text import TextLines
 from alias_tui.tui.widgets.virtual_list import Heading, VirtualList
 from alias_tui.tui.workers import work
 
-_HEIGHT_FOR_MORE_TEXT = 26
+_HEIGHT_FOR_MORE_TEXT = 36
 _MOST_ID_WIDTH = 36
 
 
@@ -64,12 +52,7 @@ class _WayRow(NamedTuple):
 
 
 class CardView(Widget):
-    DEFAULT_CSS = """
-    CardView {
-        height: 1fr;
-        #card-turn { padding: 0 1; margin-bottom: 1; text-wrap: nowrap; }
-    }
-    """
+    DEFAULT_CSS = "CardView { height: 1fr; #card-turn { margin-bottom: 1; } }"
     BINDINGS: ClassVar[list[BindingType]] = [
         action("1", "mark('wanted')", "wanted", "Mark the way as wanted here, and go on"),
         action("2", "mark('acceptable')", "acceptable", "Mark it as acceptable, and go on"),
@@ -89,7 +72,7 @@ class CardView(Widget):
         super().__init__()
         self._session = session
         self.marked: MarkedCard | None = None
-        self._text = TextView("card-turn", grows=True)
+        self._text = TextLines("card-turn")
         self._ways = VirtualList(self._draw_way, key=lambda row: row.way)
         self._id_width = 0
 
@@ -109,7 +92,7 @@ class CardView(Widget):
         self._ways.fill(items, empty, reset=is_new)
         if is_new and marked and marked.review.undecided:
             self._ways.select(marked.review.undecided[0])
-        self._show_text()
+        self._text.show(self._draw_turn)
         if (earlier is None) != (marked is None):  # Refreshing the bindings rebuilds the footer.
             self.refresh_bindings()
 
@@ -159,13 +142,11 @@ class CardView(Widget):
     def action_read(self) -> None:
         if self.marked:
             fields = turn_fields(self.marked.card.review.turn)
-            self.app.push_screen(TextDialog("The whole turn", fields, {"escape": "close"}))
+            self.app.push_screen(TextDialog("The whole turn", fields))
 
-    @on(events.Resize)
-    def _show_text(self) -> None:
-        turn = self.marked and self.marked.card.review.turn
-        is_roomy = self.size.height >= _HEIGHT_FOR_MORE_TEXT
-        self._text.show(lines(_turn_text(turn, self.size.width - 2, is_roomy) if turn else []))
+    def _draw_turn(self, width: int, height: int) -> list[Part]:
+        is_roomy = self.app.size.height >= _HEIGHT_FOR_MORE_TEXT
+        return _turn_text(self.marked.card.review.turn, width, is_roomy) if self.marked else []
 
     def _draw_way(self, row: _WayRow, width: int, may_wrap: bool) -> list[Content]:
         assert self.marked is not None

@@ -12,10 +12,10 @@ from alias_tui.evaluation.traffic.comparison import ReplayComparison
 from alias_tui.model.review import Conversation
 from alias_tui.model.turn import Turn
 from alias_tui.text import counted
-from alias_tui.tui.content import DIM, KEY, fitted, joined, line, set_titles
+from alias_tui.tui.content import DIM, KEY, fitted, flowed, line
 from alias_tui.tui.replay.feed import ReplayFeed
 from alias_tui.tui.replay.rows import MARKS, count_cell, turn_lines, way_names
-from alias_tui.tui.replay.view import ReplayView, pane
+from alias_tui.tui.replay.view import ReplayView
 from alias_tui.tui.session import Session
 from alias_tui.tui.tabs.tab import action
 from alias_tui.tui.widgets.virtual_list import VirtualList
@@ -52,16 +52,15 @@ class ConversationsView(ReplayView):
     def __init__(self, session: Session, feed: ReplayFeed) -> None:
         super().__init__(session, feed)
         self._conversations = VirtualList(
-            self._draw_conversation, "conversations", key=lambda row: row.conversation.id
+            self._draw_conversation, "conversations", key=lambda row: row.conversation.id, title=""
         )
-        self._turns = VirtualList(self._draw_turn)  # Its items are indices of logged turns.
-        self._list_pane, self._turn_pane = pane(self._conversations), pane(self._turns)
+        self._turns = VirtualList(self._draw_turn, title="")  # It lists indices of logged turns.
         self._comparison: ReplayComparison | None = None
         self._names: dict[str, str] = {}
         self._widest = 1
 
     def compose(self) -> ComposeResult:
-        yield from (self._list_pane, self._turn_pane)
+        yield from (self._conversations, self._turns)
 
     def current_turn(self) -> Turn | None:
         logged_index = self._turns.current
@@ -87,14 +86,13 @@ class ConversationsView(ReplayView):
         rows.sort(key=lambda row: -row.reaches[0])
         self._widest = max([1, *(max(row.reaches) for row in rows)])
         self._conversations.fill(rows, "These transcripts have no turns.")
-        set_titles(self._list_pane, "Reach, the widest first", counted(len(rows), "conversation"))
+        self._conversations.set_titles(
+            "Reach, the widest first", counted(len(rows), "conversation")
+        )
         self._show_turns(reset=False)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        is_reading = self._turns.has_focus
-        return {"read": not is_reading, "back": is_reading, "next_fire": is_reading}.get(
-            action, True
-        )
+        return self._turns.has_focus != (action == "read")
 
     def action_read(self) -> None:
         self.screen.set_focus(self._turns)
@@ -128,7 +126,7 @@ class ConversationsView(ReplayView):
         self._turns.fill(indices, self.empty_text(""), reset=reset)
         commands = sum(logged.turn.is_command for logged in turns)
         counts = f"{counted(len(turns) - commands, 'prompt')} · {counted(commands, 'command')}"
-        set_titles(self._turn_pane, row.conversation.id, counts)
+        self._turns.set_titles(row.conversation.id, counts)
 
     def _ways_on(self, logged_index: int) -> list[str]:
         """List the ways that a turn fires with the saved files or with the draft."""
@@ -153,20 +151,17 @@ class ConversationsView(ReplayView):
         turn = self._comparison.after.index.logged[logged_index].turn
         before, after = self._comparison.fired_on(logged_index)
         review = self.state.workspace.review_of.get(turn)
-        rows: list[list[Content]] = [[]]
+        names = []
         for way in dict.fromkeys((*after, *before)):
             judgement = review and review.judgement_of(way)
             mark, style = MARKS[judgement] if judgement else ("", KEY)
             sign = "−" if way not in after else "+" if way not in before else ""
-            name = line(
-                (f"{sign}{mark}{self._names[way]}", f"{DIM} strike" if sign == "−" else style)
-            )
-            if rows[-1] and sum(part.cell_length + 2 for part in (*rows[-1], name)) > width - 2:
-                rows.append([])
-            rows[-1].append(name)
-        most_lines = _MOST_LINES_OF_WAYS if may_wrap else 1
-        if len(rows) > most_lines:
-            hidden = sum(map(len, rows[most_lines:])) + 1
-            rows[most_lines - 1][-1] = line((f"+{hidden} more", DIM))
-        fired = [line("    ", joined("  ", row)) for row in rows[:most_lines] if row]
+            style = f"{DIM} strike" if sign == "−" else style
+            names.append(line((f"{sign}{mark}{self._names[way]}", style)))
+        rows, shown = flowed(names, "  ", width - 4), len(names)
+        while len(rows) > (_MOST_LINES_OF_WAYS if may_wrap else 1):
+            shown -= 1
+            more = line((f"+{len(names) - shown} more", DIM))
+            rows = flowed([*names[:shown], more], "  ", width - 4)
+        fired = [line("    ", row) for row in rows]
         return [*turn_lines(line(), turn, width, may_wrap, "" if fired else DIM), *fired]

@@ -9,10 +9,10 @@ from textual.content import Content
 from alias_tui.evaluation.traffic.comparison import ReplayComparison
 from alias_tui.model.turn import Turn
 from alias_tui.text import counted
-from alias_tui.tui.content import BAD, DIM, GOOD, bold, line, set_titles
+from alias_tui.tui.content import BAD, DIM, GOOD, bold, line
 from alias_tui.tui.replay.feed import ReplayFeed
-from alias_tui.tui.replay.rows import flips_text, turn_lines
-from alias_tui.tui.replay.view import ReplayView, pane
+from alias_tui.tui.replay.rows import flips_text, repeats, turn_lines
+from alias_tui.tui.replay.view import ReplayView
 from alias_tui.tui.session import Session
 from alias_tui.tui.widgets.virtual_list import Heading, VirtualList
 
@@ -34,13 +34,12 @@ class EffectView(ReplayView):
 
     def __init__(self, session: Session, feed: ReplayFeed) -> None:
         super().__init__(session, feed)
-        self._flips = VirtualList(self._draw_flip)
-        self._pane = pane(self._flips)
+        self._flips = VirtualList(self._draw_flip, title="")
         self._counts = Counter[_Flip]()
         self._counted: ReplayComparison | None = None
 
     def compose(self) -> ComposeResult:
-        yield self._pane
+        yield self._flips
 
     def current_way(self) -> str | None:
         return self._flips.current and self._flips.current.way
@@ -64,9 +63,8 @@ class EffectView(ReplayView):
                 sections.setdefault((flip.way, flip.starts, flip.is_semantic), []).append(flip)
 
         def losses_and_size(flips: list[_Flip]) -> tuple[bool, int]:
-            return any(self._gain(flip) < 0 for flip in flips), sum(
-                map(self._counts.__getitem__, flips)
-            )
+            size = sum(self._counts[flip] for flip in flips)
+            return any(self._gain(flip) < 0 for flip in flips), size
 
         items: list[_Flip | Heading] = []
         for flips in sorted(sections.values(), key=losses_and_size, reverse=True):
@@ -80,7 +78,7 @@ class EffectView(ReplayView):
         if not has_draft:
             empty = "There is no draft. Edit a way, and the real turns that change are listed here."
         self._flips.fill(items, self.empty_text(empty))
-        set_titles(self._pane, "The draft's effect", flips_text(comparison) if has_draft else "")
+        self._flips.set_titles("The draft's effect", flips_text(comparison) if has_draft else "")
 
     def _gain(self, flip: _Flip) -> int:
         """Give 1 if a review makes a flip a gain, -1 if a loss, and otherwise 0."""
@@ -93,7 +91,5 @@ class EffectView(ReplayView):
         review, count = self.state.workspace.review_of.get(flip.turn), self._counts[flip]
         judgement = (review.judgement_of(flip.way) or "not judged") if review else ""
         style = {1: GOOD, -1: bold(BAD), 0: DIM}[self._gain(flip)]
-        lead = line(
-            (f"{count}×".rjust(5) if count > 1 else " " * 5, DIM), (f" {judgement:11}", style)
-        )
+        lead = line(repeats(count), (f" {judgement:11}", style))
         return turn_lines(lead, flip.turn, width, may_wrap)

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from textual.content import Content
 
@@ -15,63 +14,38 @@ from alias_tui.evaluation.traffic.replay import WayTraffic
 from alias_tui.model.review import Judgement
 from alias_tui.project.reviewing import WordDrop
 from alias_tui.text import moved
-from alias_tui.tui.content import DIM, KEY, LABEL, WARN, Part, bold, fitted, fitted_id, joined, line
-from alias_tui.tui.figures import UNKNOWN, faults, shift_text, successes
+from alias_tui.tui.content import DIM, KEY, LABEL, WARN, Part, bold, fitted, joined, line
+from alias_tui.tui.figures import UNKNOWN, blamed_words, faults, shift_text, successes
 from alias_tui.tui.replay.rows import MARKS, count_cell, flips_text
+from alias_tui.tui.widgets.virtual_list import Cell
 
-_LEAST_NAME_WIDTH = 20
 _WIDTH_FOR_WORDS = 90  # A group's row names its judgements in words where it is this wide.
 
 
-class WayRow(NamedTuple):
-    way: str
-    is_edited: bool
-    cells: list[tuple[str, str]]  # Each is a text and its style, under one of the headings.
-
-
 def way_cells(
-    traffic: tuple[WayTraffic, WayTraffic], tallies: tuple[Tally, Tally] | None
-) -> list[tuple[str, str]]:
+    way: str, traffic: tuple[WayTraffic, WayTraffic], tallies: tuple[Tally, Tally] | None
+) -> list[Cell]:
     """Give a way's figures in the order of `way_headings`. Without reviews there are no tallies."""
     before, after = traffic
     fires = count_cell(before.fires, after.fires)
     regex = count_cell(before.pattern_fires, after.pattern_fires)
     conversations = count_cell(before.conversations, after.conversations)
     if tallies is None:
-        return [fires, regex, conversations]
+        return [(way, ""), fires, regex, conversations]
     was, now = tallies
     firing, style = successes(was.wanted_firing, now.wanted_firing)
     wanted = (f"{firing} of {now.wanted}", style) if now.wanted else ("n/a", DIM)
     wrong_regex = faults(was.pattern_misfires, now.pattern_misfires)
     if not (was.pattern_misfires or now.pattern_misfires):
         wrong_regex = "0", DIM
-    return [fires, faults(was.misfires, now.misfires), wanted, regex, wrong_regex, conversations]
+    wrong = faults(was.misfires, now.misfires)
+    return [(way, ""), fires, wrong, wanted, regex, wrong_regex, conversations]
 
 
 def way_headings(has_reviews: bool) -> list[str]:
     if has_reviews:
-        return ["fires", "wrong", "wanted", "regex", "wrong", "conversations"]
-    return ["fires", "regex", "conversations"]
-
-
-class WayTable:
-    """Lines the ways' figures up under their headings, and leaves out the last if room is short."""
-
-    def __init__(self, headings: Sequence[str], rows: Sequence[WayRow]) -> None:
-        self.heading = WayRow("way", False, [(heading, "") for heading in headings])
-        columns = zip(*(row.cells for row in (self.heading, *rows)), strict=True)
-        self._widths = [2 + max(len(text) for text, _ in column) for column in columns]
-
-    def draw(self, row: WayRow, width: int) -> Content:
-        widths = list(self._widths)
-        while len(widths) > 1 and width - sum(widths) < _LEAST_NAME_WIDTH:
-            widths.pop()
-        cells = zip(row.cells, widths, strict=False)
-        return line(
-            ("● " if row.is_edited else "  ", WARN),
-            fitted_id(row.way, width - sum(widths) - 2),
-            *((text.rjust(cell_width), style) for (text, style), cell_width in cells),
-        )
+        return ["way", "fires", "wrong", "wanted", "regex", "wrong", "conversations"]
+    return ["way", "fires", "regex", "conversations"]
 
 
 @dataclass(frozen=True)
@@ -118,20 +92,13 @@ def group_advice(row: GroupRow, drop: WordDrop | None, has_reviews: bool) -> lis
     if not row.compared.firing:
         return [("The draft stops all of these fires.", DIM)]
     if group.regex_hit:
-        return [
-            (f"Only the way's {group.regex_hit.key}: line fires these, and not its alias.", DIM)
-        ]
+        return [(f"The way's {group.regex_hit.key}: line fires these, and not its alias.", DIM)]
+    blames = line(("to blame: ", LABEL), blamed_words(row.blames and _telling(row.blames)))
     if not row.blames:
-        return [
-            line(("to blame  ", LABEL), (UNKNOWN if row.blames is None else "no one word", DIM))
-        ]
-    words = (
-        line((blame.word, bold(WARN)), (f" {blame.stopped_share:.0%}", DIM))
-        for blame in _telling(row.blames)
-    )
+        return [blames]
     lead = line(("without ", LABEL), (row.blames[0].word, bold(KEY)), "  ")
     return [
-        line(("to blame  ", LABEL), joined("  ", words), ("  (the share that would stop)", DIM)),
+        blames,
         line(lead, flips_text(drop.traffic) if drop else (UNKNOWN, DIM)),
         line(" " * lead.cell_length, shift_text(drop.shift, has_reviews) if drop else ""),
     ]

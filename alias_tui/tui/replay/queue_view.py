@@ -13,20 +13,22 @@ from alias_tui.evaluation.traffic.review_queue import CardReason
 from alias_tui.model.review import Review
 from alias_tui.model.turn import Turn
 from alias_tui.text import counted
-from alias_tui.tui.content import line, set_titles
+from alias_tui.tui.content import line
 from alias_tui.tui.replay.card import CardView, MarkedCard
 from alias_tui.tui.replay.feed import ReplayFeed
 from alias_tui.tui.replay.rows import estimate_line, review_lines
-from alias_tui.tui.replay.view import ReplayView, pane
+from alias_tui.tui.replay.view import ReplayView
 from alias_tui.tui.session import Session
 from alias_tui.tui.tabs.tab import action
-from alias_tui.tui.widgets.text_view import TextView
+from alias_tui.tui.widgets.pane import Pane
+from alias_tui.tui.widgets.text import TextLines
 from alias_tui.tui.widgets.virtual_list import VirtualList
 from alias_tui.tui.workers import work
 
 _CARDS_A_ROUND = 9
 _FEWEST_IN_HAND = 4  # The next round is fetched while these are judged, so that no key waits.
 _ENOUGH_TO_TUNE = 20
+_ANSWERS_TITLE = "Your answers, the latest first"
 _TITLES: dict[CardReason, str] = {
     "teaches": "A turn that teaches much",
     "random": "A turn drawn at random",
@@ -61,10 +63,9 @@ class QueueView(ReplayView):
     QueueView {
         layout: horizontal;
         #card-pane { width: 3fr; }
-        #answer-pane { width: 2fr; }
-        #queue-estimate { padding: 0 1; text-wrap: nowrap; text-overflow: ellipsis; }
+        #answers { width: 2fr; }
     }
-    .-narrow QueueView #answer-pane { display: none; }
+    .-narrow QueueView #answers { display: none; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         action("n", "skip", "skip", "Skip this turn, which then counts neither way"),
@@ -74,17 +75,18 @@ class QueueView(ReplayView):
     def __init__(self, session: Session, feed: ReplayFeed) -> None:
         super().__init__(session, feed)
         self._card = CardView(session)
-        self._estimate = TextView("queue-estimate")
-        self._answers = VirtualList(self._draw_answer, key=lambda review: review.turn)
-        self._card_pane = pane(self._card, self._estimate, id="card-pane")
-        self._answer_pane = pane(self._answers, id="answer-pane")
+        self._estimate = TextLines()
+        self._card_pane = Pane(self._card, self._estimate, id="card-pane")
+        self._answers = VirtualList(
+            self._draw_answer, "answers", key=lambda review: review.turn, title=_ANSWERS_TITLE
+        )
         self._questions: list[_Question] = []
         self._replay: Replay | None = None  # The open cards were made for this replay.
         self._fetching: Literal["ahead", "awaited"] | None = None
         self._is_exhausted = False
 
     def compose(self) -> ComposeResult:
-        yield from (self._card_pane, self._answer_pane)
+        yield from (self._card_pane, self._answers)
 
     def current_way(self) -> str | None:
         return None if self._answers.has_focus else self._card.current_way
@@ -119,12 +121,11 @@ class QueueView(ReplayView):
         ]
         hint = "Your answers are listed here. Press tab and then enter to change one."
         self._answers.fill(answers, hint, reset=not self._answers.has_focus)
-        set_titles(self._answer_pane, "Your answers, the latest first")
         progress = f"{len(answers):,} judged now · {counted(len(reviews), 'review')} stored"
         if len(answers) >= _ENOUGH_TO_TUNE:
             progress += " · S tunes the aliases from them"
         title = _TITLES[question.marked.card.reason] if question else "Review"
-        set_titles(self._card_pane, title, progress)
+        self._card_pane.set_titles(title, progress)
         if self.state.is_scored:
             self._estimate.show(estimate_line(self.state.project.traffic_estimate()))
 
@@ -155,9 +156,8 @@ class QueueView(ReplayView):
     async def _write(self, question: _Question, review: Review) -> None:
         is_written = False
         try:
-            is_written = bool(
-                await self.session.apply(self.session.project.store_reviews([review]))
-            )
+            change = self.session.project.store_reviews([review])
+            is_written = bool(await self.session.apply(change))
         finally:
             question.is_being_written = False
             # The answer may change nothing that is stored, as where only a drafted way fired.
@@ -215,9 +215,8 @@ class QueueView(ReplayView):
         return list(filter(self._is_open, self._questions))
 
     def _last_closed(self) -> _Question | None:
-        return next(
-            (asked for asked in reversed(self._questions) if not self._is_open(asked)), None
-        )
+        closed = (asked for asked in reversed(self._questions) if not self._is_open(asked))
+        return next(closed, None)
 
     def _draw_answer(self, review: Review, width: int, may_wrap: bool) -> list[Content]:
         return review_lines(line(), review, self.state.workspace, width)

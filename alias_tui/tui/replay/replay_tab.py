@@ -10,13 +10,11 @@ from textual.widgets import ContentSwitcher, Input
 from textual.worker import get_current_worker
 
 from alias_tui.errors import UserError
-from alias_tui.model.review import LoggedTurn
 from alias_tui.model.turn import Turn
 from alias_tui.project.reviewing import TranscriptSource, private_data
 from alias_tui.text import counted
-from alias_tui.tui import flows
 from alias_tui.tui.content import DIM, GOOD, KEY, WARN, Part, bold, clickable, joined, line, lines
-from alias_tui.tui.dialogs.confirm import Question, SlowConfirmDialog
+from alias_tui.tui.dialogs import CLOSE, Question, SlowConfirmDialog
 from alias_tui.tui.messages import OpenWay, TryTurn
 from alias_tui.tui.replay.busiest_view import BusiestView
 from alias_tui.tui.replay.card import CardDialog
@@ -31,8 +29,8 @@ from alias_tui.tui.replay.stored_view import StoredView
 from alias_tui.tui.replay.view import ReplayView
 from alias_tui.tui.session import Session
 from alias_tui.tui.tabs.tab import BaseTab, action
-from alias_tui.tui.widgets.entry import Entry
-from alias_tui.tui.widgets.text_view import TextView
+from alias_tui.tui.widgets.entry import FilterBox
+from alias_tui.tui.widgets.text import TextLines
 from alias_tui.tui.workers import work
 
 # Each view is opened by the first letter of its name.
@@ -51,12 +49,7 @@ class ReplayTab(BaseTab):
         "Replay scores your real conversations as the engine would: each shell command, and each "
         "prompt with the reply before it. It uses today's ways, and not those of the time."
     )
-    DEFAULT_CSS = """
-    ReplayTab {
-        #replay-views, #replay-status { padding: 0 1; text-wrap: nowrap; text-overflow: ellipsis; }
-        #replay-filter { display: none; }
-    }
-    """
+    DEFAULT_CSS = "ReplayTab ContentSwitcher { height: 1fr; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         action("enter", "review_turn", "review", "Review the selected turn"),
         *(action(name[0], f"view('{name}')", None, told) for name, (_, told) in _VIEWS.items()),
@@ -80,25 +73,22 @@ class ReplayTab(BaseTab):
         # The other views are mounted when they are first opened, so that a launch is quicker.
         first = "open" if session.transcripts is None else "busiest"
         self._switcher = ContentSwitcher(self._views["open"], self._views["busiest"], initial=first)
-        self._names = TextView("replay-views")
-        self._filter = Entry(id="replay-filter")
-        self._status = TextView("replay-status", grows=True)
+        self._names = TextLines()
+        self._filter = FilterBox("", lambda: self.view.enter())
+        self._status = TextLines()
 
     @property
     def view(self) -> ReplayView:
         return self._views[self._switcher.current or "open"]
 
     def compose(self) -> ComposeResult:
-        yield from (self.feed, self._names, self._switcher, self._filter, self._status)
+        yield from (self.feed, self._names, self._switcher, self._status)
 
     def on_mount(self) -> None:
         self.feed.changed.subscribe(self, lambda _: self._follow_feed())
         self.feed.progressed.subscribe(self, lambda _: self._show_status())
         if self.session.transcripts is not None:
             self.feed.open(TranscriptSource(tuple(map(str, self.session.transcripts))))
-
-    def on_resize(self) -> None:
-        self._show_status()
 
     def show(self) -> None:
         has_replay = self.feed.comparison is not None or self.feed.is_loading
@@ -108,7 +98,8 @@ class ReplayTab(BaseTab):
         self.view.show()
         if is_switch and self.feed.is_in_sight:
             self.view.enter()
-        self._filter.display = self._filter.has_focus or bool(self.view.filter_text)
+        if is_switch:
+            self._filter.set_text(self.view.filter_text)
         self._names.show(joined("  ", map(self._view_title, _VIEWS)))
         self._show_status()
 
@@ -135,21 +126,18 @@ class ReplayTab(BaseTab):
             await self._switcher.add_content(self._views[name])
         self._wanted = name
         self.show()
-        self._filter.value = self.view.filter_text
         self.view.enter()
         if self.view.id != name:
             self.session.tell("Choose some transcripts first.", WARN)
 
-    def action_filter(self) -> None:
+    async def action_filter(self) -> None:
         if not self.view.FILTERS:
             raise UserError("This view has no filter.")
         self._filter.placeholder = f"Filter by {self.view.FILTERS}"
-        self._filter.display = True
-        self.screen.set_focus(self._filter)
+        await self._filter.open(self)
 
     def action_clear_filter(self) -> None:
-        self._filter.value = self.view.filter_text = ""
-        self._leave_filter()
+        self._filter.action_clear()
 
     def action_pause(self) -> None:
         if self.feed.source is None:
@@ -178,12 +166,13 @@ class ReplayTab(BaseTab):
     @work(group="review turn")
     async def action_review_turn(self) -> None:
         project, turn = self.session.scored_project(), self._required_turn()
-        logged = self.session.replayed.get(turn) or LoggedTurn(turn, conversation="", uuid="")
+        logged = self.session.logged(turn)
         [card] = await self.feed.compute(lambda: project.review_cards([logged]), holds_keys=True)
         review = await self.session.ask(CardDialog(self.session, card))
         if review:
-            change = self.session.project.store_reviews([review])
-            await flows.labelling.apply_and_tell(self.session, change, "Stored the review.")
+            await self.session.apply(
+                self.session.project.store_reviews([review]), "Stored the review."
+            )
 
     @work(group="forget")
     async def action_forget(self) -> None:
@@ -206,16 +195,10 @@ class ReplayTab(BaseTab):
             self._clear_views()
         self.feed.open(message.source)
 
-    @on(Input.Changed, "#replay-filter")
+    @on(Input.Changed)
     def _apply_filter(self, event: Input.Changed) -> None:
         self.view.filter_text = event.value.strip()
         self.show()
-
-    @on(Input.Submitted, "#replay-filter")
-    def _leave_filter(self) -> None:
-        self.view.enter()
-        self._filter.display = bool(self.view.filter_text)
-        self.view.show()
 
     def _follow_feed(self) -> None:
         """Redraw this tab, or if another is open, put the draft's effect in the app's header."""
@@ -232,7 +215,7 @@ class ReplayTab(BaseTab):
             view.clear()
 
     def _show_status(self) -> None:
-        self._status.show(status_lines(self.feed, self.state, self.size.width - 2))
+        self._status.show(lambda width, _: status_lines(self.feed, self.state, width))
 
     def _view_title(self, name: str) -> Content:
         is_open = name == self._switcher.current
@@ -249,7 +232,7 @@ class ReplayTab(BaseTab):
 
 def _forget_question() -> Question:
     if not private_data():
-        return "There is no private data.", {"escape": "close"}
+        return "There is no private data.", CLOSE
     text: list[Part] = [
         "This deletes the private reviews of every workspace, the vectors of real turns, and the "
         "record of what was replayed.",

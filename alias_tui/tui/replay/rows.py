@@ -1,6 +1,6 @@
 """How replayed turns, judgements and counts look, in every view of the Replay tab."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from textual.content import Content
 
@@ -19,8 +19,6 @@ MARKS: dict[Judgement | None, tuple[str, str]] = {
     None: ("?", DIM),
 }
 _LINES_OF_A_WRAPPED_TURN = 3
-_BLOCKS = "▁▂▃▄▅▆▇█"
-_CONVERSATIONS_IN_THE_SPARKLINE = 16
 
 
 def turn_lines(
@@ -38,6 +36,11 @@ def way_names(ways: Iterable[str]) -> dict[str, str]:
     owners: dict[str, str] = {}
     shared = {name for way, name in endings.items() if owners.setdefault(name, way) != way}
     return {way: way if name in shared else name for way, name in endings.items()}
+
+
+def repeats(count: int) -> tuple[str, str]:
+    """Say how often a turn came, if that was more than once."""
+    return (f"{count}×" if count > 1 else "").rjust(4), DIM
 
 
 def count_cell(before: int, after: int, width: int = 0) -> tuple[str, str]:
@@ -96,33 +99,3 @@ def flips_text(comparison: ReplayComparison) -> Content:
     stops = f"{counted(stopped, 'real fire')} {'stops' if stopped == 1 else 'stop'}"
     starts = f"{started:,} {'starts' if started == 1 else 'start'}"
     return line((stops, "bold"), f", {starts} · reach ", reach_text(comparison))
-
-
-def reach_line(comparison: ReplayComparison, first_reach: float | None, width: int) -> Content:
-    """Show the newest conversations' reaches, the mean of all, and what else has room."""
-    replay = comparison.after
-    logged = zip(replay.index.traffic.conversations, replay.conversations, strict=True)
-    oldest_first = sorted(logged, key=lambda pair: pair[0].modified)
-    reaches = [row.reach for conversation, row in oldest_first if conversation.turns]
-    widest = max(row.reach for row in (*comparison.before.conversations, *replay.conversations))
-    text = line(
-        ("reach ", DIM),
-        (_sparkline(reaches[-_CONVERSATIONS_IN_THE_SPARKLINE:], widest), KEY),
-        " ",
-        reach_text(comparison),
-        f" of {len(replay.scores.competitors):,} ways a conversation",
-    )
-    extras = [
-        f"{counted(len(replay.index.logged), 'turn')} in {counted(len(reaches), 'conversation')}"
-    ]
-    if first_reach is not None and f"{first_reach:.1f}" != f"{comparison.before.mean_reach:.1f}":
-        extras.insert(0, f"{first_reach:.1f} when first replayed")
-    for extra in extras:
-        longer = line(text, (f" · {extra}", DIM))
-        text = longer if longer.cell_length <= width else text
-    return text
-
-
-def _sparkline(values: Sequence[int], highest: int) -> str:
-    """Draw a block for each value. The stock `Sparkline` is a widget, which no line can hold."""
-    return "".join(_BLOCKS[round(value / max(1, highest) * (len(_BLOCKS) - 1))] for value in values)

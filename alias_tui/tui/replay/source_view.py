@@ -12,13 +12,14 @@ from textual.message import Message
 from alias_tui.project import Project
 from alias_tui.project.reviewing import TranscriptSource, traffic_notes
 from alias_tui.text import listed
-from alias_tui.tui.content import BAD, DIM, WARN, Part, hanging, line, lines, set_titles
-from alias_tui.tui.dialogs.form import FormDialog, required
+from alias_tui.tui.content import BAD, DIM, WARN, Part, hanging, line, lines
+from alias_tui.tui.forms import FormDialog, required
 from alias_tui.tui.replay.feed import ReplayFeed
-from alias_tui.tui.replay.view import ReplayView, pane
+from alias_tui.tui.replay.view import ReplayView
 from alias_tui.tui.session import Session
 from alias_tui.tui.tabs.tab import action
-from alias_tui.tui.widgets.text_view import TextView
+from alias_tui.tui.widgets.pane import Pane
+from alias_tui.tui.widgets.text import WrappedText
 from alias_tui.tui.widgets.virtual_list import VirtualList
 from alias_tui.tui.workers import in_thread, work
 
@@ -46,6 +47,7 @@ class SourceView(ReplayView):
     DEFAULT_CSS = """
     SourceView {
         #invitation { padding: 0 1; margin-bottom: 1; max-width: 100; }
+        VirtualList { height: 5; }
         VerticalScroll { height: 1fr; padding: 0 1; }
     }
     """
@@ -60,15 +62,13 @@ class SourceView(ReplayView):
     def __init__(self, session: Session, feed: ReplayFeed) -> None:
         super().__init__(session, feed)
         self._choices = VirtualList(_draw_choice, key=lambda choice: choice.name)
-        self._choices.styles.height = 5  # The app's rule for a list outranks this view's CSS.
-        self._notes = TextView(grows=True)
+        self._notes = WrappedText()
 
     def compose(self) -> ComposeResult:
-        invitation = TextView("invitation", grows=True)
-        invitation.show(line(_INVITATION))
-        box = pane(invitation, self._choices, VerticalScroll(self._notes, can_focus=False))
-        set_titles(box, "Transcripts")
-        yield box
+        notes = VerticalScroll(self._notes, can_focus=False)
+        yield Pane(
+            WrappedText("invitation", _INVITATION), self._choices, notes, title="Transcripts"
+        )
 
     def clear(self) -> None:
         """Keep the choices, which hold no turns."""

@@ -12,15 +12,15 @@ from alias_tui.model.review import Review
 from alias_tui.model.turn import Turn
 from alias_tui.project.reviewing import SharingProposal, review_id, review_row
 from alias_tui.text import counted, listed
-from alias_tui.tui import flows
-from alias_tui.tui.content import DIM, KEY, WARN, Part, bold, line, lines, set_titles
+from alias_tui.tui.content import DIM, KEY, WARN, Part, bold, line, lines
+from alias_tui.tui.replay.dialogs import Field, TextDialog
 from alias_tui.tui.replay.feed import ReplayFeed
-from alias_tui.tui.replay.reading import Field, TextDialog
 from alias_tui.tui.replay.rows import estimate_line, review_lines
-from alias_tui.tui.replay.view import ReplayView, pane
+from alias_tui.tui.replay.view import ReplayView
 from alias_tui.tui.session import Session
 from alias_tui.tui.tabs.tab import action
-from alias_tui.tui.widgets.text_view import TextView
+from alias_tui.tui.widgets.pane import Pane
+from alias_tui.tui.widgets.text import TextLines
 from alias_tui.tui.widgets.virtual_list import VirtualList
 from alias_tui.tui.workers import in_thread, work
 
@@ -33,9 +33,6 @@ class StoredView(ReplayView):
         "you can read it. Sharing moves it into the repository, so that others and the gate in CI "
         "count it too. You see all of its text first, and one that may hold a secret is withheld."
     )
-    DEFAULT_CSS = """
-    StoredView #stored-estimate { padding: 0 1; text-wrap: nowrap; text-overflow: ellipsis; }
-    """
     BINDINGS: ClassVar[list[BindingType]] = [
         action("x,delete", "remove", "remove", "Remove the review"),
         action("s", "share_one", "share", "Share the review, by moving it into the repository"),
@@ -45,8 +42,8 @@ class StoredView(ReplayView):
     def __init__(self, session: Session, feed: ReplayFeed) -> None:
         super().__init__(session, feed)
         self._reviews = VirtualList(self._draw_review, key=lambda review: review.turn)
-        self._estimate = TextView("stored-estimate", grows=True)
-        self._pane = pane(self._reviews, self._estimate)
+        self._estimate = TextLines()
+        self._pane = Pane(self._reviews, self._estimate)
         self._listed: list[Review] = []
 
     def compose(self) -> ComposeResult:
@@ -75,7 +72,7 @@ class StoredView(ReplayView):
         if layout.reviews_override:
             counts = f"{len(reviews):,} in {layout.short(layout.reviews_override)}"
         title = f"{len(self._listed):,} of the reviews" if self.filter_text else "Reviews"
-        set_titles(self._pane, f"{title}, the latest first", counts)
+        self._pane.set_titles(f"{title}, the latest first", counts)
         if self.state.is_scored:
             estimate = self.state.project.traffic_estimate()
             self._estimate.show(estimate_line(estimate) if reviews else line())
@@ -89,7 +86,7 @@ class StoredView(ReplayView):
         if review:
             self._reviews.has_been_moved = True
             change = self.session.project.remove_reviews([review])
-            await flows.labelling.apply_and_tell(self.session, change, "Removed the review.")
+            await self.session.apply(change, "Removed the review.")
 
     def action_share_one(self) -> None:
         self._share(list(filter(None, [self._reviews.current])))
@@ -116,8 +113,7 @@ class StoredView(ReplayView):
         fields = [field for review in proposal.shared for field in _shared_fields(review)]
         dialog = TextDialog(f"Share {count}?", fields, {"y": f"share {count}"}, lines(lead))
         if await self.session.ask(dialog):
-            told = f"Moved {count} into {path}."
-            await flows.labelling.apply_and_tell(self.session, proposal.change, told)
+            await self.session.apply(proposal.change, f"Moved {count} into {path}.")
 
     def _draw_review(self, review: Review, width: int, may_wrap: bool) -> list[Content]:
         workspace = self.state.workspace

@@ -3,10 +3,10 @@
 from typing import ClassVar
 
 from textual import events, on
-from textual.containers import Vertical
 from textual.widget import Widget
 
 from alias_tui.model.turn import Turn
+from alias_tui.tui.content import has_words
 from alias_tui.tui.replay.feed import ReplayFeed
 from alias_tui.tui.session import Session
 from alias_tui.tui.state import State
@@ -16,6 +16,8 @@ from alias_tui.tui.widgets.virtual_list import VirtualList
 class ReplayView(Widget):
     """The tab shows one view at a time, and its keys act on the view's current way and turn."""
 
+    BLANK = True
+    DEFAULT_CSS = "ReplayView { height: 1fr; }"
     NEEDS_REPLAY: ClassVar[bool] = True  # The tab offers transcripts until some are replayed.
     FILTERS: ClassVar[str] = ""  # This says what the filter looks in, if the view has one.
     HELP = ""
@@ -52,20 +54,11 @@ class ReplayView(Widget):
 
     def passes_filter(self, *texts: str) -> bool:
         """Say whether each word of the filter stands in one of the texts."""
-        if not self.filter_text:
-            return True
-        haystack = " ".join(texts).casefold()
-        return all(word in haystack for word in self.filter_text.casefold().split())
+        return has_words(self.filter_text, *texts)
 
     def empty_text(self, otherwise: str) -> str:
-        return (
-            "Nothing passes the filter. Press esc to clear it." if self.filter_text else otherwise
-        )
+        return "Nothing matches. Press esc to clear the filter." if self.filter_text else otherwise
 
     @on(events.DescendantFocus)
     def _remember_focus(self, event: events.DescendantFocus) -> None:
         self._last_focused = event.widget
-
-
-def pane(*children: Widget, id: str | None = None) -> Vertical:
-    return Vertical(*children, classes="pane", id=id)

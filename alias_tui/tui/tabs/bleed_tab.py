@@ -1,31 +1,33 @@
 """The Bleed tab has a queue of pairs, with the aliases and the prompts of the pair in hand."""
 
-import asyncio
 from typing import ClassVar
 
 from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
+from textual.widgets import Input
 
 from alias_tui.errors import UserError
 from alias_tui.project import Project
 from alias_tui.tui import flows
-from alias_tui.tui.content import WARN, set_titles
-from alias_tui.tui.flows import settling_bleed
+from alias_tui.tui.content import WARN
 from alias_tui.tui.messages import OpenWay
 from alias_tui.tui.session import Session
 from alias_tui.tui.state import Pairing
+from alias_tui.tui.tabs import bleed_settling
+from alias_tui.tui.tabs.bleed_blame import BlameLines
+from alias_tui.tui.tabs.bleed_list import BleedList
+from alias_tui.tui.tabs.bleed_queue import QueueRow
 from alias_tui.tui.tabs.tab import action
 from alias_tui.tui.tabs.word_tab import WORD_ACTIONS, WordTab
 from alias_tui.tui.widgets.alias_pane import AliasPane
-from alias_tui.tui.widgets.blame_line import BlameLine
-from alias_tui.tui.widgets.bleed_list import BleedList
-from alias_tui.tui.widgets.bleed_queue import QueueRow
+from alias_tui.tui.widgets.entry import FilterBox
+from alias_tui.tui.widgets.pane import Pane
 from alias_tui.tui.widgets.prompt_list import PromptList
-from alias_tui.tui.widgets.text_view import TextView
+from alias_tui.tui.widgets.text import TextLines
 from alias_tui.tui.widgets.virtual_list import VirtualList
-from alias_tui.tui.workers import AFTER_THE_PAINT, in_thread, work
+from alias_tui.tui.workers import after_the_paint, in_thread, work
 
 _ALIAS_ACTIONS = ("word", "marked_word", "toggle_word", "blame", "move_word", "other_alias")
 _NO_CROSSINGS = (
@@ -47,17 +49,16 @@ class BleedTab(WordTab):
     # same height, so that a prompt stays under the click that opens it.
     DEFAULT_CSS = """
     BleedTab {
-        #queue-pane, #words { height: 50%; }
-        #pair, #aliases, #crossings-pane { height: 1fr; }
-        #aliases AliasPane { width: 1fr; height: 100%; }
-        #word-effect { min-height: 3; padding: 0 1; }
+        #queue, #words { height: 50%; }
+        #pair, #aliases { height: 1fr; }
+        #word-effect { height: 3; }
         AliasPane.-absent { display: none; }
     }
     .-narrow BleedTab #words, .-narrow BleedTab AliasPane.-other { display: none; }
     .-narrow BleedTab.-open #words { display: block; }
-    .-narrow BleedTab.-open #queue-pane { display: none; }
+    .-narrow BleedTab.-open #queue { display: none; }
     .-wide BleedTab { layout: horizontal; }
-    .-wide BleedTab #queue-pane { width: 30%; height: 1fr; }
+    .-wide BleedTab #queue { width: 30%; height: 1fr; }
     .-wide BleedTab #pair { width: 1fr; }
     .-wide BleedTab #words { max-height: 15; }
     """
@@ -71,9 +72,7 @@ class BleedTab(WordTab):
         action("t", "reassign", None, "Reassign the prompt, or from the queue the whole pair"),
         action("w", "other_alias", None, "Go between the target's alias and the source's"),
         action("m", "move_word", None, "Move the word to the other way's vocabulary"),
-        action(
-            "o", "next_view", "view", "Show the queue by target, by domain, flat or by nearness"
-        ),
+        action("o", "next_view", "view", "List by target, by domain, flat or by nearness"),
         action("slash", "filter", None, "Filter the queue"),
         action("n", "next_row", None, "Go on to the next row of the queue"),
     ]
@@ -83,10 +82,11 @@ class BleedTab(WordTab):
         self._list = BleedList()
         self._source, self._target = AliasPane("source"), AliasPane("target")
         self.alias, self.alias_panes = self._target, (self._source, self._target)
-        self._effect = TextView("word-effect")
-        self.prompts = PromptList(self.state, "crossings")
-        self._blame = BlameLine()
-        self._prompt_pane = Vertical(self.prompts, self._blame, id="crossings-pane", classes="pane")
+        self._effect = TextLines("word-effect")
+        self.prompts = PromptList(self.state)
+        self._blame = BlameLines()
+        self._prompt_pane = Pane(self.prompts, self._blame)
+        self._filter = FilterBox("Filter by words, from:WAY or to:WAY", self.enter)
         self._queued_project: Project | None = None
         self._listed_row: QueueRow | None = None
 
@@ -97,7 +97,7 @@ class BleedTab(WordTab):
 
     def enter(self) -> None:
         self.remove_class("-open")
-        self.screen.set_focus(self._list.rows)
+        self.screen.set_focus(self._list)
 
     def leave(self) -> None:
         self._blame.clear()
@@ -113,10 +113,10 @@ class BleedTab(WordTab):
             self._queued_project = state.project
             self._follow_project(state.project)
         if self._list.queue.saved_scores is None:
-            self._list.rows.fill([], state.waiting_text)
+            self._list.fill([], state.waiting_text)
         if self.prompts.state is not state:
             self.prompts.state = state
-            self.prompts.refresh()
+            self.prompts.redraw()
         self._show_aliases()
         self._show_blame()
 
@@ -125,11 +125,11 @@ class BleedTab(WordTab):
             return self._are_aliases_shown
         if action == "next_view":
             return not self.has_class("-open")
-        return self.has_class("-open") or self._list.filter.display if action == "back" else True
+        return self.has_class("-open") or bool(self._filter.value) if action == "back" else True
 
     def action_open(self) -> None:
         row, pairing = self._required_row(), self.prompts.current
-        if not self._list.rows.has_focus:
+        if not self._list.has_focus:
             way = pairing.way if pairing else self.required_way()
             self.post_message(OpenWay(way, pairing.turn if pairing else None))
         elif row.is_group:
@@ -139,19 +139,17 @@ class BleedTab(WordTab):
 
     def action_back(self) -> None:
         if not self.has_class("-open"):
-            self._list.filter.value, self._list.filter.display = "", False
+            self._filter.set_text("")
         self.enter()
 
-    def action_filter(self) -> None:
-        self.enter()
-        self._list.filter.display = True
-        self.screen.set_focus(self._list.filter)
+    async def action_filter(self) -> None:
+        await self._filter.open(self)
 
     def action_next_view(self) -> None:
         self._list.next_view()
 
     def action_next_row(self) -> None:
-        self._list.rows.action_move(1)
+        self._list.action_move(1)
 
     def action_other_alias(self) -> None:
         self.alias = self._required_other_alias()
@@ -160,19 +158,18 @@ class BleedTab(WordTab):
     def action_move_word(self) -> None:
         way, other_way = self.required_way(), self._required_other_alias().way
         assert other_way is not None
-        self.session.stage(
-            self.session.scored_project().move_word(way, self.alias.cursor, other_way)
-        )
+        change = self.session.scored_project().move_word(way, self.alias.cursor, other_way)
+        self.session.stage(change)
 
     def action_accept(self) -> None:
-        settling_bleed.accept(self.session, self._required_row())
+        bleed_settling.accept(self.session, self._required_row())
 
     def action_label_all(self) -> None:
-        settling_bleed.label_all(self.session, self._required_row())
+        bleed_settling.label_all(self.session, self._required_row())
 
     def action_reassign(self) -> None:
         pair = self._required_row().pair
-        if not self._list.rows.has_focus:
+        if not self._list.has_focus:
             super().action_reassign()
         elif pair and pair.is_between_ways:
             turns = [crossing.turn for crossing in pair.crossings]
@@ -182,16 +179,20 @@ class BleedTab(WordTab):
 
     @on(events.DescendantFocus)
     def _follow_focus(self, event: events.DescendantFocus) -> None:
-        self.set_class(self._list not in event.widget.ancestors, "-open")
+        self.set_class(event.widget not in (self._list, self._filter), "-open")
         self.show()
 
     @on(events.Resize)
     def _follow_size(self) -> None:
         self.call_after_refresh(self._show_aliases)
 
+    @on(Input.Changed)
+    def _follow_filter(self, event: Input.Changed) -> None:
+        self._list.filter_text = event.value
+        self._list.show(self._list.queue, reset=bool(event.value))
+
     @on(VirtualList.Moved)
-    @on(BleedList.Refilled)
-    def _follow_cursor(self, message: VirtualList.Moved | BleedList.Refilled) -> None:
+    def _follow_cursor(self, message: VirtualList.Moved) -> None:
         if message.control is not self.prompts:
             self._list_prompts()
         elif self.prompts.current:
@@ -204,9 +205,9 @@ class BleedTab(WordTab):
         return self.has_class("-open") or self.app.screen_stack[0].has_class("-wide")
 
     def _required_row(self) -> QueueRow:
-        if self._list.rows.current is None:
+        if self._list.current is None:
             raise UserError("No pair is selected.")
-        return self._list.rows.current
+        return self._list.current
 
     def _required_other_alias(self) -> AliasPane:
         other = self._source if self.alias is self._target else self._target
@@ -221,27 +222,25 @@ class BleedTab(WordTab):
         # or a decision may remove the row that the next key would act on.
         has_saved_files_changed = queue.saved_scores is not project.saved.scores
         if not has_saved_files_changed:
-            await asyncio.sleep(AFTER_THE_PAINT)
+            await after_the_paint()
         queue = await in_thread(
             lambda: queue.following(project), holds_keys=has_saved_files_changed
         )
         self._list.show(queue)
 
     def _list_prompts(self) -> None:
-        row, earlier = self._list.rows.current, self._listed_row
+        row, earlier = self._list.current, self._listed_row
         is_other_row = not (row and earlier and row.name == earlier.name)
         self._listed_row = row
         if is_other_row:
             self.alias = self._target
-        self.prompts.names_sources = bool(
-            row and row.is_group
-        )  # A pair's headings name its source.
+        self.prompts.names_sources = bool(row and row.is_group)  # A pair has it in a heading.
         self.prompts.way = row.name if row and row.is_group else None
         empty = _NO_CROSSINGS if row and row.aliases else ""
         self.prompts.fill(self._list.queue.prompts(row) if row else [], empty, reset=is_other_row)
         outgrown = row.pair.outgrown if row and row.pair else None
         remark = f"worse than when it was accepted: {outgrown.reason}" if outgrown else ""
-        set_titles(self._prompt_pane, "crossing prompts", (remark, WARN))
+        self._prompt_pane.set_titles("crossing prompts", (remark, WARN))
 
     def _show_aliases(self) -> None:
         row, pairing = self._listed_row, self.prompts.current

@@ -1,13 +1,11 @@
 """The Calibration tab shows what each bar would give, and lets the author choose one."""
 
-import asyncio
 from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Container, Horizontal, Vertical, VerticalScroll
-from textual.content import Content
+from textual.containers import Container, Horizontal, VerticalScroll
 
 from alias_tui.errors import UserError
 from alias_tui.evaluation.health import BarOption
@@ -15,19 +13,27 @@ from alias_tui.evaluation.scores import Scores
 from alias_tui.project import Project
 from alias_tui.project.labelling import REBUILD_NOTE
 from alias_tui.tui import flows
-from alias_tui.tui.content import WARN, lines, set_titles
+from alias_tui.tui.content import DIM, WARN, line, lines
 from alias_tui.tui.flows import choosing_bar
 from alias_tui.tui.messages import OpenWay
 from alias_tui.tui.session import Session
 from alias_tui.tui.state import Pairing
+from alias_tui.tui.tabs.calibration_plots import Plot, TradeOff, draw_curve
+from alias_tui.tui.tabs.calibration_rows import (
+    OVERLAP_HEADINGS,
+    bar_cells,
+    bar_headings,
+    fit_lines,
+    overlap_cells,
+)
 from alias_tui.tui.tabs.tab import BaseTab, action
-from alias_tui.tui.widgets.calibration_rows import bar_headings, bar_row, fit_lines, overlap_row
-from alias_tui.tui.widgets.plots import Plot, TradeOff, draw_curve
-from alias_tui.tui.widgets.text_view import TextView
-from alias_tui.tui.widgets.virtual_list import Heading, VirtualList
-from alias_tui.tui.workers import AFTER_THE_PAINT, in_thread, stop_if_cancelled, work
+from alias_tui.tui.widgets.pane import Pane
+from alias_tui.tui.widgets.text import WrappedText
+from alias_tui.tui.widgets.virtual_list import Heading, Table
+from alias_tui.tui.workers import after_the_paint, in_thread, stop_if_cancelled, work
 
 _NO_FIT = "To fit a curve, label prompts 0 and 1 in Try or Label, and then choose a bar here."
+_NO_INTENTS = "There are no intents to plot. Add some with i in Ways."
 
 
 class CalibrationTab(BaseTab):
@@ -37,24 +43,24 @@ class CalibrationTab(BaseTab):
         "which labels to fit, or in a project by a setting. The first plot has firing against "
         "bleed as the bar slides. A better alias moves that curve up and left, and a refit only "
         "moves the mark along it. The other plot is p = sigmoid(a·cosine + b), above the cosines "
-        "of the fitted intents (int) and negatives (neg). Where a way's negatives outscore its "
-        "intents, the cure is a tighter alias. An arrow shows a change since launch. "
+        "of the fitted intents and negatives. A pair of an intent and a negative is misordered if "
+        "the negative scores as high; no bar cures that, but a tighter alias may. An arrow shows "
+        "a change since launch. "
         f"{REBUILD_NOTE}"
     )
     SCOPED_CSS = False
     DEFAULT_CSS = """
     CalibrationTab {
-        #tables { layout: grid; grid-size: 2 2; grid-columns: 1fr 28; grid-rows: 13 1fr; }
+        #tables { layout: grid; grid-size: 2 2; grid-columns: 1fr 27; grid-rows: 13 1fr; }
         #overlaps { column-span: 2; }
-        #bar-headings, #fit { padding-left: 1; }
+        #fit { padding-left: 1; }
         #plots { display: none; }
-        Plot { width: 1fr; height: 1fr; }
         #advice { max-height: 4; padding: 0 1; }
     }
     .-tall CalibrationTab #tables { height: 18; }
     .-tall CalibrationTab #plots { display: block; }
     .-narrow CalibrationTab #curve { display: none; }
-    .-wide CalibrationTab #tables { grid-size: 3 1; grid-columns: 52 32 1fr; grid-rows: 1fr; }
+    .-wide CalibrationTab #tables { grid-size: 3 1; grid-columns: 54 32 1fr; grid-rows: 1fr; }
     .-wide.-tall CalibrationTab #tables { height: 15; }
     .-wide CalibrationTab #overlaps { column-span: 1; }
     CalibrationTab.-plotting #tables, CalibrationTab.-plotting #plots Plot { display: none; }
@@ -71,26 +77,20 @@ class CalibrationTab(BaseTab):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._headings = TextView("bar-headings")
-        self._bars = VirtualList(self._draw_option, key=lambda option: option.bar)
-        self._fit = TextView("fit", grows=True)
-        self._overlaps = VirtualList(overlap_row, key=lambda overlap: overlap.way)
-        self._trade_off = Plot("trade-off", "intents firing, by bleed")
-        self._curve = Plot("curve", "probability by cosine")
-        self._advice = TextView("advice", grows=True)
+        self._bars = Table[float]("bars", "")
+        self._bars.set_titles("what each bar would give", "✗ fails the gate")
+        self._fit = WrappedText("fit")
+        self._overlaps = Table[str]("overlaps", "ways whose negatives outscore intents")
+        self._trade_off = Plot("trade-off", title="intents firing, by bleed")
+        self._curve = Plot("curve", title="probability by cosine")
+        self._advice = WrappedText("advice")
         self._enlarged: Plot | None = None
         self._measured_project: Project | None = None
-        self._shown_scores: Scores | None = None
-        self._failing_bars: set[float] = set()
+        self._bar_in_use: float | None = None
 
     def compose(self) -> ComposeResult:
-        bar_pane = Vertical(self._headings, self._bars, classes="pane")
-        fit_pane = VerticalScroll(self._fit, classes="pane")
-        overlap_pane = Vertical(self._overlaps, id="overlaps", classes="pane")
-        set_titles(bar_pane, "bars: the intents firing, and the bleed", "✗ fails the gate")
-        set_titles(fit_pane, "the fit")
-        set_titles(overlap_pane, "ways whose negatives outscore intents")
-        yield Container(bar_pane, fit_pane, overlap_pane, id="tables")
+        fit_pane = Pane(VerticalScroll(self._fit), title="the fit")
+        yield Container(self._bars, fit_pane, self._overlaps, id="tables")
         yield Horizontal(self._trade_off, self._curve, id="plots")
         yield self._advice
 
@@ -98,7 +98,7 @@ class CalibrationTab(BaseTab):
         self._enlarge(None)
 
     def current_way(self) -> str | None:
-        return self._overlaps.current.way if self._overlaps.current else None
+        return self._overlaps.current
 
     def show(self) -> None:
         state = self.state
@@ -107,9 +107,9 @@ class CalibrationTab(BaseTab):
             self._measured_project = None
             self._bars.fill([], state.waiting_text)
             self._overlaps.fill([], state.waiting_text)
-            self._fit.show(Content())
-            self._trade_off.say(state.waiting_text)
-            self._curve.say(state.waiting_text)
+            self._fit.show("")
+            self._trade_off.show(line((state.waiting_text, DIM)))
+            self._curve.show(line((state.waiting_text, DIM)))
         elif self._measured_project is not state.project:
             self._measured_project = state.project
             self._measure(state.project, self.session.launch_scores or state.project.scores)
@@ -142,7 +142,7 @@ class CalibrationTab(BaseTab):
         flips = await in_thread(lambda: project.flips_between(before, after), holds_keys=True)
         verb = "stop" if after.bar > before.bar else "start"
         title = f"Prompts that {verb} firing as the bar goes {before.bar:.3f}→{after.bar:.3f}"
-        flows.account.show_flips(self.session, title, flips)
+        await flows.account.show_flips(self.session, title, flips)
 
     def action_probes(self) -> None:
         scores = self.session.scored_project().scores
@@ -173,7 +173,7 @@ class CalibrationTab(BaseTab):
     def _selected_bar(self) -> float:
         if self._bars.current is None:
             raise UserError("That needs scores, which are not ready.")
-        return self._bars.current.bar
+        return self._bars.current
 
     @work(group="measure", exclusive=True)
     async def _measure(self, project: Project, launch: Scores) -> None:
@@ -182,30 +182,30 @@ class CalibrationTab(BaseTab):
             lambda: (project.bar_options(), project.fit_health(), fit_lines(launch, scores)),
             holds_keys=True,
         )
-        earlier, self._shown_scores = self._shown_scores, scores
-        self._failing_bars = set()
-        self._headings.show(bar_headings(scores))
-        self._bars.fill(options)
-        if earlier is None or earlier.bar != scores.bar:
+        self._show_bars(options, scores, failing=set())
+        if self._bar_in_use != scores.bar:
+            self._bar_in_use = scores.bar
             self._bars.select(scores.bar)
         self._fit.show(fit)
-        self._overlaps.fill(health.overlaps, "There are none.")
+        overlaps = {overlap.way: overlap_cells(overlap) for overlap in health.overlaps}
+        self._overlaps.fill_rows(OVERLAP_HEADINGS, overlaps, "There are none.")
         needs_labels = not scores.fit.n and not scores.curves.is_for_project
         advice = [*health.advice, *([_NO_FIT] if needs_labels else [])]
         self._advice.show(lines((note, WARN) for note in advice))
         self._curve.show(partial(draw_curve, scores, launch.curve))
 
-        await asyncio.sleep(AFTER_THE_PAINT)
+        await after_the_paint()
         if scores.totals.intents:
             self._trade_off.show((await in_thread(lambda: TradeOff.of(project))).draw)
         else:
-            self._trade_off.say("There are no intents to plot. Add some with i in Ways.")
-        self._failing_bars = await in_thread(lambda: _failing_bars(project, options))
-        self._bars.refresh()
+            self._trade_off.show(line((_NO_INTENTS, DIM)))
+        self._show_bars(options, scores, await in_thread(lambda: _failing_bars(project, options)))
 
-    def _draw_option(self, option: BarOption, width: int, may_wrap: bool) -> list[Content]:
-        assert self._shown_scores is not None
-        return [bar_row(option, self._shown_scores, fails_gate=option.bar in self._failing_bars)]
+    def _show_bars(self, options: list[BarOption], scores: Scores, failing: set[float]) -> None:
+        cells = {
+            each.bar: bar_cells(each, scores, fails_gate=each.bar in failing) for each in options
+        }
+        self._bars.fill_rows(bar_headings(scores), cells)
 
 
 def _failing_bars(project: Project, options: list[BarOption]) -> set[float]:

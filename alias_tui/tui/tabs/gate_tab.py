@@ -1,12 +1,11 @@
 """The Gate tab judges the draft against the baseline, or against a git revision."""
 
-from dataclasses import dataclass
 from typing import ClassVar
 
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Container, Vertical
+from textual.containers import Container
 from textual.content import Content
 
 from alias_tui.errors import UserError
@@ -15,15 +14,16 @@ from alias_tui.evaluation.gate.check import Check
 from alias_tui.project import Project
 from alias_tui.project.gating import GateReport
 from alias_tui.text import counted
-from alias_tui.tui.content import BAD, GOOD, WARN, Part, bold, line, lines, set_titles
-from alias_tui.tui.dialogs.confirm import ConfirmDialog
-from alias_tui.tui.dialogs.form import FormDialog, required
+from alias_tui.tui.content import BAD, GOOD, WARN, Part, bold, line, lines
+from alias_tui.tui.dialogs import ConfirmDialog
 from alias_tui.tui.figures import verdict_badge
+from alias_tui.tui.forms import FormDialog, required
 from alias_tui.tui.messages import OpenWay, RunAction, TryTurn
 from alias_tui.tui.session import Session
+from alias_tui.tui.tabs.gate_rows import GateRow, draw_detail, draw_row, gate_rows, with_keys
 from alias_tui.tui.tabs.tab import BaseTab, action
-from alias_tui.tui.widgets.gate_rows import GateRow, draw_detail, draw_row, gate_rows, with_keys
-from alias_tui.tui.widgets.text_view import TextView
+from alias_tui.tui.widgets.pane import Pane
+from alias_tui.tui.widgets.text import WrappedText
 from alias_tui.tui.widgets.virtual_list import VirtualList
 from alias_tui.tui.workers import in_thread, work
 
@@ -35,12 +35,6 @@ _SHOWN_IN = {
     **dict.fromkeys(("misfires", "wanted"), "Replay"),
     **dict.fromkeys(("off_topic", "ceiling", "breadth"), "the panel"),
 }
-
-
-@dataclass(frozen=True)
-class _Judgement:
-    headline: Content
-    rows: list[GateRow]
 
 
 class GateTab(BaseTab):
@@ -73,19 +67,18 @@ class GateTab(BaseTab):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._headline = TextView("gate-headline", grows=True)
-        self._checks = VirtualList(draw_row, key=lambda row: row.title)
-        self._message = TextView("check-message", grows=True)
+        self._headline = WrappedText("gate-headline")
+        self._checks = VirtualList(draw_row, "checks", key=lambda row: row.title, title="")
+        self._checks.set_titles("checks", "each with its figure, and its limit")
+        self._message = WrappedText("check-message")
         self._details = VirtualList(draw_detail, key=lambda detail: detail.text)
-        self._detail_pane = Vertical(self._message, self._details, classes="pane")
+        self._detail_pane = Pane(self._message, self._details)
         self._revision: str | None = None  # None means that the baseline is compared with.
         self._judged_project: Project | None = None
 
     def compose(self) -> ComposeResult:
-        check_pane = Vertical(self._checks, classes="pane")
-        set_titles(check_pane, "checks", "each with its figure, and its limit")
         yield self._headline
-        yield Container(check_pane, self._detail_pane, id="gate-panes")
+        yield Container(self._checks, self._detail_pane, id="gate-panes")
 
     def enter(self) -> None:
         self._compare_with(self._revision)
@@ -94,7 +87,7 @@ class GateTab(BaseTab):
         if not self.state.is_scored:
             self.workers.cancel_group(self, "judge")
             self._judged_project = None
-            self._show_judgement(_Judgement(Content(), []))
+            self._show_judgement(Content(), [])
         elif self._judged_project is not self.state.project:
             self._judged_project = self.state.project
             self._judge(self.state.project)
@@ -159,8 +152,8 @@ class GateTab(BaseTab):
             lambda reason: self.session.project.accept_removals(reason, revision),
         )
         change = await self.session.ask(dialog)
-        if change and await self.session.apply(change):
-            self.session.tell(f"Accepted. {' '.join(change.notes)} Press u to undo that.", GOOD)
+        if change:
+            await self.session.apply(change, "Accepted.")
 
     @work()
     async def action_record(self) -> None:
@@ -174,14 +167,13 @@ class GateTab(BaseTab):
         if failures and self._revision is None:
             text.append((f"That also accepts what fails now: {', '.join(failures)}.", WARN))
         dialog = ConfirmDialog("Record the baseline?", lines(text), {"enter": "record"})
-        if await self.session.ask(dialog) and await self.session.apply(change):
+        told = "Recorded the baseline. Commit it with the ways."
+        if await self.session.ask(dialog) and await self.session.apply(change, told):
             self._compare_with(None)
-            self.session.tell("Recorded the baseline. Commit it with the ways.", GOOD)
 
-    @on(VirtualList.Moved)
-    def _follow_cursor(self, message: VirtualList.Moved) -> None:
-        if message.virtual_list is self._checks:
-            self._show_details(reset=True)
+    @on(VirtualList.Moved, "#checks")
+    def _follow_cursor(self) -> None:
+        self._show_details(reset=True)
 
     @property
     def _failures(self) -> list[Check]:
@@ -205,13 +197,13 @@ class GateTab(BaseTab):
     @work(group="judge", exclusive=True)
     async def _judge(self, project: Project) -> None:
         judgement = await in_thread(lambda: _judgement(project, self._revision), holds_keys=True)
-        self._show_judgement(judgement)
+        self._show_judgement(*judgement)
 
-    def _show_judgement(self, judgement: _Judgement) -> None:
+    def _show_judgement(self, headline: Content, rows: list[GateRow]) -> None:
         earlier, had_removals = self._checks.current, self._has_removals
         is_left_alone = self._checks.has_been_moved or self._details.has_focus
-        self._headline.show(judgement.headline)
-        self._checks.fill(judgement.rows, self.state.waiting_text, reset=not is_left_alone)
+        self._headline.show(headline)
+        self._checks.fill(rows, self.state.waiting_text, reset=not is_left_alone)
         row = self._checks.current
         self._show_details(reset=not (row and earlier and row.title == earlier.title))
         if had_removals != self._has_removals:
@@ -222,18 +214,19 @@ class GateTab(BaseTab):
         shown_in = _shown_in(row)
         empty = f"Press enter to see the prompts in {shown_in}." if shown_in else ""
         self._details.fill(row.details if row else [], empty, reset=reset)
-        self._message.show(line(row.message) if row else Content())
+        self._message.show(row.message if row else "")
         limit = f"limit: {row.check.limit}" if row and row.check else ""
-        set_titles(self._detail_pane, row.title if row else "", limit)
+        self._detail_pane.set_titles(row.title if row else "", limit)
 
 
-def _judgement(project: Project, revision: str | None) -> _Judgement:
+def _judgement(project: Project, revision: str | None) -> tuple[Content, list[GateRow]]:
+    """Give the headline and the rows."""
     try:
         report = project.gate(revision)
     except UserError as error:
         fault = lines([("The gate cannot judge.", bold(BAD)), (with_keys(str(error)), BAD)])
-        return _Judgement(fault, gate_rows(project.gate_without_baseline()))
-    return _Judgement(_headline(report, has_draft=bool(project.draft)), gate_rows(report))
+        return fault, gate_rows(project.gate_without_baseline())
+    return _headline(report, has_draft=bool(project.draft)), gate_rows(report)
 
 
 def _headline(report: GateReport, *, has_draft: bool) -> Content:

@@ -8,7 +8,7 @@ from typing import ClassVar
 from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Container, Vertical
+from textual.containers import Container
 from textual.content import Content
 
 from alias_tui.errors import UserError
@@ -23,15 +23,15 @@ from alias_tui.project.inputs import engine_log, read_listed_turns
 from alias_tui.project.labelling import REBUILD_NOTE
 from alias_tui.text import counted, moved
 from alias_tui.tui import flows
-from alias_tui.tui.content import DIM, GOOD, LABEL, WARN, line, lines, set_titles
-from alias_tui.tui.dialogs.form import FormDialog, required
+from alias_tui.tui.content import DIM, GOOD, LABEL, WARN, Part, line, lines, wrapped
+from alias_tui.tui.forms import FormDialog, required
 from alias_tui.tui.messages import OpenWay
 from alias_tui.tui.session import Session
 from alias_tui.tui.state import Pairing
+from alias_tui.tui.tabs.label_card import answer_row, card_text
+from alias_tui.tui.tabs.label_queue import Answer, LabelQueue, pair_of
 from alias_tui.tui.tabs.tab import BaseTab, action
-from alias_tui.tui.widgets.label_card import answer_row, card_text
-from alias_tui.tui.widgets.label_queue import Answer, LabelQueue, Pair
-from alias_tui.tui.widgets.text_view import TextView
+from alias_tui.tui.widgets.text import TextLines, WrappedText
 from alias_tui.tui.widgets.virtual_list import VirtualList
 from alias_tui.tui.workers import in_thread, work
 
@@ -60,8 +60,7 @@ class LabelTab(BaseTab):
     DEFAULT_CSS = """
     LabelTab {
         #label-panes { layout: grid; grid-size: 1 2; grid-rows: 1fr 5; }
-        #card-pane { padding: 0 1; }
-        #card { min-height: 100%; }
+        #card { height: 1fr; }
         #label-effect { max-height: 3; padding: 0 1; }
     }
     .-tall LabelTab #label-panes { grid-rows: 3fr 2fr; }
@@ -70,7 +69,7 @@ class LabelTab(BaseTab):
         grid-size: 2 1;
         grid-rows: 1fr;
     }
-    .-tall LabelTab #card-pane { padding: 1 2; }
+    .-tall LabelTab #card { padding: 1 2; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         action("0", "label(0)", "no", "Label the pair 0: it must not fire"),
@@ -88,19 +87,17 @@ class LabelTab(BaseTab):
         super().__init__(session)
         self._queue = LabelQueue()
         self._card: LabelCandidate | None = None
-        self._card_view = TextView("card")
+        self._card_view = TextLines("card", title="")
         self._card_view.can_focus = True
-        self._card_pane = Vertical(self._card_view, id="card-pane", classes="pane")
-        self._earlier = VirtualList(self._draw_answer, key=lambda answer: answer.pair)
-        self._earlier_pane = Vertical(self._earlier, classes="pane")
-        self._effect = TextView("label-effect", grows=True)
-        self._marked: set[Pair] = set()
+        self._earlier = VirtualList[Answer](self._draw_answer, key=pair_of, title="")
+        self._effect = WrappedText("label-effect")
+        self._marked: set[Pairing] = set()
         self._real_turns: list[ListedTurn] = []
         self._mined_scores: Scores | None = None
         self._is_mining = False
 
     def compose(self) -> ComposeResult:
-        yield Container(self._card_pane, self._earlier_pane, id="label-panes")
+        yield Container(self._card_view, self._earlier, id="label-panes")
         yield self._effect
 
     def enter(self) -> None:
@@ -126,12 +123,12 @@ class LabelTab(BaseTab):
         if is_used_up and scores and scores is not self._mined_scores:
             self._start_mining()
         self._card = cards[0] if cards else None
-        self._show_card()
-        set_titles(self._card_pane, self._card_title(cards), self._progress(project, len(cards)))
+        self._card_view.show(self._draw_card)
+        self._card_view.set_titles(self._card_title(cards), self._progress(project, len(cards)))
         answers = self._queue.every_answer(project)
         if answers != self._earlier.items:
             self._earlier.fill(answers, "There are none yet.", reset=not self._earlier.has_focus)
-        set_titles(self._earlier_pane, counted(len(answers), "earlier answer"))
+        self._earlier.set_titles(counted(len(answers), "earlier answer"))
         self._show_effect()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -142,19 +139,18 @@ class LabelTab(BaseTab):
     def action_label(self, label: int) -> None:
         chosen = self._selected or self._required_card()
         if isinstance(chosen, Answer) and chosen.probe:
-            pairing = Pairing(chosen.turn, chosen.way)
-            flows.labelling.label(self.session, pairing, label, is_quiet=True)
+            flows.labelling.label(self.session, pair_of(chosen), label, is_quiet=True)
         else:
             change = self.session.project.label(chosen.way, [chosen.turn], label)
-            self._answer((chosen.turn, chosen.way), change)
+            self._answer(pair_of(chosen), change)
 
     def action_skip(self) -> None:
         card = self._required_card()
-        self._answer((card.turn, card.way), self.session.project.skip_candidate(card))
+        self._answer(pair_of(card), self.session.project.skip_candidate(card))
 
     def action_mark(self) -> None:
         if self._selected:
-            self._marked ^= {self._selected.pair}
+            self._marked ^= {pair_of(self._selected)}
             self._earlier.action_move(1)
 
     def action_unlabel(self) -> None:
@@ -173,7 +169,7 @@ class LabelTab(BaseTab):
         change = self.session.scored_project().move_across_fit(self._probes_to_move())
         self._confirm(f"{change.name[0].upper()}{change.name[1:]}?", change)
         self._marked = set()
-        self._earlier.refresh()
+        self._earlier.redraw()
 
     def action_other_pane(self) -> None:
         self.screen.set_focus(self._card_view if self._earlier.has_focus else self._earlier)
@@ -202,11 +198,6 @@ class LabelTab(BaseTab):
     @on(events.DescendantFocus)
     def _follow_focus(self) -> None:
         self.set_class(self._earlier.has_focus, "-browsing")
-        self.call_after_refresh(self._show_card)
-
-    @on(events.Resize)
-    def _fit_card(self) -> None:
-        self.call_after_refresh(self._show_card)
 
     @property
     def _selected(self) -> Answer | None:
@@ -217,7 +208,7 @@ class LabelTab(BaseTab):
             raise UserError("There is nothing to answer here.")
         return self._card
 
-    def _answer(self, pair: Pair, change: Change) -> None:
+    def _answer(self, pair: Pairing, change: Change) -> None:
         """Show the next card at once, so that no second key can answer this one again."""
         self._queue.note_answer(pair)
         self._queue.being_written.add(pair)
@@ -225,29 +216,30 @@ class LabelTab(BaseTab):
         self._write_answer(pair, change)
 
     @work()
-    async def _write_answer(self, pair: Pair, change: Change) -> None:
+    async def _write_answer(self, pair: Pairing, change: Change) -> None:
         """Write an answer. If that fails, its card comes back."""
         await self.session.apply(change)
         self._queue.being_written.discard(pair)
         self.show()
-        is_next_urgent = self._card and (self._card.turn, self._card.way) in self._queue.urgent
+        is_next_urgent = self._card and pair_of(self._card) in self._queue.urgent
         if pair in self._queue.urgent and not is_next_urgent and not self._earlier.has_focus:
             self.session.tell(_URGENT_CARDS_DONE, GOOD)
 
-    def _confirm(self, title: str, change: Change) -> None:
-        flows.labelling.confirm_and_apply(self.session, title, change, "The curve is refitted.")
+    @work()
+    async def _confirm(self, title: str, change: Change) -> None:
+        await flows.labelling.confirm_refit(self.session, title, change)
 
     def _probes_to_move(self) -> list[Probe]:
         """Give the marked labels, or the selected one, or else all that are new since launch."""
         project, launch = self.session.project, self.session.launch_scores
         answers = self._queue.every_answer(project)
         if self._marked:
-            answers = [answer for answer in answers if answer.pair in self._marked]
+            answers = [answer for answer in answers if pair_of(answer) in self._marked]
         elif self._selected:
             answers = [self._selected]
         else:
             old_pairs = (launch or project.scores).workspace.labels
-            answers = [answer for answer in answers if answer.pair not in old_pairs]
+            answers = [answer for answer in answers if pair_of(answer) not in old_pairs]
         return [answer.probe for answer in answers if answer.probe]
 
     def _start_mining(self, more_real_turns: Sequence[ListedTurn] = ()) -> None:
@@ -274,18 +266,16 @@ class LabelTab(BaseTab):
         if launch and saved:
             self._effect.show(await in_thread(lambda: _effect_text(launch, saved)))
 
-    def _show_card(self) -> None:
+    def _draw_card(self, width: int, height: int) -> list[Part]:
         if self._card and self._card.way in self.state.workspace.ways:
-            text = card_text(self.state, self._card, *self._card_pane.size)
-        elif not self.state.is_scored:
-            text = line((self.state.waiting_text, DIM))
-        else:
-            is_coming = self._is_mining or self._queue.being_written
-            text = line(("Looking for pairs…" if is_coming else _NO_CARDS, DIM))
-        self._card_view.show(text)
+            return card_text(self.state, self._card, width, height)
+        is_coming = self._is_mining or self._queue.being_written
+        text = "Looking for pairs…" if is_coming else _NO_CARDS
+        text = text if self.state.is_scored else self.state.waiting_text
+        return [(row, DIM) for row in wrapped(text, width, max(1, height))]
 
     def _card_title(self, cards: list[LabelCandidate]) -> str:
-        urgent_count = sum((card.turn, card.way) in self._queue.urgent for card in cards)
+        urgent_count = sum(pair_of(card) in self._queue.urgent for card in cards)
         if urgent_count:
             return f"{counted(urgent_count, 'pair')} whose 0 would help to reach the bar"
         return "each answer is saved as evidence"
@@ -296,17 +286,15 @@ class LabelTab(BaseTab):
         return f"{counts[0]} no · {counts[1]} yes · {counts[None]} skipped · {open_count} to go"
 
     def _draw_answer(self, answer: Answer, width: int, may_wrap: bool) -> list[Content]:
-        return answer_row(answer, width, may_wrap, is_marked=answer.pair in self._marked)
+        return answer_row(answer, width, may_wrap, is_marked=pair_of(answer) in self._marked)
 
 
 def _effect_text(launch: Scores, saved: Scores) -> Content:
     """Say what has changed since launch, and what to do if the fit is about to be refused."""
     before, after = launch.totals, saved.totals
-    firing = (
-        f"firing {moved(before.firing, after.firing)} of {moved(before.intents, after.intents)}"
-    )
+    firing = f"{moved(before.firing, after.firing)} of {moved(before.intents, after.intents)}"
     figures = (
-        firing if after.intents else "firing n/a",
+        f"firing {firing if after.intents else 'n/a'}",
         f"bleed {moved(before.bleed, after.bleed)}",
         f"confirmed {moved(before.confirmed, after.confirmed)}",
         f"bar {moved(launch.bar, saved.bar, '.3f')}",

@@ -30,6 +30,8 @@ def action(keys: str, name: str, hint: str | None, explanation: str) -> Binding:
 class BaseTab(Widget):
     """An action or a worker may refuse by raising UserError, which the app shows as a message."""
 
+    BLANK = True
+    DEFAULT_CSS = "BaseTab { height: 1fr; }"
     HELP = ""  # The help shows this paragraph, as it does that of any widget in focus.
 
     def __init__(self, session: Session) -> None:

@@ -1,13 +1,12 @@
 """The Try tab shows all that the engine would do with one prompt or shell command."""
 
-import asyncio
 from functools import partial
 from typing import ClassVar
 
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
+from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Label, TextArea
 
@@ -20,26 +19,24 @@ from alias_tui.model.turn import Turn
 from alias_tui.project import Project
 from alias_tui.project.trying import Trial
 from alias_tui.tui import flows
-from alias_tui.tui.content import set_titles
-from alias_tui.tui.dialogs.form import FormDialog
-from alias_tui.tui.flows.adding_to_panel import add_to_panel
+from alias_tui.tui.forms import FormDialog
 from alias_tui.tui.messages import OpenWay
 from alias_tui.tui.session import Session
 from alias_tui.tui.state import Pairing
+from alias_tui.tui.tabs import try_rows
 from alias_tui.tui.tabs.tab import BaseTab, action
-from alias_tui.tui.widgets import ranking
-from alias_tui.tui.widgets.entry import LinesEntry
-from alias_tui.tui.widgets.text_view import TextView
+from alias_tui.tui.widgets.lines_entry import LinesEntry
+from alias_tui.tui.widgets.pane import Pane
+from alias_tui.tui.widgets.text import TextLines, WrappedText
 from alias_tui.tui.widgets.virtual_list import VirtualList
-from alias_tui.tui.workers import in_thread, work
+from alias_tui.tui.workers import in_thread, pause_in_typing, work
 
-_TYPING_PAUSE_SECONDS = 0.15
 _MOST_WAYS_EXPLAINED = 20
 _WORDS_BLAMED = 5
 _INVITATION = "The ways are ranked as you type. Start with $ to try a shell command."
 
 
-class TurnBoxes(Vertical):
+class TurnBoxes(Pane):
     """The boxes in which a prompt and its reply, or a command and its context, are typed."""
 
     DEFAULT_CSS = """
@@ -54,7 +51,7 @@ class TurnBoxes(Vertical):
     """
 
     def __init__(self) -> None:
-        super().__init__(classes="pane")
+        super().__init__()
         self.text = LinesEntry("Type or paste a prompt, or $ and a command")
         self.context = LinesEntry()
         self._description = LinesEntry("tab: the assistant's description of the command, if any")
@@ -101,7 +98,7 @@ class TurnBoxes(Vertical):
         self._context_label.update("context" if is_command else "reply")
         before = "what the assistant said" if is_command else "the assistant's reply"
         self.context.placeholder = f"tab: {before} before it, if any"
-        set_titles(self, "try a shell command" if is_command else "try a prompt")
+        self.set_titles("try a shell command" if is_command else "try a prompt")
 
 
 class TryTab(BaseTab):
@@ -117,13 +114,12 @@ class TryTab(BaseTab):
     SCOPED_CSS = False
     DEFAULT_CSS = """
     TryTab {
-        #ranking-pane { height: 1fr; }
-        #chunks { max-height: 5; padding: 0 1; border-bottom: solid $foreground 20%; }
-        #ruling { min-height: 5; max-height: 5; padding: 0 1; border-top: solid $foreground 20%; }
+        #chunks { max-height: 5; border-bottom: solid $foreground 20%; }
+        #ruling { height: 5; padding: 0 1; border-top: solid $foreground 20%; }
     }
-    .-short TryTab #ruling, .-short TryTab #chunks { text-wrap: nowrap; text-overflow: ellipsis; }
+    .-short TryTab #ruling { text-wrap: nowrap; text-overflow: ellipsis; }
     .-tall TryTab #chunks { max-height: 14; }
-    .-tall TryTab #ruling { min-height: 8; max-height: 8; }
+    .-tall TryTab #ruling { height: 8; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "results", "results", priority=True),
@@ -131,9 +127,7 @@ class TryTab(BaseTab):
         action("enter", "open", "open way", "Go to the way, on the word to blame"),
         action("slash,i", "type", "type", "Change the prompt or the command"),
         action("r", "reply", "reply", "Type what the assistant said before it"),
-        action(
-            "n", "neutral_reply", None, "Put a neutral reply before the prompt, or take it away"
-        ),
+        action("n", "neutral_reply", None, "Put a neutral reply before the prompt, or remove it"),
         action("0", "label(0)", "must not fire", "Label the turn 0: it must not fire the way"),
         action("1", "label(1)", "must fire", "Label the turn 1: it must fire the way"),
         action("f", "fix", "fix", "Find an edit that stops the way firing here, or makes it fire"),
@@ -144,16 +138,14 @@ class TryTab(BaseTab):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._boxes = TurnBoxes()
-        self._chunks = TextView("chunks", grows=True)
+        self._chunks = TextLines("chunks")
         self._ranking = VirtualList(self._draw_ruling, key=lambda ruling: ruling.way)
-        self._ruling = TextView("ruling", grows=True)
-        self._pane = Vertical(
-            self._chunks, self._ranking, self._ruling, id="ranking-pane", classes="pane"
-        )
+        self._ruling = WrappedText("ruling")
+        self._pane = Pane(self._chunks, self._ranking, self._ruling)
         self._asked: tuple[Project, Turn] | None = None
         self._trial: Trial | None = None
         self._longest_id = 0
-        self._explanations: dict[str, ranking.Explanation] = {}
+        self._explanations: dict[str, try_rows.Explanation] = {}
 
     def compose(self) -> ComposeResult:
         yield from (self._boxes, self._pane)
@@ -225,7 +217,7 @@ class TryTab(BaseTab):
         fix_turn(self.session, *self._selected())
 
     def action_add_to_panel(self) -> None:
-        add_to_panel(self.session, self._selected()[1])
+        flows.panel.add_to_panel(self.session, self._selected()[1])
 
     @work()
     async def action_find_way(self) -> None:
@@ -242,9 +234,6 @@ class TryTab(BaseTab):
         if self.current_way() not in self._explanations:
             self._explain()
 
-    def on_resize(self) -> None:
-        self._show_chunks()
-
     def _selected(self) -> tuple[str, Turn]:
         way, turn = self.current_way(), self._boxes.read()
         if not (way and turn and self._trial and self._trial.turn == turn):
@@ -256,7 +245,7 @@ class TryTab(BaseTab):
         self.workers.cancel_group(self, "explain")
         self._asked = self._trial = None
         self._ranking.fill([], reason, reset=True)
-        set_titles(self._pane, "ways")
+        self._pane.set_titles("ways")
         self._show_chunks()
         self._show_ruling()
 
@@ -265,17 +254,15 @@ class TryTab(BaseTab):
         holds_keys = self.screen.focused is self._ranking
         trial = await in_thread(lambda: project.try_turn(turn), holds_keys=holds_keys)
         earlier, self._trial = self._trial, trial
-        if not (
-            earlier and earlier.turn == turn and earlier.scores.aliases == trial.scores.aliases
-        ):
+        if not earlier or (earlier.turn, earlier.scores.aliases) != (turn, trial.scores.aliases):
             self._explanations = {}
         self._longest_id = max((len(ruling.way) for ruling in trial.rulings), default=0)
         # Under another reply, a way that was picked stays selected to show what became of it.
         if earlier is None or earlier.turn.text != turn.text:
             self._ranking.has_been_moved = False
         is_picked = self._ranking.has_been_moved
-        self._ranking.fill(ranking.ranked(trial), "There are no ways yet.", reset=not is_picked)
-        set_titles(self._pane, ranking.ranking_title(trial))
+        self._ranking.fill(try_rows.ranked(trial), "There are no ways yet.", reset=not is_picked)
+        self._pane.set_titles(try_rows.ranking_title(trial))
         self._show_chunks()
         self._show_ruling()
         self._explain()
@@ -283,39 +270,41 @@ class TryTab(BaseTab):
     @work(group="explain", exclusive=True)
     async def _explain(self) -> None:
         """Explain the selected way, and then each way that fires."""
-        await asyncio.sleep(_TYPING_PAUSE_SECONDS)
+        await pause_in_typing()
         trial, project = self._trial, self.state.project
         if trial is None or self.state.failure or trial.scores is not self.state.scores:
             return
-        fired = [ruling.way for ruling in ranking.ranked(trial) if ruling.fires]
+        fired = [ruling.way for ruling in try_rows.ranked(trial) if ruling.fires]
         for way in (self.current_way(), *fired[:_MOST_WAYS_EXPLAINED]):
             if way in project.workspace.ways and way not in self._explanations:
                 explanation = await in_thread(partial(_explanation, project, way, trial.turn))
                 self._explanations[way] = explanation
-                self._ranking.refresh()
+                self._ranking.redraw()
                 self._show_ruling()
 
     def _show_chunks(self) -> None:
-        width = self.size.width - 4
-        self._chunks.show(ranking.chunk_lines(self._trial, width) if self._trial else Content())
+        trial = self._trial
+        self._chunks.display = bool(trial and try_rows.chunk_lines(trial, self.app.size.width))
+        if trial:
+            self._chunks.show(lambda width, _: try_rows.chunk_lines(trial, width))
 
     def _show_ruling(self) -> None:
         ruling = self._ranking.current
         explanation = self._explanations.get(ruling.way) if ruling else None
-        self._ruling.show(ranking.ruling_details(ruling, explanation) if ruling else Content())
+        self._ruling.show(try_rows.ruling_details(ruling, explanation) if ruling else "")
 
     def _draw_ruling(self, ruling: Ruling, width: int, may_wrap: bool) -> list[Content]:
         labels, explanation = self.state.workspace.labels, self._explanations.get(ruling.way)
         probe = labels.get((self._trial.turn, ruling.way)) if self._trial else None
         blames = explanation.blames if explanation else []
-        return [ranking.ruling_row(ruling, probe, blames, width, self._longest_id)]
+        return [try_rows.ruling_row(ruling, probe, blames, width, self._longest_id)]
 
 
-def _explanation(project: Project, way: str, turn: Turn) -> ranking.Explanation:
+def _explanation(project: Project, way: str, turn: Turn) -> try_rows.Explanation:
     by_word: dict[str, Blame] = {}  # A word that stands in both fields is named once.
     for blame in most_to_blame(project.blame(way, turn), _WORDS_BLAMED):
         by_word.setdefault(bare(blame.word.text), blame)
     blames = list(by_word.values())
     if turn.is_bare_prompt and project.scorer.matcher.takes_replies:
-        return ranking.Explanation(blames, project.ruling(way, after_neutral_reply(turn)).reading)
-    return ranking.Explanation(blames)
+        return try_rows.Explanation(blames, project.ruling(way, after_neutral_reply(turn)).reading)
+    return try_rows.Explanation(blames)

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from textual import events, on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
-from textual.containers import Vertical
+from textual.binding import BindingType
 from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Input
@@ -16,24 +15,24 @@ from alias_tui.errors import UserError
 from alias_tui.model.problem import Problem
 from alias_tui.model.turn import Turn
 from alias_tui.tui import flows
-from alias_tui.tui.content import LABEL, as_many_as_fit, line, set_titles
+from alias_tui.tui.content import LABEL, as_many_as_fit, line
 from alias_tui.tui.figures import blamed_words
 from alias_tui.tui.messages import OpenWay, TryTurn
 from alias_tui.tui.session import Session
 from alias_tui.tui.state import Pairing, State
 from alias_tui.tui.tabs.tab import action
+from alias_tui.tui.tabs.ways_list import WayList
+from alias_tui.tui.tabs.ways_turns import way_counts, way_rows
 from alias_tui.tui.tabs.word_tab import WORD_ACTIONS, WordTab
 from alias_tui.tui.widgets.alias_pane import AliasPane
+from alias_tui.tui.widgets.entry import FilterBox
 from alias_tui.tui.widgets.prompt_list import PromptList
-from alias_tui.tui.widgets.text_view import TextView
+from alias_tui.tui.widgets.text import TextLines
 from alias_tui.tui.widgets.virtual_list import Heading, VirtualList
-from alias_tui.tui.widgets.way_list import WayList
-from alias_tui.tui.widgets.way_turns import way_counts, way_rows
 from alias_tui.tui.workers import in_thread, work
 
 if TYPE_CHECKING:
     from alias_tui.tui.widgets.alias_editor import AliasEditor
-    from alias_tui.tui.widgets.entry import Entry
 
 _NO_TURNS = "It has no turns yet. Press i to type or paste prompts that must fire it."
 
@@ -45,6 +44,22 @@ class WaysTab(WordTab):
         "bar. “After a reply” counts the intents that still fire when they follow a neutral reply "
         "of the assistant, as most live prompts do."
     )
+    SCOPED_CSS = False
+    # A narrow screen gives its whole width to a word's effect and to the turns.
+    DEFAULT_CSS = """
+    WaysTab { layout: grid; grid-size: 2 3; grid-columns: 36 1fr; grid-rows: 45% 3 1fr; }
+    WaysTab > #effect { height: 3; }
+    .-tall WaysTab { grid-rows: 14 3 1fr; }
+    .-narrow WaysTab > #effect, .-narrow WaysTab > #prompts { column-span: 2; }
+    .-wide WaysTab { grid-columns: 1fr 2fr; grid-rows: 7 3 1fr; }
+    .-wide.-tall WaysTab { grid-rows: 8 3 1fr; }
+    .-wide WaysTab > #ways { row-span: 3; }
+    WaysTab.-editing > #alias, WaysTab.-editing > #effect { display: none; }
+    WaysTab.-editing > AliasEditor { row-span: 2; }
+    .-narrow WaysTab.-editing > #ways { display: none; }
+    .-narrow WaysTab.-editing > AliasEditor { column-span: 2; }
+    .-narrow.-short WaysTab.-editing { grid-rows: 5 3 1fr; }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [
         *WORD_ACTIONS,
         action("a", "edit(True)", None, "Add words to the vocabulary"),
@@ -63,26 +78,23 @@ class WaysTab(WordTab):
         action("n", "next_section", None, "Go to the next section of the way's turns"),
         action("enter", "enter", None, "Go to the way's turns, or try the turn on all ways"),
         action("escape", "back", "back", "Go back to the list, or clear its filter"),
-        Binding("down", "leave_filter", show=False),
     ]
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.ways = WayList(self.state)
-        self.alias = AliasPane("alias-pane")
+        self.alias = AliasPane("alias")
         self.alias_panes = [self.alias]
-        self.prompts = PromptList(self.state, "prompts")
-        self._effect = TextView("effect")
-        self._list_pane = Vertical(self.ways, id="list-pane", classes="pane")
-        self._prompt_pane = Vertical(self.prompts, id="prompt-pane", classes="pane")
+        self.prompts = PromptList(self.state, "prompts", title="")
+        self._effect = TextLines("effect")
         self._editor: AliasEditor | None = None
-        self._filter: Entry | None = None
+        self._filter = FilterBox("Filter by id or word", self.enter)
         self._focus_before_editing: Widget | None = None
         self._listed_state: State | None = None  # The turns were last listed for this state.
         self._counts: list[Content] = []
 
     def compose(self) -> ComposeResult:
-        yield from (self._list_pane, self.alias, self._effect, self._prompt_pane)
+        yield from (self.ways, self.alias, self._effect, self.prompts)
 
     def on_mount(self) -> None:
         self.session.completed.subscribe(self, lambda _: self._list_again())
@@ -126,24 +138,22 @@ class WaysTab(WordTab):
         turn = pair.turn if pair and pair.way == way else None
         self.alias.show(state, way, turn, self._note(way), is_idle=self._editor is not None)
         self._effect.show(self.alias.effect_text())
-        only = ", only problems" if ways.has_only_problems else ""
-        set_titles(self._list_pane, ways.columns, f"by {ways.order}{only}")
         blames, blame = self.alias.blames, line()
         if blames:
             verb = "raised" if blames[0].raises_by > 0 else "held back"
             blame = line((f"{verb} most by ", LABEL), blamed_words(blames))
-        counts = as_many_as_fit(
-            self._counts, (self._prompt_pane.size.width or self.app.size.width) - 4
-        )
-        set_titles(self._prompt_pane, counts, blame)
+        width = self.prompts.size.width or self.app.size.width
+        self.prompts.set_titles(as_many_as_fit(self._counts, width - 4), blame)
         if self._editor:
             is_gone = way not in state.workspace.every_way
             warning = "Gone or broken on disk; enter keeps your text" if is_gone else ""
-            set_titles(self._editor, f"editing {way}", warning)
+            self._editor.set_titles(f"editing {way}", warning)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "back":
-            return bool(self._filter or self.ways.has_only_problems or not self.ways.has_focus)
+            return bool(
+                self._filter.value or self.ways.has_only_problems or not self.ways.has_focus
+            )
         return not (action in ("filter", "word") and self._editor)
 
     async def action_edit(self, is_adding: bool = False) -> None:
@@ -196,26 +206,15 @@ class WaysTab(WordTab):
         self.show()
         self.refresh_bindings()
 
-    async def action_filter(self) -> "Entry":
-        from alias_tui.tui.widgets.entry import Entry  # A launch does not need it.
-
-        if self._filter is None:
-            self._filter = Entry("id or word")
-            await self._list_pane.mount(self._filter, before=0)
-        self.screen.set_focus(self._filter)
-        return self._filter
+    async def action_filter(self) -> None:
+        await self._filter.open(self)
 
     async def action_filter_by_word(self) -> None:
         if self.alias.word is None:
             raise UserError("No word is selected.")
-        text = f"word:{bare(self.alias.word.text)}"
-        (await self.action_filter()).value = text
-        self.action_leave_filter()
-
-    @on(Input.Submitted)
-    def action_leave_filter(self) -> None:
-        if self._filter and self._filter.has_focus:
-            self.screen.set_focus(self.ways)
+        await self._filter.open(self)
+        self._filter.value = f"word:{bare(self.alias.word.text)}"
+        self._filter.action_leave()
 
     def action_next_section(self) -> None:
         rows, cursor = self.prompts.items, self.prompts.cursor
@@ -231,7 +230,7 @@ class WaysTab(WordTab):
         self.post_message(TryTurn(turn) if way == self.current_way() else OpenWay(way, turn))
 
     def action_back(self) -> None:
-        if self.ways.has_focus or (self._filter and self._filter.has_focus):
+        if self.ways.has_focus:
             self._clear_filter()
         self.screen.set_focus(self.ways)
         self.show()
@@ -244,9 +243,8 @@ class WaysTab(WordTab):
 
     @on(Input.Changed)
     def _follow_filter(self, event: Input.Changed) -> None:
-        if event.input is self._filter:
-            self.ways.filter_text = event.value
-            self.show()
+        self.ways.filter_text = event.value
+        self.show()
 
     # These two go by name, because `on` would need the editor's class at launch.
     def on_alias_editor_typed(self) -> None:
@@ -310,7 +308,7 @@ class WaysTab(WordTab):
     @work(group="pinned turn", exclusive=True)
     async def _embed_pinned(self, state: State, turn: Turn) -> None:
         await in_thread(lambda: state.project.scores.match([turn], urgent=True), holds_keys=True)
-        self.prompts.refresh()
+        self.prompts.redraw()
 
     def _list_again(self) -> None:
         self._listed_state = None
@@ -325,7 +323,4 @@ class WaysTab(WordTab):
 
     def _clear_filter(self) -> None:
         self.ways.has_only_problems, self.ways.filter_text = False, ""
-        if self._filter:
-            self._filter.display = False
-            self._filter.remove()
-            self._filter = None
+        self._filter.set_text("")

@@ -12,7 +12,7 @@ from alias_tui.evaluation.flips import Flip, signed
 from alias_tui.model.way import FIELDS, Alias
 from alias_tui.project.editing import CandidateOutcome
 from alias_tui.text import counted
-from alias_tui.tui.content import DIM, WARN, bold, fitted, key_hints, line, set_titles
+from alias_tui.tui.content import DIM, WARN, bold, fitted, key_hints, line
 from alias_tui.tui.figures import VERDICT_STYLES, gain_style, outcome_summary
 from alias_tui.tui.session import Session
 from alias_tui.tui.tuning.choice_screen import ChoiceScreen
@@ -89,7 +89,7 @@ class CandidatesScreen(ChoiceScreen[_Row, Literal["change"]]):
         self.list.fill([_HEADING, *ranked] if rows else [], "Scoring…", reset=is_unmoved)
         count = counted(len(self._candidates), "candidate")
         is_done = len(rows) == len(self._candidates)
-        set_titles(self.list_pane, "Candidates", count if is_done else f"{len(rows)} of {count}")
+        self.list_pane.set_titles("Candidates", count if is_done else f"{len(rows)} of {count}")
         self.show_selected()
 
     def _draw_row(self, row: _Row, width: int, may_wrap: bool) -> list[Content]:

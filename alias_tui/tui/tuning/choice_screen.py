@@ -7,28 +7,18 @@ from typing import ClassVar, Generic, TypeVar
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container, Vertical
+from textual.containers import Container
 from textual.content import Content
 from textual.screen import ModalScreen
 
 from alias_tui.authoring.alias_edit import AliasEdit
 from alias_tui.evaluation.flips import Flip
 from alias_tui.model.way import FIELDS, Alias, Field
-from alias_tui.tui.content import (
-    BAD,
-    DIM,
-    GOOD,
-    LABEL,
-    bold,
-    hanging,
-    joined,
-    line,
-    lines,
-    set_titles,
-)
-from alias_tui.tui.figures import flip_style
+from alias_tui.tui.content import BAD, DIM, GOOD, LABEL, bold, hanging, joined, line, lines
+from alias_tui.tui.figures import flip_change, flip_turn
 from alias_tui.tui.session import Session
-from alias_tui.tui.widgets.text_view import TextView
+from alias_tui.tui.widgets.pane import Pane
+from alias_tui.tui.widgets.text import TextLines, WrappedText
 from alias_tui.tui.widgets.virtual_list import Draw, Heading, VirtualList
 
 Row = TypeVar("Row")
@@ -40,10 +30,9 @@ _MOST_LINES_OF_A_TURN = 2
 class ChoiceScreen(ModalScreen[Answer | None], Generic[Row, Answer]):
     DEFAULT_CSS = """
     ChoiceScreen { layout: vertical; }
-    ChoiceScreen #summary, ChoiceScreen #remark, ChoiceScreen #keys { padding: 0 1; }
+    ChoiceScreen #summary, ChoiceScreen #remark { padding: 0 1; }
     ChoiceScreen #summary { max-height: 6; }
     ChoiceScreen #remark { max-height: 3; }
-    ChoiceScreen #keys { text-wrap: nowrap; }
     ChoiceScreen #panes, ChoiceScreen .pane { height: 1fr; width: 1fr; }
     ChoiceScreen #effect-pane { height: 1.2fr; }
     ChoiceScreen #proposed-alias { max-height: 55%; padding: 0 1; }
@@ -57,14 +46,14 @@ class ChoiceScreen(ModalScreen[Answer | None], Generic[Row, Answer]):
     def __init__(self, session: Session, draw: Draw[Row], key: Callable[[Row], Hashable]) -> None:
         super().__init__()
         self.session = session
-        self.summary = TextView("summary", grows=True)
-        self.remark = TextView("remark", grows=True)
-        self.keys = TextView("keys")
+        self.summary = WrappedText("summary")
+        self.remark = WrappedText("remark")
+        self.keys = TextLines()
         self.list = VirtualList(draw, "choices", key=key)
-        self.list_pane = Vertical(self.list, classes="pane")
-        self._alias = TextView("proposed-alias", grows=True)
+        self.list_pane = Pane(self.list)
+        self._alias = WrappedText("proposed-alias")
         self._flips = VirtualList(self._draw_flip, "flips", key=id)
-        self._effect_pane = Vertical(self._alias, self._flips, id="effect-pane", classes="pane")
+        self._effect_pane = Pane(self._alias, self._flips, id="effect-pane")
         self._way = ""
         self._shown: Hashable = None
 
@@ -88,7 +77,7 @@ class ChoiceScreen(ModalScreen[Answer | None], Generic[Row, Answer]):
         """Show an alias before and after, with the turns that it fixes and costs."""
         is_new = self._shown != (way, aliases)
         self._way, self._shown = way, (way, aliases)
-        set_titles(self._effect_pane, way, subtitle)
+        self._effect_pane.set_titles(way, subtitle)
         self._alias.show(_alias_diff(*aliases) if aliases else Content())
         rows: list[Flip | Heading] = []
         for title, is_cost in (("costs", True), ("fixes", False)):
@@ -106,12 +95,11 @@ class ChoiceScreen(ModalScreen[Answer | None], Generic[Row, Answer]):
         self.show_selected()
 
     def _draw_flip(self, flip: Flip, width: int, may_wrap: bool) -> list[Content]:
-        change = f"{flip.noun.split()[0]} {'starts' if flip.starts else 'stops'}"
-        text = f"after a reply: {flip.label}" if flip.noun.endswith("reply") else flip.label
+        text = flip_turn(flip)
         if flip.way != self._way:
             text = f"for {flip.way.rpartition('/')[2]}: {text}"
         most_lines = _MOST_LINES_OF_A_TURN if may_wrap else 1
-        return hanging(line((f"{change:15}", flip_style(flip))), text, width, most_lines)
+        return hanging(line(flip_change(flip)), text, width, most_lines)
 
 
 def _order(flip: Flip) -> tuple[bool, int, float, str]:

@@ -4,7 +4,7 @@ from alias_tui.errors import UserError
 from alias_tui.model.turn import Turn
 from alias_tui.model.way import Alias
 from alias_tui.text import shortened
-from alias_tui.tui.dialogs.lines import LinesDialog
+from alias_tui.tui.forms import LinesDialog
 from alias_tui.tui.session import Session
 from alias_tui.tui.tuning.candidates_screen import CandidatesScreen
 from alias_tui.tui.tuning.job import FixingJob, TuningJob

@@ -12,9 +12,9 @@ from alias_tui.errors import UserError
 from alias_tui.model.way import Alias
 from alias_tui.project import Change, Project
 from alias_tui.text import counted
-from alias_tui.tui.content import DIM, GOOD, KEY, key_hints, line, lines, set_titles
-from alias_tui.tui.dialogs.form import FormDialog, required
+from alias_tui.tui.content import DIM, GOOD, KEY, key_hints, line, lines, progress_bar
 from alias_tui.tui.figures import outcome_summary, shift_text
+from alias_tui.tui.forms import FormDialog, required
 from alias_tui.tui.session import Session
 from alias_tui.tui.tuning.choice_screen import ChoiceScreen
 from alias_tui.tui.tuning.job import FixingJob, TuningJob
@@ -252,7 +252,7 @@ class QueueScreen(ChoiceScreen[QueueRow, None]):
         self.list.fill(rows, empty, reset=not self.list.has_been_moved)
         edits = sum(len(tuning.suggestions) for tuning in useful)
         count = f"{counted(edits, 'edit')} of {counted(len(useful), 'way')}" if useful else ""
-        set_titles(self.list_pane, self._job.title, count)
+        self.list_pane.set_titles(self._job.title, count)
         self._show_summary()
         self.show_selected()
 
@@ -280,6 +280,4 @@ class QueueScreen(ChoiceScreen[QueueRow, None]):
 def _progress_line(doing: str, done: int, total: int) -> Content:
     if total == 1:
         return line((f"{doing}…", DIM))
-    filled = _BAR_CELLS * done // total
-    bar = line(("━" * filled, KEY), ("─" * (_BAR_CELLS - filled), DIM))
-    return line(f"{doing} ", bar, f" {done:,} of {total:,}")
+    return line(f"{doing} ", progress_bar(done, total, _BAR_CELLS), f" {done:,} of {total:,}")

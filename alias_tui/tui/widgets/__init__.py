@@ -1,1 +1,1 @@
-"""A widget takes values and posts messages."""
+"""The widgets that several tabs or dialogs share. Each takes values and posts messages."""

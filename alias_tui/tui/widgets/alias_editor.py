@@ -5,20 +5,29 @@ from typing import ClassVar
 
 from textual import events, on
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, VerticalScroll
+from textual.containers import Horizontal
 from textual.message import Message
 from textual.widgets import Label, TextArea
 
 from alias_tui.authoring.alias_edit import AliasEdit
 from alias_tui.model.way import FIELDS, Alias, Field
-from alias_tui.tui.content import set_titles
-from alias_tui.tui.widgets.entry import LinesEntry
+from alias_tui.tui.widgets.lines_entry import LinesEntry
+from alias_tui.tui.widgets.pane import Pane
 
 
-class AliasEditor(VerticalScroll, can_focus=False, inherit_bindings=False):
+class AliasEditor(Pane):
     """The editor holds its own way and text, so nothing that happens on disk can close it."""
 
     HELP = "The scores follow your typing. Enter stages the text, and esc drops it."
+    DEFAULT_CSS = """
+    AliasEditor {
+        overflow-y: auto;
+        scrollbar-size-vertical: 1;
+        Horizontal { height: auto; }
+        Label { width: 12; text-style: italic dim; }
+        Horizontal LinesEntry, Horizontal LinesEntry:focus { width: 1fr; max-height: 7; }
+    }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "finish(True)", "keep", priority=True),
         Binding("escape", "finish(False)", "drop", priority=True),
@@ -37,8 +46,7 @@ class AliasEditor(VerticalScroll, can_focus=False, inherit_bindings=False):
         self.way, self.start, self._word_index = way, start, word_index
         self._entries = {field: LinesEntry(text=_tidied(start.alias)[field]) for field in FIELDS}
         rows = (Horizontal(Label(field), entry) for field, entry in self._entries.items())
-        super().__init__(*rows, classes="pane")
-        set_titles(self, f"editing {way}")
+        super().__init__(*rows, title=f"editing {way}")
 
     @property
     def edit(self) -> AliasEdit:

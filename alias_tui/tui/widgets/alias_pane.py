@@ -1,10 +1,10 @@
 """A pane with one way's alias, which works out in the background what each word does."""
 
-import asyncio
 from dataclasses import dataclass
+from typing import ClassVar
 
-from textual import on
-from textual.containers import Vertical
+from textual import events, on
+from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.message import Message
 
@@ -14,19 +14,31 @@ from alias_tui.embedding.model import MAX_TOKENS
 from alias_tui.errors import UserError
 from alias_tui.model.turn import Turn
 from alias_tui.project import Project
-from alias_tui.tui.content import set_titles
+from alias_tui.tui.content import DIM, WARN, line, wrapped
 from alias_tui.tui.state import State
-from alias_tui.tui.widgets.alias_view import AliasView, Mark, reading_order
+from alias_tui.tui.widgets.alias_layout import Mark, WordPlace, laid_out, reading_order
+from alias_tui.tui.widgets.pane import LineView
 from alias_tui.tui.widgets.word_effect import Toggles, effect_lines, word_marks, word_verdict
-from alias_tui.tui.workers import AFTER_THE_PAINT, in_thread, stop_if_cancelled, work
+from alias_tui.tui.workers import after_the_paint, in_thread, stop_if_cancelled, work
+
+_MOST_NOTE_LINES = 6
 
 
-class AliasPane(Vertical):
-    @dataclass
+class AliasPane(LineView, can_focus=True):
+    """No stock widget wraps a text and also gives it a cursor that moves by whole words."""
+
+    HELP = (
+        "▼ marks the words that do most harm, and ▲ those that do most good. ✗ is switched off, "
+        "and an underlined word is new. A rewritten field shows its old text apart, after “was”. "
+        "Click a word to select it, and again to toggle it."
+    )
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down,j", "row(1)", show=False),
+        Binding("up,k", "row(-1)", show=False),
+    ]
+
     class Changed(Message):
         """The cursor has moved, or more is known about the words."""
-
-        pane: "AliasPane"
 
     @dataclass
     class Clicked(Message):
@@ -34,8 +46,7 @@ class AliasPane(Vertical):
         is_on_cursor: bool  # The word that was clicked had the cursor already.
 
     def __init__(self, id: str) -> None:
-        self.view = AliasView()
-        super().__init__(self.view, id=id, classes="pane")
+        super().__init__(id, title="")
         self.way: str | None = None
         self.edit: AliasEdit | None = None
         self.cursor = 0
@@ -48,6 +59,9 @@ class AliasPane(Vertical):
         self._marks: dict[tuple[int, str], Mark] = {}
         self._is_landing = False  # The cursor goes to the word to blame, once that is known.
         self._has_landed = False
+        self._note = ""
+        self._places: list[WordPlace] = []
+        self._top = 0
 
     @property
     def word(self) -> Word | None:
@@ -89,14 +103,28 @@ class AliasPane(Vertical):
             self._turn_effects, self._has_landed = None, False
             self._work_out(project, way, turn, is_awaited=False)
 
-        words = enumerate(edit.words if edit else ())
-        marks = {i: self._marks[i, w.text] for i, w in words if (i, w.text) in self._marks}
-        note = " ".join(filter(None, (note, *_warnings(state, way))))
-        self.view.show(edit, self.cursor if self._has_cursor else None, marks, note)
+        self._note = " ".join(filter(None, (note, *_warnings(state, way))))
+        self.redraw()
         verdict = Content()
         if edit and self.word and self._has_cursor:
             verdict = word_verdict(edit, self.cursor, self._effects.get(self.cursor))
-        set_titles(self, way or "", verdict)
+        self.set_titles(way or "", verdict)
+
+    def draw(self, width: int, height: int) -> list[Content]:
+        rows = [line((row, WARN)) for row in wrapped(self._note, width, _MOST_NOTE_LINES) if row]
+        cursor, self._places = self.cursor if self._has_cursor else None, []
+        if self.edit:
+            keys = ((index, word.text) for index, word in enumerate(self.edit.words))
+            marks = {key[0]: self._marks[key] for key in keys if key in self._marks}
+            alias_rows, self._places = laid_out(self.edit, cursor, marks, width, len(rows))
+            rows += alias_rows
+        cursor_row = next((place.row for place in self._places if place.word_index == cursor), 0)
+        top = min(max(self._top, cursor_row - height + 1), cursor_row)
+        self._top = 0 if cursor_row < height else max(0, min(top, len(rows) - height))
+        shown = rows[self._top : self._top + height]
+        if shown and self._top + height < len(rows):
+            shown[-1] = line(shown[-1].truncate(width - 1, pad=True), ("↓", DIM))
+        return shown
 
     def effect_text(self) -> Content:
         """Say in three lines at most what toggling the word at the cursor would do."""
@@ -139,16 +167,24 @@ class AliasPane(Vertical):
         kept = edit.indices_where(lambda word: word.is_on)
         self.cursor = next((index for index in kept if index >= self.cursor), min(kept, default=0))
 
-    @on(AliasView.Chosen)
-    def _follow_choice(self, event: AliasView.Chosen) -> None:
-        is_on_cursor = self._has_cursor and event.word_index == self.cursor
-        self._move_to(event.word_index)
-        if event.is_click:
-            self.post_message(self.Clicked(self, is_on_cursor))
+    def action_row(self, step: int) -> None:
+        here = next((place for place in self._places if place.word_index == self.cursor), None)
+        next_row = [place for place in self._places if here and place.row == here.row + step]
+        if here and next_row:
+            self._move_to(min(next_row, key=lambda place: abs(place.start - here.start)).word_index)
+
+    @on(events.Click)
+    def _choose_clicked_word(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        for word_index, row, start, end in self._places:
+            if offset and row == offset.y + self._top and start <= offset.x < end:
+                is_on_cursor = self._has_cursor and word_index == self.cursor
+                self._move_to(word_index)
+                self.post_message(self.Clicked(self, is_on_cursor))
 
     def _move_to(self, word_index: int) -> None:
         self.cursor, self._is_landing, self._has_landed = word_index, False, False
-        self.post_message(self.Changed(self))
+        self.post_message(self.Changed())
 
     @work(group="words", exclusive=True)
     async def _work_out(
@@ -162,7 +198,7 @@ class AliasPane(Vertical):
             return
         edit, effects = project.edit_of(way), self._effects
         if not is_awaited:
-            await asyncio.sleep(AFTER_THE_PAINT)
+            await after_the_paint()
             if self.cursor not in effects:
                 await self._score_words(project, way)
         if turn is not None:
@@ -172,12 +208,12 @@ class AliasPane(Vertical):
             if self._is_landing and self.blames:
                 self.cursor, self._has_landed = self.blames[0].word_index, True
             self._is_landing = False
-            self.post_message(self.Changed(self))
+            self.post_message(self.Changed())
         while len(effects) < len(edit.words):
             await self._score_words(project, way)
         marks = word_marks(edit, effects)
         self._marks = {(index, edit.words[index].text): mark for index, mark in marks.items()}
-        self.post_message(self.Changed(self))
+        self.post_message(self.Changed())
 
     async def _score_words(self, project: Project, way: str) -> None:
         """Score words, the nearest to the cursor first, and stop after the one at the cursor."""
@@ -193,7 +229,7 @@ class AliasPane(Vertical):
                     return
 
         await in_thread(score)
-        self.post_message(self.Changed(self))
+        self.post_message(self.Changed())
 
 
 def _toggles(project: Project, way: str, edit: AliasEdit, word_index: int) -> Toggles:
@@ -216,7 +252,7 @@ def _warnings(state: State, way: str | None) -> list[str]:
     if way is None or way not in state.workspace.ways:
         return []
     project, warnings = state.project, []
-    scores = state.scores or state.saved_scores
+    scores = state.latest_scores
     if scores and way in scores.ineligible:
         warnings.append(f"It never fires here, and is not in the totals: {scores.ineligible[way]}.")
     if project.layout.read_only_because(state.workspace.ways[way].path):

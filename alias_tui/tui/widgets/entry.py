@@ -1,12 +1,14 @@
-"""Boxes for typed text, which show control characters as symbols."""
+"""Boxes for one line of text, which show control characters as symbols."""
 
+from collections.abc import Callable
 from typing import ClassVar
 
 from rich.highlighter import Highlighter
 from rich.text import Text
 from textual import events, on
 from textual.binding import Binding, BindingType
-from textual.widgets import Input, TextArea
+from textual.widget import Widget
+from textual.widgets import Input
 
 from alias_tui.text import printable
 
@@ -19,10 +21,14 @@ class _Printable(Highlighter):
 class Entry(Input):
     """This box has one line, and joins the lines of a paste where `Input` would drop them."""
 
-    def __init__(self, placeholder: str = "", id: str | None = None, *, value: str = "") -> None:
-        super().__init__(
-            value, placeholder, _Printable(), id=id, select_on_focus=False, compact=True
-        )
+    DEFAULT_CSS = """
+    Entry, Entry:focus { height: 1; background: $foreground 10%; background-tint: transparent; }
+    Entry:ansi, Entry:ansi:focus { background: transparent; }
+    Entry:ansi > .input--cursor { text-style: reverse; }
+    """
+
+    def __init__(self, placeholder: str = "", *, value: str = "") -> None:
+        super().__init__(value, placeholder, _Printable(), select_on_focus=False, compact=True)
         self.cursor_blink = False
 
     @on(events.Paste)
@@ -32,26 +38,35 @@ class Entry(Input):
         event.stop()
 
 
-class LinesEntry(TextArea):
-    """This box wraps its text, and takes a new line on ctrl+j where enter has another use."""
+class FilterBox(Entry):
+    """This box is at the foot of a tab while it has the focus or a text."""
 
+    DEFAULT_CSS = "FilterBox { dock: bottom; padding: 0 1; }"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("ctrl+j,shift+enter", "new_line", "new line", show=False),
-        # A TextArea would take these two keys to select text.
-        Binding("f6", "app.tab('Gate')", show=False),
-        Binding("f7", "app.tab('Replay')", show=False),
+        Binding("enter,down", "leave", "keep the filter"),
+        Binding("escape", "clear", "clear it"),
     ]
 
-    def __init__(self, placeholder: str = "", id: str | None = None, *, text: str = "") -> None:
-        super().__init__(
-            text, id=id, placeholder=placeholder, compact=True, highlight_cursor_line=False
-        )
-        self.cursor_blink = False
+    def __init__(self, placeholder: str, focus_list: Callable[[], None]) -> None:
+        super().__init__(placeholder)
+        self._focus_list = focus_list
 
-    def get_line(self, line_index: int) -> Text:
-        shown = super().get_line(line_index)
-        shown.plain = "\t".join(map(printable, self.document[line_index].split("\t")))
-        return shown
+    async def open(self, tab: Widget) -> None:
+        """Take the focus. The box is mounted only now, so that it does not slow a launch."""
+        if not self.is_mounted:
+            await tab.mount(self)
+        self.display = True
+        self.screen.set_focus(self)
 
-    def action_new_line(self) -> None:
-        self.replace("\n", *self.selection, maintain_selection_offset=False)
+    def set_text(self, text: str) -> None:
+        if text != self.value:
+            self.value = text
+        self.display = bool(text)
+
+    def action_leave(self) -> None:
+        self._focus_list()
+        self.display = bool(self.value)
+
+    def action_clear(self) -> None:
+        self.set_text("")
+        self._focus_list()

@@ -7,14 +7,13 @@ from alias_tui.matching.reading import Ruling
 from alias_tui.model.decision import NEGATIVES_SOURCE
 from alias_tui.text import moved
 from alias_tui.tui.content import BAD, DIM, GOOD, KEY, WARN, bold, fitted, fitted_id, line, wrapped
-from alias_tui.tui.figures import UNKNOWN, close_mark
+from alias_tui.tui.figures import STATUS_WIDTH, UNKNOWN, close_mark
 from alias_tui.tui.state import Pairing, State
 from alias_tui.tui.widgets.virtual_list import VirtualList
 
 _WIDTH_FOR_PROBABILITY = 96
 _LEAST_REMARK_WIDTH = 20
 _MOST_LINES = 3
-_STATUS_WIDTH = 15
 
 # Each role has a noun for its flips, and a word for a turn that does not fire and one that does.
 _WORDS = {
@@ -37,8 +36,8 @@ class PromptList(VirtualList[Pairing]):
         "miss is an intent that does not fire. $ marks a command, and » the turn that is pinned."
     )
 
-    def __init__(self, state: State, id: str) -> None:
-        super().__init__(self.draw_pair, id)
+    def __init__(self, state: State, id: str | None = None, title: str | None = None) -> None:
+        super().__init__(self.draw_pair, id, title=title)
         self.state = state
         self.pinned: Pairing | None = None
         self.way: str | None = None  # A row of any other way names that way.
@@ -75,18 +74,16 @@ class PromptList(VirtualList[Pairing]):
         if is_lost and reading and reading.stage:
             return stage
         if ruling and ruling.regex_hit and ruling.keyword == "fires":
-            return (
-                f'{"+ " if ruling.fires else ""}{ruling.regex_hit.key} "{ruling.regex_hit.words}"'
-            )
+            hit = f'{ruling.regex_hit.key} "{ruling.regex_hit.words}"'
+            return f"+ {hit}" if ruling.fires else hit
         if ruling and ruling.boosted_by:
             return ruling.rule
-        scores = self.state.scores or self.state.saved_scores
+        scores = self.state.latest_scores
         if not (self.names_sources and scores and pair.turn in scores.probes.table.turn_index):
             return ""
         source = scores.probes.table.source(scores.probes.table.turn_index[pair.turn])
-        return (
-            "" if role is Role.INTENT or source in (pair.way, NEGATIVES_SOURCE) else f"← {source}"
-        )
+        is_own = role is Role.INTENT or source in (pair.way, NEGATIVES_SOURCE)
+        return "" if is_own else f"← {source}"
 
 
 def _shortened(remark: str, width: int) -> str:
@@ -113,7 +110,7 @@ def _status(role: Role, before: Ruling | None, after: Ruling | None) -> tuple[st
     elif fires != _fires(role, before):
         text = f"{noun} {'starts' if fires else 'stops'}"
         style = bold(WARN if role not in _WORDS else GOOD if fires == role.should_fire else BAD)
-    return f"{text:{_STATUS_WIDTH}}", style
+    return f"{text:{STATUS_WIDTH}}", style
 
 
 def _figures(before: Ruling | None, after: Ruling | None, width: int) -> Content:

@@ -1,6 +1,6 @@
 """A list with a cursor, which draws only the rows in view."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Container, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -8,16 +8,18 @@ from textual import events, on
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.message import Message
-from textual.widget import Widget
 
-from alias_tui.tui.content import DIM, KEY, fitted, line, lines, wrapped
+from alias_tui.tui.content import DIM, KEY, LABEL, WARN, fitted, fitted_id, line, wrapped
+from alias_tui.tui.widgets.pane import LineView
 
 T = TypeVar("T")
 # This is given an item, the width and whether there is room to wrap, and gives the item's lines.
 Draw = Callable[[T, int, bool], Sequence[Content]]
+Cell = tuple[str, str]  # This is a text and its style.
 
 _WHEEL_ROWS = 2
 _HEIGHT_TO_WRAP_ALL = 20
+_LEAST_NAME_WIDTH = 20
 
 
 @dataclass(frozen=True)
@@ -27,13 +29,23 @@ class Heading:
     text: str
 
 
-class VirtualList(Widget, Generic[T], can_focus=True):
+class VirtualList(LineView, Generic[T], can_focus=True):
     """`OptionList` and `DataTable` measure every row, and one toggle can change thousands.
 
     A double click presses enter, so the list's owner needs only a binding for that key.
     """
 
-    ALLOW_SELECT = False
+    DEFAULT_CSS = """
+    VirtualList {
+        height: 1fr;
+        & > .virtual-list--cursor { background: $foreground 8%; }
+        &:focus > .virtual-list--cursor { background: $primary 30%; }
+        &:ansi > .virtual-list--cursor, &:ansi:focus > .virtual-list--cursor {
+            background: transparent;
+            text-style: bold;
+        }
+    }
+    """
     COMPONENT_CLASSES: ClassVar[set[str]] = {"virtual-list--cursor"}
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down,j", "move(1)", show=False),
@@ -46,7 +58,7 @@ class VirtualList(Widget, Generic[T], can_focus=True):
 
     @dataclass
     class Moved(Message):
-        """The user has moved the cursor."""
+        """The cursor may be on another item, by the user's doing."""
 
         virtual_list: "VirtualList[Any]"
 
@@ -60,15 +72,15 @@ class VirtualList(Widget, Generic[T], can_focus=True):
         id: str | None = None,
         *,
         key: Callable[[T], Hashable] = lambda item: item,
+        title: str | None = None,
     ) -> None:
         """The `key` of an item tells whether it is still there after the list is filled again."""
-        super().__init__(id=id)
-        self.auto_links = False
+        super().__init__(id, title=title)
         self.items: Sequence[T | Heading] = ()
         self.cursor = 0
         self.has_been_moved = False
         self._empty_text = ""
-        self._draw = draw
+        self._draw_lines = draw
         self._key = key
         self._top = 0
         self._index_by_line: list[int] = []
@@ -86,7 +98,7 @@ class VirtualList(Widget, Generic[T], can_focus=True):
         self.items, self._empty_text = items, empty
         if items:
             self._put_cursor(self._index_of(self._cursor_key), 1)
-        self.refresh()
+        self.redraw()
 
     def select(self, key: Hashable) -> None:
         self._cursor_key, self.has_been_moved = key, True
@@ -97,26 +109,25 @@ class VirtualList(Widget, Generic[T], can_focus=True):
         self._top = self.cursor = index
         self.action_move(0, direction=1)
 
-    def render(self) -> Content:
-        width, height = self.size
+    def draw(self, width: int, height: int) -> list[Content]:
         if not self.items:
             rows = wrapped(self._empty_text, width - 2, height or 1)
-            return lines((f" {row}", DIM) for row in rows)
+            return [line((f" {row}", DIM)) for row in rows]
         drawn = self._window(width - 2, height)
         self._index_by_line = [index for index, _ in drawn]
         shown, count = len(set(self._index_by_line)), len(self.items)
         thumb_height = max(1, height * shown // count) if shown < count else 0
         thumb_top = (height - thumb_height) * self._top // max(1, count - shown)
-        return lines(
+        return [
             self._framed(row, width, index == self.cursor, 0 <= y - thumb_top < thumb_height)
             for y, (index, row) in enumerate(drawn)
-        )
+        ]
 
     def action_move(self, step: int, direction: int = 0) -> None:
         if self.items:
             self.has_been_moved = True
             self._put_cursor(self.cursor + step, direction or step)
-            self.refresh()
+            self.redraw()
             self.post_message(self.Moved(self))
 
     def action_page(self, direction: int) -> None:
@@ -177,7 +188,7 @@ class VirtualList(Widget, Generic[T], can_focus=True):
     def _draw_item(self, item: T | Heading, width: int, may_wrap: bool) -> Sequence[Content]:
         if isinstance(item, Heading):
             return [line((fitted(item.text, width), f"bold {DIM}"))]
-        return self._draw(item, width, may_wrap)
+        return self._draw_lines(item, width, may_wrap)
 
     def _framed(self, row: Content, width: int, is_cursor: bool, is_thumb: bool) -> Content:
         mark = ("▌" if self.has_focus else "▏", KEY) if is_cursor else " "
@@ -206,3 +217,56 @@ class VirtualList(Widget, Generic[T], can_focus=True):
                 if not isinstance(item, Heading):
                     self.cursor, self._cursor_key = nearest, self._key(item)
                     return
+
+
+class Table(VirtualList[T]):
+    """A list whose rows have a name and then figures, under a line of headings.
+
+    Where room is short, the last columns are left out.
+    """
+
+    def __init__(self, id: str, title: str) -> None:
+        super().__init__(self._draw_row, id, title=title)
+        self.unsaved: Container[T] | None = None  # Given these, the table marks their rows.
+        self._headings: Sequence[Cell] = ()
+        self._cells: Mapping[T, Sequence[Cell]] = {}
+        self._widths: list[int] = []
+
+    def fill_rows(
+        self,
+        headings: Sequence[str],
+        cells: Mapping[T, Sequence[Cell]],
+        empty: str = "",
+        *,
+        reset: bool = False,
+    ) -> None:
+        self._headings, self._cells = [(heading, LABEL) for heading in headings], cells
+        columns = zip(self._headings, *cells.values(), strict=True)
+        self._widths = [max(len(text) for text, _ in column) for column in columns]
+        self.fill(list(cells), empty, reset=reset)
+
+    def draw(self, width: int, height: int) -> list[Content]:
+        if not self.items:
+            return super().draw(width, height)
+        rows = super().draw(width, max(1, height - 1))
+        self._index_by_line.insert(0, self._top)
+        return [line(" ", self._aligned(self._headings, width - 2, is_unsaved=False)), *rows]
+
+    def _draw_row(self, item: T, width: int, may_wrap: bool) -> list[Content]:
+        return [self._aligned(self._cells[item], width, is_unsaved=item in (self.unsaved or ()))]
+
+    def _aligned(self, cells: Sequence[Cell], width: int, *, is_unsaved: bool) -> Content:
+        mark = "" if self.unsaved is None else "● " if is_unsaved else "  "
+        room, widths = width - len(mark), [2 + each for each in self._widths[1:]]
+        while len(widths) > 1 and room - sum(widths) < min(self._widths[0], _LEAST_NAME_WIDTH):
+            widths.pop()
+        (name, name_style), *figures = cells
+        name_width = min(room - sum(widths), max(self._widths[0], _LEAST_NAME_WIDTH))
+        return line(
+            (mark, WARN),
+            (fitted_id(name, name_width), name_style),
+            *(
+                (text.rjust(each), style)
+                for (text, style), each in zip(figures, widths, strict=False)
+            ),
+        )

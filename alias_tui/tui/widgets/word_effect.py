@@ -11,7 +11,7 @@ from alias_tui.evaluation.flips import signed
 from alias_tui.matching.reading import Reading
 from alias_tui.tui.content import BAD, DIM, GOOD, KEY, LABEL, bold, line, lines
 from alias_tui.tui.figures import UNKNOWN, gain_style, shift_text
-from alias_tui.tui.widgets.alias_view import Mark
+from alias_tui.tui.widgets.alias_layout import Mark
 
 _MOST_MARKS = 3  # This many words are marked as harmful, and as many as useful.
 _LABEL_WIDTH = 13
@@ -54,7 +54,7 @@ def word_marks(edit: AliasEdit, effects: Mapping[int, Toggles]) -> dict[int, Mar
 
 def word_verdict(edit: AliasEdit, word_index: int, toggles: Toggles | None) -> Content:
     word = edit.words[word_index]
-    name = f'"{word.text}" ', "bold"
+    name = f'"{bare(word.text)}" ', "bold"
     if not word.is_on:
         return line(name, "is off")
     if toggles is None:
@@ -64,7 +64,7 @@ def word_verdict(edit: AliasEdit, word_index: int, toggles: Toggles | None) -> C
         # An unlabelled turn on the screen may well flip, so this must not say that nothing does.
         return line(name, "moves no total")
     style = "" if effect.is_within_chance else gain_style(effect.net)
-    return line(name, (effect.summary, style), f" ({signed(effect.net)})")
+    return line(name, (effect.summary, style), f" (worth {signed(effect.net)})")
 
 
 def effect_lines(

@@ -18,7 +18,7 @@ async def test_the_readmes_walk_through_lowers_the_reach_in_six_keys(tmp_path):
         assert app.selected == "8 $ git status, git git"
         await app.press("enter", "space")
         assert app.app.tab.id == "Ways"
-        assert "BETTER firing 188 of 273 · bleed 65→63" in words(app.screen)
+        assert "BETTER net +0.5 · firing 188 of 273 · bleed 65→63" in words(app.screen)
         assert "22 real fires stop, 0 start · reach 6.2→5.5" in app.screen
         await app.press("ctrl+s", "enter", "Y")
         assert "5.5 of 36 ways a conversation · 6.2 when first replayed" in app.screen

@@ -1,23 +1,17 @@
 """The pane that lists the queue of bleed, with its views and its filter."""
 
-from textual import on
-from textual.app import ComposeResult
-from textual.containers import Vertical
 from textual.content import Content
-from textual.message import Message
-from textual.widgets import Input
 
 from alias_tui.text import counted, moved
-from alias_tui.tui.content import BAD, DIM, GOOD, KEY, WARN, bold, fitted_id, line, set_titles
-from alias_tui.tui.widgets.bleed_queue import VIEWS, BleedQueue, QueueRow
-from alias_tui.tui.widgets.entry import Entry
+from alias_tui.tui.content import BAD, DIM, GOOD, KEY, WARN, bold, fitted_id, line
+from alias_tui.tui.tabs.bleed_queue import VIEWS, BleedQueue, QueueRow
 from alias_tui.tui.widgets.virtual_list import VirtualList
 
 _KIND_STYLES = {"confirmed": bold(BAD), "suspected": WARN, "panel": KEY}
 _KIND_MARKS = {"confirmed": "✗", "suspected": " ", "panel": "·"}
 
 
-class BleedList(Vertical):
+class BleedList(VirtualList[QueueRow]):
     HELP = (
         "Each row counts prompts. A group opens to its pairs: a source, and the way that its "
         "prompts fire. ✗ marks a pair with confirmed bleed, · one of unlabelled panel prompts, "
@@ -26,39 +20,30 @@ class BleedList(Vertical):
         "prompts, from:WAY and to:WAY. The view of nearest aliases needs no probes."
     )
 
-    class Refilled(Message):
-        """The rows have changed, so the selected one may have too."""
-
     def __init__(self) -> None:
-        super().__init__(id="queue-pane", classes="pane")
-        self.rows = VirtualList(self._draw_row, key=lambda row: row.name)
-        self.filter = Entry("words, from:WAY, to:WAY")
-        self.filter.display = False
+        super().__init__(self._draw_row, "queue", key=lambda row: row.name, title="")
+        self.filter_text = ""
         self.queue = BleedQueue()
         self._chosen_view: str | None = None
         self._opened_groups: set[str] = set()
-
-    def compose(self) -> ComposeResult:
-        yield from (self.filter, self.rows)
 
     @property
     def view(self) -> str:
         """The view that was chosen. Until then, a workspace with no intents shows the nearest."""
         scores = self.queue.saved_scores
-        return self._chosen_view or (
-            "nearest" if scores and not scores.totals.intents else "target"
-        )
+        lacks_intents = scores and not scores.totals.intents
+        return self._chosen_view or ("nearest" if lacks_intents else "target")
 
     def show(self, queue: BleedQueue, *, reset: bool = False) -> None:
-        self.queue, query = queue, self.filter.value
+        self.queue, query = queue, self.filter_text
         empty = "Nothing bleeds. Press o to see the nearest aliases."
         subtitle = counted(sum(pair.passes(query) for pair in queue.drafted.values()), "pair")
         if self.view == "nearest":
             empty, subtitle = "There are no two ways that are not kin.", "cosine of the aliases"
         rows = list(queue.rows(self.view, query, self._opened_groups))
-        self.rows.fill(rows, "Nothing matches." if query else empty, reset=reset)
-        set_titles(self, f"bleed, {VIEWS[self.view]}", subtitle)
-        self.post_message(self.Refilled())
+        self.fill(rows, "Nothing matches." if query else empty, reset=reset)
+        self.set_titles(f"bleed, {VIEWS[self.view]}", subtitle)
+        self.post_message(self.Moved(self))
 
     def next_view(self) -> None:
         views = list(VIEWS)
@@ -68,14 +53,6 @@ class BleedList(Vertical):
     def toggle_group(self, name: str) -> None:
         self._opened_groups ^= {name}
         self.show(self.queue)
-
-    @on(Input.Changed)
-    def _follow_filter(self, event: Input.Changed) -> None:
-        self.show(self.queue, reset=bool(event.value))
-
-    @on(Input.Submitted)
-    def _leave_filter(self) -> None:
-        self.screen.set_focus(self.rows)
 
     def _draw_row(self, row: QueueRow, width: int, may_wrap: bool) -> list[Content]:
         source, target = row.directions[0]

@@ -15,26 +15,23 @@ from alias_tui.tui.content import (
     WARN,
     Part,
     bold,
-    fitted,
-    fitted_id,
     hanging,
+    hanging_with_way,
     key_hints,
     line,
-    lines,
     wrapped,
 )
 from alias_tui.tui.state import State
-from alias_tui.tui.widgets.label_queue import Answer
+from alias_tui.tui.tabs.label_queue import Answer
 
 _ORIGINS = {"neighbour": "an intent of", "panel": "a prompt of", "real": "a real prompt, from"}
 _ANSWERS = {"0": "no", "1": "yes", "s": "skip", "v": "read the way"}
 _NAME_WIDTH = 12
 _ROOMY_HEIGHT = 18
 _LONGEST_GIST = 400
-_WIDEST_ID = 44
 
 
-def card_text(state: State, card: LabelCandidate, width: int, height: int) -> Content:
+def card_text(state: State, card: LabelCandidate, width: int, height: int) -> list[Part]:
     """Lead with the question. Of the way's body, only its opening is shown, and only with room."""
     is_roomy = height >= _ROOMY_HEIGHT
     alias = state.project.edit_of(card.way).alias
@@ -57,22 +54,16 @@ def card_text(state: State, card: LabelCandidate, width: int, height: int) -> Co
     for name, (text, most_lines, style) in facts.items():
         if text:
             parts += hanging(line((f"{name:{_NAME_WIDTH}}", LABEL)), text, width, most_lines, style)
-    return lines(parts)
+    return parts
 
 
 def answer_row(answer: Answer, width: int, may_wrap: bool, *, is_marked: bool) -> list[Content]:
-    probe, way_width = answer.probe, min(_WIDEST_ID, width // 3)
-    word = ("skip ", DIM)
+    probe, word = answer.probe, ("skip ", DIM)
     if probe:
         word = ("1 yes", bold(GOOD)) if probe.label else ("0 no ", bold(BAD))
     where = " fit " if probe and probe.is_fitted else "     "
     lead = line(("●" if is_marked else " ", KEY), word, (where, DIM))
-    room = width - lead.cell_length - way_width
-    first, *rest = wrapped(str(answer.turn), room - 1, 3 if may_wrap else 1)
-    return [
-        line(lead, fitted(first, room), (fitted_id(answer.way, way_width), DIM)),
-        *(line(" " * lead.cell_length, row) for row in rest),
-    ]
+    return hanging_with_way(lead, str(answer.turn), answer.way, width, 3 if may_wrap else 1)
 
 
 def _gist(body: str) -> str:

@@ -1,51 +1,34 @@
 """The tables of the Calibration tab: the bars to choose from, the fit, and the overlapping ways."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
 from textual.content import Content
 
 from alias_tui.evaluation.flips import signed
 from alias_tui.evaluation.health import SATURATED, BarOption, ClassOverlap, saturated_count
 from alias_tui.evaluation.scores import Scores
-from alias_tui.evaluation.tally import Tally
 from alias_tui.text import moved, share
-from alias_tui.tui.content import BAD, DIM, LABEL, WARN, Part, bold, fitted, fitted_id, line, lines
+from alias_tui.tui.content import BAD, DIM, WARN, Part, bold, fitted, line, lines
 from alias_tui.tui.figures import faults, gain_style, successes
+from alias_tui.tui.widgets.virtual_list import Cell
 
 _NAME_WIDTH = 11
-_WIDEST_ID = 60
+OVERLAP_HEADINGS = ("way", "pairs misordered", "lowest intent", "highest negative")
 
 
-@dataclass(frozen=True)
-class _Column:
-    title: str
-    width: int
-    cell: Callable[[Tally], str]
+def bar_headings(scores: Scores) -> list[str]:
+    reviewed = ["misfires", "wanted"] if scores.workspace.reviews else []
+    return ["bar", *reviewed, "firing", "bleed", "net"]
 
 
-_PROBE_COLUMNS = (
-    _Column("firing", 10, lambda totals: share(totals.firing, totals.intents)),
-    _Column("bleed", 6, lambda totals: str(totals.bleed)),
-)
-_REVIEW_COLUMNS = (
-    _Column("wanted", 9, lambda totals: share(totals.wanted_firing, totals.wanted)),
-    _Column("misfires", 9, lambda totals: str(totals.misfires)),
-)
-
-
-def bar_headings(scores: Scores) -> Content:
-    titles = "".join(f"{column.title:>{column.width}}" for column in _columns(scores))
-    return line((f"{'bar':>5}{titles}{'net':>7}", LABEL))
-
-
-def bar_row(option: BarOption, scores: Scores, *, fails_gate: bool) -> Content:
-    cells = "".join(f"{column.cell(option.totals):>{column.width}}" for column in _columns(scores))
-    if option.bar == scores.bar:
-        return line((f"{option.bar:5.3f}{cells}", "bold"), (f"{'in use':>7}", bold(WARN)))
+def bar_cells(option: BarOption, scores: Scores, *, fails_gate: bool) -> list[Cell]:
+    totals, is_in_use = option.totals, option.bar == scores.bar
+    texts = [f"{option.bar:.3f}", share(totals.firing, totals.intents), str(totals.bleed)]
+    if scores.workspace.reviews:
+        texts[1:1] = str(totals.misfires), share(totals.wanted_firing, totals.wanted)
+    if is_in_use:
+        return [*((text, "bold") for text in texts), ("in use  ", bold(WARN))]
     # A gain in `net` is not coloured as good if the gate would refuse it.
-    net = f"{signed(round(option.net)):>7}", BAD if fails_gate else gain_style(option.net)
-    return line(f"{option.bar:5.3f}{cells}", net, (" ✗" if fails_gate else "", bold(BAD)))
+    mark, style = ("✗", BAD) if fails_gate else (" ", gain_style(option.net))
+    return [*((text, "") for text in texts), (f"{signed(round(option.net))} {mark}", style)]
 
 
 def fit_lines(launch: Scores, now: Scores) -> Content:
@@ -71,17 +54,13 @@ def fit_lines(launch: Scores, now: Scores) -> Content:
     return lines(rows)
 
 
-def overlap_row(overlap: ClassOverlap, width: int, may_wrap: bool) -> list[Content]:
-    figures = (
-        f"{overlap.inverted:>3} of {overlap.pairs:<3} misordered; "
-        f"int ≥{overlap.lowest_intent:5.2f}, neg ≤{overlap.highest_negative:5.2f}"
-    )
-    way = fitted_id(overlap.way, min(_WIDEST_ID, width - len(figures)))
-    return [line((way, "bold"), (figures, DIM))]
-
-
-def _columns(scores: Scores) -> tuple[_Column, ...]:
-    return (*_REVIEW_COLUMNS, *_PROBE_COLUMNS) if scores.workspace.reviews else _PROBE_COLUMNS
+def overlap_cells(overlap: ClassOverlap) -> list[Cell]:
+    return [
+        (overlap.way, "bold"),
+        (f"{overlap.inverted} of {overlap.pairs}", ""),
+        (f"{overlap.lowest_intent:.2f}", ""),
+        (f"{overlap.highest_negative:.2f}", ""),
+    ]
 
 
 def _bar_move_lines(unmoved: Scores, now: Scores) -> list[Content]:

@@ -36,7 +36,7 @@ _AFTER_A_REPLY = ((Role.INTENT_AFTER_REPLY, False),)
 
 def way_rows(state: State, way: str) -> list[Row]:
     """List what the draft flips, then the real turns, the probes, and what a reply loses."""
-    scores = state.scores or state.saved_scores
+    scores = state.latest_scores
     if scores is None or way not in scores.corpus.index_of:
         return []
     # Turns go by their saved figures where they have any, so that an edit does not shuffle them.
@@ -44,13 +44,13 @@ def way_rows(state: State, way: str) -> list[Row]:
     ranking = saved if saved and saved.workspace is scores.workspace else scores
     sections = [*_flips(state, way)]
     sections.append(
-        ("reviewed real turns", _steady(scores.reviews, ranking.reviews, way, _REAL_TURNS))
+        ("reviewed real turns", _of_kinds(scores.reviews, ranking.reviews, way, _REAL_TURNS))
     )
-    sections.append(("probes", _steady(scores.probes, ranking.probes, way, _PROBES)))
+    sections.append(("probes", _of_kinds(scores.probes, ranking.probes, way, _PROBES)))
     if _has_after_reply(state, scores, way):
         stages = state.project.stages_after_reply(way).items()
         lost = [f"{count} {stage.replace('-', ' ')}" for stage, count in stages if stage != "fired"]
-        turns = _steady(scores.after_reply, ranking.after_reply, way, _AFTER_A_REPLY)
+        turns = _of_kinds(scores.after_reply, ranking.after_reply, way, _AFTER_A_REPLY)
         sections.append((f"intents lost after a reply: {', '.join(lost)}", turns))
     rows: list[Row] = []
     listed: set[Pairing] = set()
@@ -85,14 +85,13 @@ def _flips(state: State, way: str) -> Iterator[tuple[str, Iterable[Pairing]]]:
     if state.outcome is None:
         return
     changes, scores = state.outcome.changes, state.outcome.after
-    firing = [(evidence.table, _fires(evidence, way)) for evidence in scores.evidence]
+    reviews, probes, after_reply = ((each.table, _fires(each, way)) for each in scores.evidence)
 
     def rank(flip: tuple[Turn, str, Role]) -> tuple[bool, bool, bool]:
         """Put harm first, or many cured misfires would hide the loss of one wanted fire."""
         turn, _, role = flip
-        table, fires = firing[
-            0 if role.is_reviewed else 2 if role is Role.INTENT_AFTER_REPLY else 1
-        ]
+        other = after_reply if role is Role.INTENT_AFTER_REPLY else probes
+        table, fires = reviews if role.is_reviewed else other
         is_firing = bool(turn in table.turn_index and fires[table.turn_index[turn]])
         is_loss = role.should_fire and not is_firing
         return not is_loss, is_firing == role.should_fire, not role.is_reviewed
@@ -115,14 +114,15 @@ def _flips_title(shift: Shift) -> str:
         clauses.append(counted(shift.wanted_stop, "wanted fire stops", "wanted fires stop"))
     elif clauses:
         clauses.append("no wanted fire stops")
-    return f"net {signed(shift.net)}: {', '.join(clauses) or shift}" if shift else "not counted"
+    title = f"this way's net {signed(shift.net)}: {', '.join(clauses) or shift}"
+    return title if shift else "not counted"
 
 
 def _fires(evidence: Evidence[RoleTable], way: str) -> Bools:
     return evidence.counted_fires(evidence.matches).of_way(evidence.table.way_index[way])
 
 
-def _steady(
+def _of_kinds(
     evidence: Evidence[RoleTable],
     ranking: Evidence[RoleTable],
     way: str,

@@ -21,6 +21,7 @@ from alias_tui.tui.content import (
     fitted_id,
     line,
     lines,
+    wrapped,
 )
 from alias_tui.tui.figures import blamed_words, close_mark
 
@@ -53,9 +54,9 @@ def ranking_title(trial: Trial) -> str:
     return f"{title}, {by_other_rules} more by other rules" if by_other_rules else title
 
 
-def chunk_lines(trial: Trial, width: int) -> Content:
+def chunk_lines(trial: Trial, width: int) -> list[Part]:
     """Say what the engine leaves out of a turn, and show each chunk with the ways that lead it."""
-    parts: list[Part] = [(note, WARN) for note in trial.notes]
+    parts: list[Part] = [(row, WARN) for note in trial.notes for row in wrapped(note, width, 2)]
     if trial.surface.is_skipped:
         parts.append(("The engine does not scan the harness's own messages.", WARN))
     leader_count, chunk_width = 3 if width > _ROOMY_WIDTH else 2, width * 9 // 20
@@ -67,7 +68,7 @@ def chunk_lines(trial: Trial, width: int) -> Content:
             for way, cosine in leaders[:leader_count]
         )
         parts.append(line((f"{number:<3}", DIM), fitted(chunk, chunk_width), *named))
-    return lines(parts)
+    return parts
 
 
 def ruling_row(

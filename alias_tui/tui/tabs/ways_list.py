@@ -27,17 +27,18 @@ _HEIGHT_FOR_TWO_LINES = 16
 
 
 class WayList(VirtualList[str | Problem]):
+    DEFAULT_CSS = "WayList { border-title-align: right; border-subtitle-align: left; }"
     HELP = (
         "Each way has its misfires on reviewed turns, with any by its pattern after a +, its "
-        "bleed, and how many of its intents are "
-        "firing: 2/6 means that 2 of 6 fire. ● is unsaved, and ! has a warning. The worst way is "
-        "the one whose faults cost most net, and the order holds while you edit. The filter "
-        "matches ids and words; id:text matches only ids, word:text one whole word, and "
-        f"is:untested the ways with fewer than {ENOUGH_INTENTS} intents."
+        "bleed, and how many of its intents are firing: 2/6 means that 2 of 6 fire. ● is unsaved, "
+        "and ! has a warning. The worst way is the one whose faults cost most net, and the order "
+        "holds while you edit. The filter matches ids and words; id:text matches only ids, "
+        "word:text one whole word, and is:untested the "
+        f"ways with fewer than {ENOUGH_INTENTS} intents."
     )
 
     def __init__(self, state: State) -> None:
-        super().__init__(self._draw_entry, "ways")
+        super().__init__(self._draw_entry, "ways", title="")
         self.order = next(iter(_ORDERS))
         self.filter_text = ""
         self.has_only_problems = False
@@ -51,20 +52,19 @@ class WayList(VirtualList[str | Problem]):
     def way(self) -> str | None:
         return self.current if isinstance(self.current, str) else None
 
-    @property
-    def columns(self) -> str:
-        """The names of the counts, spaced to stand above them."""
-        return f"{'misfires ' if self._state.workspace.reviews else ''}bleed firing"
-
     def show(self, state: State) -> None:
         earlier, self._state = self._state, state
         is_reordered = self._rank()
-        wanted = self.filter_text, self.has_only_problems, state.project.staged
-        if is_reordered or not _is_same_listing(wanted, self._listed_for):
-            self._listed_for = wanted
+        filters = self.filter_text, self.has_only_problems
+        if is_reordered or filters != self._listed_for or state.workspace is not earlier.workspace:
+            self._listed_for = filters
             self._list(is_back_at_top=is_reordered and not self.has_been_moved)
         elif earlier is not state:
-            self.refresh()
+            self.redraw()
+        # The names of the counts are spaced to stand above them.
+        columns = f"{'misfires ' if state.workspace.reviews else ''}bleed firing"
+        only = ", only problems" if self.has_only_problems else ""
+        self.set_titles(columns, f"by {self.order}{only}")
 
     def next_order(self) -> None:
         names = [name for name in _ORDERS if name != "misfires" or self._state.workspace.reviews]
@@ -149,18 +149,17 @@ class WayList(VirtualList[str | Problem]):
         edit, saved = project.draft.alias_edits.get(entry), project.saved.workspace.every_way
         is_unsaved = edit is not None or way != saved.get(entry)
         mark = ("●" if is_unsaved else "") + ("!" if entry in self._warned else ""), WARN
-        counts, words = self._counts(entry, has_two_lines), f" {(edit or way).alias.vocabulary}"
-        room = width - counts.cell_length
-        name_width = room - len(mark[0])
-        if has_two_lines and len(entry) > name_width:  # The id matters more than the words.
-            name = line(mark, (fitted_id(entry, width - len(mark[0])), "bold"))
-            return [name, line((fitted(words, room), DIM), counts)]
+        counts = self._counts(entry, has_two_lines)
+        name_width = width - counts.cell_length - len(mark[0])
         name = line(mark, (fitted_id(entry, name_width), "bold"), counts)
-        return [name, line((fitted(words, width), DIM))][: 1 + has_two_lines]
+        below = fitted((edit or way).alias.vocabulary, width - 1)
+        if len(entry) > name_width:  # The whole id matters more than the words.
+            below = fitted_id(entry, width - 1)
+        return [name, line((f" {below}", DIM))][: 1 + has_two_lines]
 
     def _counts(self, way: str, has_room: bool) -> Content:
         state = self._state
-        scores, new = state.scores or state.saved_scores, state.tally(way)
+        scores, new = state.latest_scores, state.tally(way)
         old = state.saved_tally(way) or new
         if scores is None or old is None:
             return line((f" {UNKNOWN}", DIM))
@@ -184,8 +183,3 @@ def _column(figure: tuple[str, str], width: int, fault_count: int, style: str) -
     """Style a count by how the draft moves it, or else by whether it shows a fault."""
     text, moved_style = figure
     return f" {text:>{width}}", bold(moved_style) if moved_style else style if fault_count else DIM
-
-
-def _is_same_listing(wanted: tuple[str, bool, object], listed: object) -> bool:
-    # Workspaces are compared by identity, because comparing their contents is slow.
-    return isinstance(listed, tuple) and wanted[:2] == listed[:2] and wanted[2] is listed[2]

@@ -8,8 +8,7 @@ from alias_tui.model.decision import SkippedCandidate
 from alias_tui.model.probe import Probe
 from alias_tui.model.turn import Turn
 from alias_tui.project import Project
-
-Pair = tuple[Turn, str]
+from alias_tui.tui.state import Pairing
 
 
 @dataclass(frozen=True)
@@ -20,10 +19,6 @@ class Answer:
     way: str  # This is the id that the draft gives the way, and the probe has the saved id.
     probe: Probe | None = None
 
-    @property
-    def pair(self) -> Pair:
-        return self.turn, self.way
-
 
 class LabelQueue:
     """Cards are mined a round at a time, so that none changes while it is being read.
@@ -33,10 +28,12 @@ class LabelQueue:
     """
 
     def __init__(self) -> None:
-        self.being_written: set[Pair] = set()
-        self.urgent: set[Pair] = set()  # These pairs were put first, to bring a bar within reach.
-        self._cards: dict[Pair, LabelCandidate] = {}
-        self._answered: dict[Pair, None] = {}  # This is a set in the order of answering.
+        self.being_written: set[Pairing] = set()
+        self.urgent: set[Pairing] = (
+            set()
+        )  # These pairs were put first, to bring a bar within reach.
+        self._cards: dict[Pairing, LabelCandidate] = {}
+        self._answered: dict[Pairing, None] = {}  # This is a set in the order of answering.
 
     def put_first(self, candidates: Sequence[LabelCandidate]) -> None:
         self.urgent = set(_by_pair(candidates))
@@ -48,7 +45,7 @@ class LabelQueue:
         self._cards = {pair: card for pair, card in self._cards.items() if pair in kept}
         self._cards |= _by_pair(candidates)
 
-    def note_answer(self, pair: Pair) -> None:
+    def note_answer(self, pair: Pairing) -> None:
         if pair in self._cards:
             self._answered.setdefault(pair)
 
@@ -69,23 +66,27 @@ class LabelQueue:
         labels, skips, answers = project.saved.workspace.labels, _skips(project), []
         for turn, way in reversed(self._answered):
             probe = labels.get((turn, project.saved_id(way) or way))
-            if probe or self._cards[turn, way].skip in skips:
+            if probe or self._cards[Pairing(turn, way)].skip in skips:
                 answers.append(Answer(turn, way, probe))
         return answers
 
     def every_answer(self, project: Project) -> list[Answer]:
         """List this queue's answers, and then the other labels in the files that take them."""
-        answers = {answer.pair: answer for answer in self.own_answers(project)}
+        answers = {pair_of(answer): answer for answer in self.own_answers(project)}
         paths = project.layout.probes, project.layout.evidence_target
         probes = [probe for probe in project.saved.workspace.labels.values() if probe.path in paths]
         for probe in sorted(probes, key=lambda probe: (probe.is_fitted, -probe.line)):
             way = project.staged.renamed.get(probe.way, probe.way)
-            answers.setdefault((probe.turn, way), Answer(probe.turn, way, probe))
+            answers.setdefault(Pairing(probe.turn, way), Answer(probe.turn, way, probe))
         return list(answers.values())
 
 
-def _by_pair(candidates: Sequence[LabelCandidate]) -> dict[Pair, LabelCandidate]:
-    return {(candidate.turn, candidate.way): candidate for candidate in candidates}
+def pair_of(card: LabelCandidate | Answer) -> Pairing:
+    return Pairing(card.turn, card.way)
+
+
+def _by_pair(candidates: Sequence[LabelCandidate]) -> dict[Pairing, LabelCandidate]:
+    return {pair_of(candidate): candidate for candidate in candidates}
 
 
 def _skips(project: Project) -> set[SkippedCandidate]:

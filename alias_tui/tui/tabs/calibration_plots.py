@@ -1,7 +1,7 @@
 """The plots of the Calibration tab: the trade-off that the bar makes, and the curve itself."""
 
 import itertools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -9,14 +9,14 @@ import numpy as np
 import plotext
 from numpy.typing import ArrayLike, NDArray
 from textual.content import Content
-from textual.widget import Widget
 
 from alias_tui.authoring.draft import Draft
 from alias_tui.evaluation.health import BarOption
 from alias_tui.evaluation.scores import Scores
 from alias_tui.model.curve import Curve
 from alias_tui.project import Project
-from alias_tui.tui.content import BAD, DIM, GOOD, KEY, WARN, bold, line, lines, set_titles
+from alias_tui.tui.content import BAD, DIM, GOOD, KEY, WARN, bold, line
+from alias_tui.tui.widgets.text import TextLines
 
 _LEAST_WIDTH, _LEAST_HEIGHT = 20, 8
 _AXIS_WIDTH = 4  # plotext puts a tick's label and the frame to the left of the plot.
@@ -26,28 +26,12 @@ _EARLIER_LINE, _EARLIER_POINT, _POINT, _BAR_LINE = "·", "○", "●", "┊"
 _STEPS, _REACH_UNDER, _REACH_OVER = 23, 0.06, 0.16
 
 
-class Plot(Widget):
-    """A plot that is drawn again for each size."""
+class Plot(TextLines):
+    DEFAULT_CSS = "Plot { height: 1fr; padding: 0; }"
 
-    ALLOW_SELECT = False
-
-    def __init__(self, id: str, title: str) -> None:
-        super().__init__(id=id, classes="pane")
-        set_titles(self, title)
-        self._draw: Callable[[int, int], Content] = lambda width, height: Content()
-
-    def show(self, draw: Callable[[int, int], Content]) -> None:
-        """`draw` is given the width and the height."""
-        self._draw = draw
-        self.refresh()
-
-    def say(self, text: str) -> None:
-        self.show(lambda width, height: line((text, DIM)))
-
-    def render(self) -> Content:
-        width, height = self.size
+    def draw(self, width: int, height: int) -> Sequence[Content]:
         has_room = width >= _LEAST_WIDTH and height >= _LEAST_HEIGHT
-        return self._draw(width, height) if has_room else Content()
+        return super().draw(width, height) if has_room else []
 
 
 @dataclass(frozen=True)
@@ -79,7 +63,7 @@ class TradeOff:
         saved = _Sweep.of(project.with_draft(Draft()), bars) if project.draft else None
         return cls(_Sweep.of(project, bars), saved)
 
-    def draw(self, width: int, height: int) -> Content:
+    def draw(self, width: int, height: int) -> list[Content]:
         sweeps = [(self.saved, _EARLIER_LINE, _EARLIER_POINT)] if self.saved else []
         sweeps.append((self.now, "braille", _POINT))
         _begin_figure(width, height - 1)
@@ -97,10 +81,10 @@ class TradeOff:
             ("  better is up and left", DIM),
         )
         figure = _finish_figure({_POINT: bold(WARN), _EARLIER_POINT: "bold"})
-        return lines([legend.truncate(width), figure])
+        return [legend, *figure]
 
 
-def draw_curve(scores: Scores, at_launch: Curve, width: int, height: int) -> Content:
+def draw_curve(scores: Scores, at_launch: Curve, width: int, height: int) -> list[Content]:
     """Draw the curve, above histograms of the cosines that it was fitted to."""
     cosines, is_intent = scores.fitted_cosines, scores.probes.table.fitted_labels
     low = min(0.0, float(np.floor(cosines.min(initial=0) * 10)) / 10)
@@ -119,16 +103,16 @@ def draw_curve(scores: Scores, at_launch: Curve, width: int, height: int) -> Con
     legend = line(
         (" " * _AXIS_WIDTH + "⠊ now  ", KEY),
         (f"{_EARLIER_LINE} at launch  " if at_launch != scores.curve else "", DIM),
-        (f"{_BAR_LINE} bar {scores.bar:.3f}", WARN),
+        (f"{_BAR_LINE} bar {scores.bar:.3f}  ", WARN),
+        ("1 intents  ", GOOD),
+        ("0 negatives", BAD),
     )
-    return lines(
-        [
-            legend,
-            _sigmoids(scores.curve, at_launch, low, high, width, height - 1 - 2 * row_count),
-            *_histogram("int", intents / tallest, row_count, bar_column, GOOD),
-            *_histogram("neg", negatives / tallest, row_count, bar_column, BAD),
-        ]
-    )
+    return [
+        legend,
+        *_sigmoids(scores.curve, at_launch, low, high, width, height - 1 - 2 * row_count),
+        *_histogram("1", intents / tallest, row_count, bar_column, GOOD),
+        *_histogram("0", negatives / tallest, row_count, bar_column, BAD),
+    ]
 
 
 def _coordinates(options: Sequence[BarOption]) -> tuple[list[int], list[int]]:
@@ -142,7 +126,7 @@ def _whole_ticks(values: list[int], count: int) -> tuple[list[int], list[str]]:
 
 def _sigmoids(
     now: Curve, earlier: Curve, low: float, high: float, width: int, height: int
-) -> Content:
+) -> list[Content]:
     _begin_figure(width, height)
     plotext.xlim(low, high)
     plotext.ylim(0, 1)
@@ -179,14 +163,14 @@ def _begin_figure(width: int, height: int) -> None:
     plotext.plot_size(width, height)
 
 
-def _finish_figure(styles: Mapping[str, str]) -> Content:
+def _finish_figure(styles: Mapping[str, str]) -> list[Content]:
     """Colour the figure by its characters, so that it follows the theme."""
 
     def style_of(character: str) -> str:
         is_braille = "⠀" <= character <= "⣿"
         return KEY if is_braille else styles.get(character, DIM)
 
-    return lines(
+    return [
         line(*(("".join(run), style) for style, run in itertools.groupby(row, style_of)))
         for row in plotext.uncolorize(plotext.build()).splitlines()
-    )
+    ]

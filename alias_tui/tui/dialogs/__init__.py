@@ -1,1 +1,0 @@
-"""Each dialog returns its answer, or None if it was cancelled."""
