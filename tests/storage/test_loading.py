@@ -18,7 +18,7 @@ from alias_tui.storage.files.reading import read_text
 from alias_tui.storage.formats.baseline import read_baseline
 from alias_tui.storage.formats.candidates import parse_candidates
 from alias_tui.storage.formats.drafts import read_draft
-from tests.files import CHECKOUT, PROBES, write, write_panel, write_way
+from tests.files import CHECKOUT, INTENTS, PROBES, write, write_panel, write_probes, write_way
 from tests.storage.support import DECISIONS, PANEL, SHARED_REVIEWS, load
 
 GOLDEN = "ways/w/w.golden.jsonl"
@@ -143,6 +143,16 @@ def test_a_file_past_the_real_limit_is_refused_unread(tmp_path):
         file.truncate(limits.DATA_FILE_BYTES + 1)
     with pytest.raises(FileError, match="limit of 64 MiB"):
         read_text(path)
+
+
+def test_only_a_file_that_has_changed_is_parsed_again(tmp_path):
+    write_way(tmp_path, "w", "a", "b")
+    write_probes(tmp_path / PROBES, [("fitted", "w", 1)])
+    write_probes(tmp_path / INTENTS, [("old", "w", 1)])
+    _, fitted = load(tmp_path).probes
+    write_probes(tmp_path / INTENTS, [("new", "w", 1)])
+    intent, fitted_again = load(tmp_path).probes
+    assert fitted_again is fitted and intent.turn.text == "new"
 
 
 def test_the_side_files_of_emacs_and_macos_are_passed_over(tmp_path):

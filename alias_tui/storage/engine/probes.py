@@ -1,6 +1,5 @@
 """Reading the JSON Lines files of probes: calibration probes, evidence and golden files."""
 
-import functools
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -13,7 +12,7 @@ from alias_tui.model.probe import Probe
 from alias_tui.model.problem import ROW_NOT_USED, Problem, fault_as_problem
 from alias_tui.model.turn import LANES, Lane, Turn, turn_fault
 from alias_tui.storage.files.json_text import Row, parse_row, row_lines
-from alias_tui.storage.files.reading import BOM, split_lines
+from alias_tui.storage.files.reading import BOM, keeping_last_parse, split_lines
 
 GOLDEN_KINDS = ("direct", "situational")
 GOLDEN_NONE_NAME = "golden-none.jsonl"
@@ -31,8 +30,7 @@ class ProbeRows(msgspec.Struct):
         self.problems += other.problems
 
 
-# A save and a live reload read every file again, but parse only those that changed.
-@functools.lru_cache(maxsize=16)
+@keeping_last_parse
 def parse_probes(text: str, path: Path, *, is_calibration: bool = False) -> ProbeRows:
     rows = ProbeRows()
     for line, content in _counted_lines(text, path):

@@ -1,17 +1,23 @@
 """Reading text, with failures that name the file, the line and the cause."""
 
 import codecs
+import functools
 import os
 import re
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Concatenate, ParamSpec, TypeVar
 
 from alias_tui.errors import FileError
 from alias_tui.model import limits
 
+P = ParamSpec("P")
+T = TypeVar("T")
+
 BOM = "\ufeff"
 _UTF_16 = "not UTF-8: it looks like UTF-16; save it as UTF-8"
+_MOST_KEPT_FILES = 32
 _LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
 
 
@@ -66,6 +72,25 @@ def check_value_count(text: str, separators: str, path: Path, line: int) -> None
     """Refuse a text of very many values, because each takes far more memory once it is parsed."""
     if len(text) > limits.JSON_VALUES and sum(map(text.count, separators)) > limits.JSON_VALUES:
         raise FileError(path, f"more values than the limit of {limits.JSON_VALUES:,}", line)
+
+
+def keeping_last_parse(
+    parse: Callable[Concatenate[str, Path, P], T],
+) -> Callable[Concatenate[str, Path, P], T]:
+    """Have a parser of a text and its path give its last result again while the text is the same.
+
+    A save and a live reload read every file again. A plain `lru_cache` would also keep the earlier
+    texts of a large file that changes often.
+    """
+
+    @functools.lru_cache(maxsize=_MOST_KEPT_FILES)
+    def parser_for(path: Path) -> Callable[..., T]:
+        return functools.lru_cache(maxsize=1)(parse)
+
+    def parse_if_changed(text: str, path: Path, /, *arguments: P.args, **options: P.kwargs) -> T:
+        return parser_for(path)(text, path, *arguments, **options)
+
+    return parse_if_changed
 
 
 def split_lines(text: str) -> list[str]:

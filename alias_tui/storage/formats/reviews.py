@@ -1,6 +1,5 @@
 """Reading and writing reviews. Their text is private, so no message here may quote it."""
 
-import functools
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -20,6 +19,7 @@ from alias_tui.storage.files.json_text import (
     row_lines,
     validated_row,
 )
+from alias_tui.storage.files.reading import keeping_last_parse
 
 VERSION = 1
 _VERSION_KEY = "alias_tui_reviews"
@@ -59,8 +59,7 @@ def parse_reviews(text: str, path: Path) -> tuple[list[Review], list[Problem]]:
     return list(by_line.values()), list(problems)
 
 
-# A save and a live reload read both files again, but parse only one that changed.
-@functools.lru_cache(maxsize=4)
+@keeping_last_parse
 def reviews_by_line(
     text: str, path: Path, *, is_shared: bool = False
 ) -> tuple[Mapping[int, Review], Sequence[Problem]]:
