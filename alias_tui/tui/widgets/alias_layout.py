@@ -59,13 +59,13 @@ def laid_out(
             text = fitted(symbol + word.text, width - indent).rstrip()
             length = cell_len(text)
             if column + length > width:
-                rows.append(line(*parts))
+                rows.append(line(*parts).rstrip())
                 parts, column = [" " * indent], indent
             if index in selectable:
                 places.append(WordPlace(index, first_row + len(rows), column, column + length))
             parts += [(text, style.strip()), " "]
             column += length + 1
-        rows.append(line(*parts))
+        rows.append(line(*parts).rstrip())
     return rows, places
 
 
