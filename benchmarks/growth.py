@@ -5,6 +5,7 @@ python -m benchmarks.growth WORKSPACE
 
 import argparse
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -15,10 +16,19 @@ from benchmarks import measures
 from benchmarks.common import print_table, scratch_copy
 from benchmarks.made_workspaces import make_workspace
 from benchmarks.measures import Cost, run, time_text, verdict
-from benchmarks.stopwatch import APP
+from benchmarks.stopwatch import APP, wait_until
 
 SIZES = ((150, 1_000), (1_500, 10_000))  # Each size is a number of ways and of prompts.
 _MOST_GROWTH, _MOST_GIGABYTES = 100, 1.5  # Ways × prompts grows a hundredfold.
+# Each of these has some keys, and a text that shows once the app has served them.
+_TOUR = {
+    "": "AUC 0.",
+    " B": "half the bleed",
+    "L": "Should this fire",
+    "0C": "in use",
+    "G": "off_topic  ",
+    "Ws": "esc close",
+}
 
 
 def main() -> None:
@@ -77,16 +87,14 @@ def _app_gigabytes(root: Path) -> float:
     with measures.fresh_app(root) as terminal:
         app = psutil.Process(terminal.process.pid)
 
-        def sees(text: str) -> bool:
+        def has_finished(screen: str, text: str) -> bool:
             nonlocal peak
             peak = max(peak, sum(part.memory_info().rss for part in (app, *app.children())))
-            return text in terminal.text
+            return text in screen and "Searching" not in screen and "Tuning" not in screen
 
-        tour = {"": "AUC 0.", " B": "half the bleed", "L": "Should this fire", "0C": "in use"}
-        for keys, text in (tour | {"G": "off_topic  ", "Ws": "esc close"}).items():
+        for keys, text in _TOUR.items():
             terminal.send(keys)
-            terminal.until(lambda text=text: sees(text))
-        terminal.until(lambda: not sees("Searching") and not sees("Tuning"))
+            wait_until(terminal, partial(has_finished, text=text))
     return peak / 1e9
 
 

@@ -17,6 +17,8 @@ from tests.terminal import Terminal
 Samples = list[float | None]
 Row = tuple[str, str, str, str, str]
 HEADERS = ("", "measured", "ratio", "target", "")
+_LAUNCHES = 5
+_ROUNDS_OF_KEYS = 15
 
 
 class Cost(NamedTuple):
@@ -45,7 +47,7 @@ def fresh_app(root: Path, **env: str) -> Terminal:
 
 def launch(root: Path) -> float:
     times = []
-    for _ in range(5):
+    for _ in range(_LAUNCHES):
         with fresh_app(root) as terminal:
             times.append(stopwatch.launch_seconds(terminal))
     return median(times)
@@ -66,7 +68,7 @@ def way_moves_and_toggles(terminal: Terminal) -> tuple[float, float]:
     """Give the 95th percentile of each. Toggles add up, so each alias is one never seen."""
     moves: Samples = []
     toggles: Samples = []
-    for _ in range(15):
+    for _ in range(_ROUNDS_OF_KEYS):
         for _ in range(4):
             rest(terminal, 0.1, RIGHT)
             toggles.append(key_seconds(terminal, " ", stopwatch.scores, 0.9))

@@ -18,7 +18,7 @@ from benchmarks import measures, stopwatch
 from benchmarks.common import encode_seconds, print_table, scratch_copy
 from benchmarks.made_workspaces import lengthen_intents
 from benchmarks.measures import Row, Samples, faster, p95, plain, run, within
-from benchmarks.stopwatch import APP, DOWN, ESCAPE, UP, key_seconds, rest
+from benchmarks.stopwatch import APP, DOWN, ESCAPE, UP, key_seconds, rest, wait_until
 from tests.terminal import Terminal
 
 _PLAIN_SCRIPT = f"""
@@ -112,7 +112,7 @@ def _gate_after_an_edit(workspace: Workspace) -> float:
 def _moves_while_suggesting(terminal: Terminal) -> Iterator[float | None]:
     """Time moves in the queue of suggestions while the rest of the ways are being tuned."""
     terminal.send("S")
-    terminal.expect("fixes")
+    wait_until(terminal, lambda screen: "fixes" in screen)
     for key in [DOWN, UP] * 20:
         if "Tuning" in terminal.text:
             yield key_seconds(terminal, key, stopwatch.selected_row, 0.15)
@@ -123,7 +123,7 @@ def _moves_while_loading(root: Path) -> float:
     moves: Samples = []
     for _ in range(2):
         with measures.fresh_app(root, ALIAS_TUI_ENCODER="torch") as terminal:
-            terminal.expect("loading")
+            wait_until(terminal, lambda screen: "loading" in screen)
             while "loading" in terminal.text:
                 moves.append(measures.word_move(terminal))
     return p95(moves)

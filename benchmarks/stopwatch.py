@@ -6,12 +6,16 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+import psutil
+
 from tests.terminal import Terminal
 
 APP = [sys.executable, "-m", "alias_tui"]
 SIZE = (120, 36)
 UP, DOWN, RIGHT, ESCAPE = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b"
 Watch = Callable[[Sequence[str]], object]  # A watch picks a part of the screen's lines.
+_IDLE_SECONDS = 10  # A wait fails once the app has done no work for this long.
+_LEAST_BUSY_SHARE = 0.02
 
 
 def scores(lines: Sequence[str]) -> object:
@@ -34,6 +38,38 @@ def open_app(root: Path, **env: str) -> Terminal:
     return Terminal(APP, root, SIZE, env)
 
 
+class IdleAlarm:
+    """A large workspace may rightly take minutes, so a wait ends on idleness and not on time."""
+
+    def __init__(self, terminal: Terminal) -> None:
+        self._terminal = terminal
+        self._checked_at, self._cpu_seconds = time.monotonic(), self._used()
+
+    def check(self) -> None:
+        """Raise an error if the app has ended, or it and its encoder have long been at rest."""
+        if self._terminal.process.poll() is not None:
+            raise RuntimeError(f"The app has ended:\n{self._terminal.text}")
+        if time.monotonic() - self._checked_at > _IDLE_SECONDS:
+            used = self._used()
+            if abs(used - self._cpu_seconds) < _LEAST_BUSY_SHARE * _IDLE_SECONDS:
+                raise RuntimeError(
+                    f"The app rests without the awaited text:\n{self._terminal.text}"
+                )
+            self._checked_at, self._cpu_seconds = time.monotonic(), used
+
+    def _used(self) -> float:
+        app = psutil.Process(self._terminal.process.pid)
+        return sum(sum(part.cpu_times()[:2]) for part in (app, *app.children()))
+
+
+def wait_until(terminal: Terminal, condition: Callable[[str], bool]) -> None:
+    """Wait until the screen's text meets a condition."""
+    alarm = IdleAlarm(terminal)
+    while not condition(terminal.text):
+        rest(terminal, 0.05)
+        alarm.check()
+
+
 def launch_seconds(terminal: Terminal) -> float:
     """Time the start of the process, up to a screen with the totals and the first way's turns."""
     return seconds_until(terminal, "AUC 0.", " p 0.")
@@ -42,9 +78,14 @@ def launch_seconds(terminal: Terminal) -> float:
 def seconds_until(terminal: Terminal, first: str, *others: str) -> float:
     """Time the start of the process, up to a screen that has all of the texts."""
     chunks: list[tuple[float, bytes]] = []
+    alarm = IdleAlarm(terminal)
     while first.encode() not in b"".join(chunk for _, chunk in chunks[-50:]):
-        if terminal.process.poll() is not None:
-            raise RuntimeError(b"".join(chunk for _, chunk in chunks).decode())
+        try:
+            alarm.check()
+        except RuntimeError as error:
+            terminal.draw(b"".join(chunk for _, chunk in chunks))
+            error.add_note(terminal.text)
+            raise
         chunks += _listen(terminal, 0.1)
     chunks += _listen(terminal, 0.3)
     shown = []

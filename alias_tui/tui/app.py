@@ -114,8 +114,9 @@ class AliasApp(OrderedKeysApp):
         self.tab.enter()
         self.call_after_refresh(self._begin)
 
+    @on(events.MouseDown)
     def before_input(self) -> None:
-        self._clear_message()
+        self._message.show("")
 
     async def run_action(
         self,
@@ -129,10 +130,6 @@ class AliasApp(OrderedKeysApp):
         except UserError as error:
             self.session.tell(str(error), BAD)
             return True
-
-    @on(events.MouseDown)
-    def _clear_message(self) -> None:
-        self._message.show("")
 
     @on(Tell)
     def _show_message(self, message: Tell) -> None:
@@ -168,7 +165,8 @@ class AliasApp(OrderedKeysApp):
             self.session.tell("That does not apply here just now.", WARN)
 
     async def action_tab(self, name: str) -> None:
-        await self._open_tab(name)
+        if not self.screen.is_modal:  # A text box has the keys of two tabs, in a dialog too.
+            await self._open_tab(name)
 
     async def action_next_tab(self, step: int) -> None:
         names = list(TABS)

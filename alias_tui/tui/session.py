@@ -211,10 +211,11 @@ class Session(Widget):
         async with self._disk_lock:
             if not self._undone:
                 raise UserError("There is nothing to redo.")
-            step = self._undone.pop()
+            step = self._undone[-1]
             change = step.written
             if change:
                 step.applied = await in_thread(lambda: self.project.apply(change), holds_keys=True)
+            self._undone = [other for other in self._undone if other is not step]
             self._done.append(step)
             await self._follow(step, step.drafts[1] if step.drafts else None)
             self.tell(f"Redid: {step.name}")

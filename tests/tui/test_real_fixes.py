@@ -35,8 +35,8 @@ async def test_the_first_real_fix_takes_a_few_keys_and_says_which_fires_stop(rea
         assert f"misfires −{shift.misfires_stop} " in app.line_with("without it")
         await app.press("space")
         assert "✗Git" in app.screen and " BETTER  misfires " in app.screen
-        heading = app.line_with("no wanted fire stops")
-        assert f"{shift.misfires_stop} misfires stop" in heading
+        heading = app.line_with("this way's net")
+        assert f"misfires −{shift.misfires_stop}" in heading and "no wanted lost" in heading
         await app.press("ctrl+s", "enter")
     [name] = changed_files(real, before)
     assert contents(real)[name] == before[name].replace(b"Git branch", b"branch", 1)

@@ -157,3 +157,16 @@ async def test_the_other_lane_is_asked_about_and_keeps_the_draft(kitchen, monkey
         assert "1 unsaved · chunked multi" in app.screen
         await app.press("M")
         assert "multi" not in app.screen and "1 unsaved" in app.screen
+
+
+async def test_a_redo_that_cannot_be_written_can_be_tried_again(kitchen):
+    async with running(kitchen) as app:
+        await app.open_way("tea", "hot kettle")
+        await app.press("1", "u")
+        (kitchen / EVIDENCE).unlink(missing_ok=True)
+        (kitchen / EVIDENCE).mkdir()
+        await app.press("U")
+        assert "Redid" not in app.screen
+        (kitchen / EVIDENCE).rmdir()
+        await app.press("U")
+        assert [row["prompt"] for row in rows_of(kitchen / EVIDENCE)] == ["hot kettle"]

@@ -149,12 +149,12 @@ async def test_real_turns_lead_and_a_lost_wanted_fire_comes_before_the_cured_mis
         assert "misfires −3 · no wanted lost" in app.line_with("without it")
         assert "▼oven" in app.screen and "stops firing" in app.line_with("this turn")
         await app.press("space")
-        assert "3 misfires stop, no wanted fire stops" in app.screen
+        assert "this way's net +3: misfires −3 · no wanted lost" in app.screen
         assert app.screen.splitlines()[1].startswith("  BETTER  net +3 · misfires 3→0 · wanted")
         await app.press("left")
         assert "wanted −1" in app.line_with("without it")
         await app.press("space")
-        assert app.shows_in_order("1 wanted fire stops", "wanted stops", "misfire stops")
+        assert app.shows_in_order("· wanted −1", "wanted stops", "misfire stops")
 
 
 async def test_a_word_that_flips_only_an_unlabelled_turn_does_not_read_as_doing_nothing(kitchen):

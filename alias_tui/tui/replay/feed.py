@@ -5,11 +5,8 @@ import contextlib
 import threading
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from textual import on
-from textual.message import Message
 from textual.signal import Signal
 from textual.widget import Widget
 from textual.worker import Worker, get_current_worker
@@ -36,17 +33,6 @@ class ReplayFeed(Widget):
     """This node is never displayed. It is a widget so that it can own workers."""
 
     DEFAULT_CSS = "ReplayFeed { display: none; }"
-
-    @dataclass
-    class Progressed(Message, bubble=False):
-        worker: Worker[Any]
-        done: int
-        total: int
-
-    @dataclass
-    class PartlyReplayed(Message, bubble=False):
-        worker: Worker[Any]
-        replay: Replay
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -151,7 +137,7 @@ class ReplayFeed(Widget):
     @work(group=_LOAD, exclusive=True)
     async def _load(self, source: TranscriptSource) -> None:
         def show_partial(replay: Replay) -> None:
-            self.post_message(self.PartlyReplayed(get_current_worker(), replay))
+            self.call_later(self._show_partial, get_current_worker(), replay)
 
         try:
             index = await self.compute(lambda: self._session.project.read_traffic(source))
@@ -187,19 +173,17 @@ class ReplayFeed(Widget):
 
     def _report_progress(self, done: int, total: int) -> None:
         stop_if_cancelled()
-        self.post_message(self.Progressed(get_current_worker(), done, total))
+        self.call_later(self._show_progress, get_current_worker(), done, total)
 
-    @on(Progressed)
-    def _show_progress(self, message: Progressed) -> None:
-        is_shown_job = message.worker.group == (_FOLLOW if self._is_whole else _LOAD)
-        if is_shown_job and message.worker.is_running and not message.worker.is_cancelled:
-            self.progress = message.done, message.total
+    def _show_progress(self, worker: Worker[Any], done: int, total: int) -> None:
+        is_shown_job = worker.group == (_FOLLOW if self._is_whole else _LOAD)
+        if is_shown_job and worker.is_running and not worker.is_cancelled:
+            self.progress = done, total
             self.progressed.publish(None)
 
-    @on(PartlyReplayed)
-    def _show_partial(self, message: PartlyReplayed) -> None:
-        if self.is_loading and not (self._is_whole or message.worker.is_cancelled):
-            self._latest = message.replay
+    def _show_partial(self, worker: Worker[Any], replay: Replay) -> None:
+        if self.is_loading and not (self._is_whole or worker.is_cancelled):
+            self._latest = replay
             self.follow()
 
     def _note_state(self, state: State) -> None:

@@ -16,9 +16,8 @@ from alias_tui.tui.messages import OpenWay
 from alias_tui.tui.session import Session
 from alias_tui.tui.state import Pairing
 from alias_tui.tui.tabs import bleed_settling
-from alias_tui.tui.tabs.bleed_blame import BlameLines
-from alias_tui.tui.tabs.bleed_list import BleedList
 from alias_tui.tui.tabs.bleed_queue import QueueRow
+from alias_tui.tui.tabs.bleed_widgets import BlameLines, BleedList
 from alias_tui.tui.tabs.tab import action
 from alias_tui.tui.tabs.word_tab import WORD_ACTIONS, WordTab
 from alias_tui.tui.widgets.alias_pane import AliasPane

@@ -25,7 +25,7 @@ def bar_cells(option: BarOption, scores: Scores, *, fails_gate: bool) -> list[Ce
     if scores.workspace.reviews:
         texts[1:1] = str(totals.misfires), share(totals.wanted_firing, totals.wanted)
     if is_in_use:
-        return [*((text, "bold") for text in texts), ("in use  ", bold(WARN))]
+        return [*((text, "bold") for text in texts), ("in use", bold(WARN))]
     # A gain in `net` is not coloured as good if the gate would refuse it.
     mark, style = ("✗", BAD) if fails_gate else (" ", gain_style(option.net))
     return [*((text, "") for text in texts), (f"{signed(round(option.net))} {mark}", style)]

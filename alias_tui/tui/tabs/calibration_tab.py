@@ -14,7 +14,6 @@ from alias_tui.project import Project
 from alias_tui.project.labelling import REBUILD_NOTE
 from alias_tui.tui import flows
 from alias_tui.tui.content import DIM, WARN, line, lines
-from alias_tui.tui.flows import choosing_bar
 from alias_tui.tui.messages import OpenWay
 from alias_tui.tui.session import Session
 from alias_tui.tui.state import Pairing
@@ -51,7 +50,7 @@ class CalibrationTab(BaseTab):
     SCOPED_CSS = False
     DEFAULT_CSS = """
     CalibrationTab {
-        #tables { layout: grid; grid-size: 2 2; grid-columns: 1fr 27; grid-rows: 13 1fr; }
+        #tables { layout: grid; grid-size: 2 2; grid-columns: 1fr 26; grid-rows: 13 1fr; }
         #overlaps { column-span: 2; }
         #fit { padding-left: 1; }
         #plots { display: none; }
@@ -60,7 +59,7 @@ class CalibrationTab(BaseTab):
     .-tall CalibrationTab #tables { height: 18; }
     .-tall CalibrationTab #plots { display: block; }
     .-narrow CalibrationTab #curve { display: none; }
-    .-wide CalibrationTab #tables { grid-size: 3 1; grid-columns: 54 32 1fr; grid-rows: 1fr; }
+    .-wide CalibrationTab #tables { grid-size: 3 1; grid-columns: 53 28 1fr; grid-rows: 1fr; }
     .-wide.-tall CalibrationTab #tables { height: 15; }
     .-wide CalibrationTab #overlaps { column-span: 1; }
     CalibrationTab.-plotting #tables, CalibrationTab.-plotting #plots Plot { display: none; }
@@ -125,10 +124,10 @@ class CalibrationTab(BaseTab):
         elif self._selected_bar() == self.session.scored_project().scores.bar:
             raise UserError("That bar is in use. Select another, or press b to type one.")
         else:
-            choosing_bar.choose_bar(self.session, self._selected_bar())
+            flows.labelling.choose_bar(self.session, self._selected_bar())
 
     def action_type_bar(self) -> None:
-        choosing_bar.choose_bar(self.session, None)
+        flows.labelling.choose_bar(self.session, None)
 
     @work()
     async def action_crossed(self) -> None:

@@ -28,8 +28,7 @@ from alias_tui.tui.forms import FormDialog, required
 from alias_tui.tui.messages import OpenWay
 from alias_tui.tui.session import Session
 from alias_tui.tui.state import Pairing
-from alias_tui.tui.tabs.label_card import answer_row, card_text
-from alias_tui.tui.tabs.label_queue import Answer, LabelQueue, pair_of
+from alias_tui.tui.tabs.label_cards import Answer, LabelQueue, answer_row, card_text, pair_of
 from alias_tui.tui.tabs.tab import BaseTab, action
 from alias_tui.tui.widgets.text import TextLines, WrappedText
 from alias_tui.tui.widgets.virtual_list import VirtualList

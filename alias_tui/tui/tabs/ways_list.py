@@ -150,12 +150,9 @@ class WayList(VirtualList[str | Problem]):
         is_unsaved = edit is not None or way != saved.get(entry)
         mark = ("●" if is_unsaved else "") + ("!" if entry in self._warned else ""), WARN
         counts = self._counts(entry, has_two_lines)
-        name_width = width - counts.cell_length - len(mark[0])
-        name = line(mark, (fitted_id(entry, name_width), "bold"), counts)
-        below = fitted((edit or way).alias.vocabulary, width - 1)
-        if len(entry) > name_width:  # The whole id matters more than the words.
-            below = fitted_id(entry, width - 1)
-        return [name, line((f" {below}", DIM))][: 1 + has_two_lines]
+        name = fitted_id(entry, width - counts.cell_length - len(mark[0]))
+        words = fitted(f" {(edit or way).alias.vocabulary}", width)
+        return [line(mark, (name, "bold"), counts), line((words, DIM))][: 1 + has_two_lines]
 
     def _counts(self, way: str, has_room: bool) -> Content:
         state = self._state

@@ -6,15 +6,14 @@ import numpy as np
 from textual.content import Content
 
 from alias_tui.evaluation.evidence import Evidence
-from alias_tui.evaluation.flips import Shift, signed
+from alias_tui.evaluation.flips import signed
 from alias_tui.evaluation.intents import ENOUGH_INTENTS
 from alias_tui.evaluation.roles import Role, RoleTable
 from alias_tui.evaluation.scores import Scores
 from alias_tui.matching.grid import Bools
 from alias_tui.model.turn import Turn
-from alias_tui.text import counted
 from alias_tui.tui.content import line
-from alias_tui.tui.figures import tally_figures
+from alias_tui.tui.figures import shift_text, tally_figures
 from alias_tui.tui.state import Pairing, State
 from alias_tui.tui.widgets.virtual_list import Heading
 
@@ -97,25 +96,14 @@ def _flips(state: State, way: str) -> Iterator[tuple[str, Iterable[Pairing]]]:
         return not is_loss, is_firing == role.should_fire, not role.is_reviewed
 
     own = sorted(changes.pairs(way), key=rank)
-    yield _flips_title(changes.shift(way)), (Pairing(turn, way) for turn, _, _ in own)
+    shift = changes.shift(way)
+    title = (
+        f"this way's net {signed(shift.net)}: {shift_text(shift, bool(scores.workspace.reviews))}"
+    )
+    yield title if shift else "not counted", (Pairing(turn, way) for turn, _, _ in own)
     if way in state.project.draft.alias_edits:
         rivals = changes.pairs(None, "rival")
         yield "on rivals, by competition", (Pairing(turn, rival) for turn, rival, _ in rivals)
-
-
-def _flips_title(shift: Shift) -> str:
-    """Say above all how many real fires stop, and whether a wanted one does."""
-    clauses = []
-    if shift.misfires_stop:
-        clauses.append(counted(shift.misfires_stop, "misfire stops", "misfires stop"))
-    if shift.misfires_start:
-        clauses.append(counted(shift.misfires_start, "misfire starts", "misfires start"))
-    if shift.wanted_stop:
-        clauses.append(counted(shift.wanted_stop, "wanted fire stops", "wanted fires stop"))
-    elif clauses:
-        clauses.append("no wanted fire stops")
-    title = f"this way's net {signed(shift.net)}: {', '.join(clauses) or shift}"
-    return title if shift else "not counted"
 
 
 def _fires(evidence: Evidence[RoleTable], way: str) -> Bools:

@@ -16,9 +16,17 @@ from alias_tui.model.turn import Turn
 from alias_tui.project import Project
 from alias_tui.tui.content import DIM, WARN, line, wrapped
 from alias_tui.tui.state import State
-from alias_tui.tui.widgets.alias_layout import Mark, WordPlace, laid_out, reading_order
+from alias_tui.tui.widgets.alias_text import (
+    Mark,
+    Toggles,
+    WordPlace,
+    effect_lines,
+    laid_out,
+    reading_order,
+    word_marks,
+    word_verdict,
+)
 from alias_tui.tui.widgets.pane import LineView
-from alias_tui.tui.widgets.word_effect import Toggles, effect_lines, word_marks, word_verdict
 from alias_tui.tui.workers import after_the_paint, in_thread, stop_if_cancelled, work
 
 _MOST_NOTE_LINES = 6

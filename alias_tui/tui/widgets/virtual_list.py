@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Container, Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from textual import events, on
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.message import Message
+from textual.widget import Widget
 
 from alias_tui.tui.content import DIM, KEY, LABEL, WARN, fitted, fitted_id, line, wrapped
 from alias_tui.tui.widgets.pane import LineView
@@ -60,10 +61,10 @@ class VirtualList(LineView, Generic[T], can_focus=True):
     class Moved(Message):
         """The cursor may be on another item, by the user's doing."""
 
-        virtual_list: "VirtualList[Any]"
+        virtual_list: Widget
 
         @property
-        def control(self) -> "VirtualList[Any]":
+        def control(self) -> Widget:
             return self.virtual_list
 
     def __init__(
@@ -261,7 +262,7 @@ class Table(VirtualList[T]):
         while len(widths) > 1 and room - sum(widths) < min(self._widths[0], _LEAST_NAME_WIDTH):
             widths.pop()
         (name, name_style), *figures = cells
-        name_width = min(room - sum(widths), max(self._widths[0], _LEAST_NAME_WIDTH))
+        name_width = min(room - sum(widths), self._widths[0])
         return line(
             (mark, WARN),
             (fitted_id(name, name_width), name_style),

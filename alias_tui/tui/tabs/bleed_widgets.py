@@ -1,11 +1,19 @@
-"""The pane that lists the queue of bleed, with its views and its filter."""
+"""The widgets of the Bleed tab: the list of its queue, and the words that cause a row of it."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from textual.content import Content
 
+from alias_tui.evaluation.overlap import AliasPair
+from alias_tui.model.turn import Turn
+from alias_tui.project import Project
 from alias_tui.text import counted, moved
-from alias_tui.tui.content import BAD, DIM, GOOD, KEY, WARN, bold, fitted_id, line
+from alias_tui.tui.content import BAD, DIM, GOOD, KEY, LABEL, WARN, bold, fitted_id, flowed, line
+from alias_tui.tui.figures import UNKNOWN, blamed_word, blamed_words
 from alias_tui.tui.tabs.bleed_queue import VIEWS, BleedQueue, QueueRow
+from alias_tui.tui.widgets.text import TextLines
 from alias_tui.tui.widgets.virtual_list import VirtualList
+from alias_tui.tui.workers import in_thread, pause_in_typing, work
 
 _KIND_STYLES = {"confirmed": bold(BAD), "suspected": WARN, "panel": KEY}
 _KIND_MARKS = {"confirmed": "✗", "suspected": " ", "panel": "·"}
@@ -83,3 +91,42 @@ def _two_ids(
     first_width = min(len(first), max(room // 2, room - len(second)))
     shown_first = fitted_id(first, first_width) + arrow, DIM
     return [line(lead, shown_first, fitted_id(second, room - first_width))]
+
+
+class BlameLines(TextLines):
+    def __init__(self) -> None:
+        super().__init__()
+        self._subject: Hashable = None
+
+    def blame(self, project: Project, way: str, turns: Sequence[Turn]) -> None:
+        """Name the words of a way that raise it most on some turns."""
+        subject = project, way, *turns
+        self._follow(
+            subject, "to blame:", lambda: map(blamed_word, project.blame_turns(way, turns))
+        )
+
+    def show_pull(self, project: Project, pair: AliasPair) -> None:
+        """Name the words that pull two aliases together."""
+
+        def words() -> list[Content]:
+            pulling = dict.fromkeys(pull.word for pull in project.pulling_words(pair))
+            return [line((word, bold(WARN))) for word in pulling]
+
+        self._follow((project, pair), "pulled together by:", words)
+
+    def clear(self) -> None:
+        self.workers.cancel_node(self)
+        self._subject = None
+        self.show(Content())
+
+    def _follow(self, subject: Hashable, lead: str, find: Callable[[], Iterable[Content]]) -> None:
+        if subject != self._subject:
+            self._subject = subject
+            self.show(line((f"{lead} ", LABEL), (UNKNOWN, DIM)))
+            self._find_words(lead, find)
+
+    @work(exclusive=True)
+    async def _find_words(self, lead: str, find: Callable[[], Iterable[Content]]) -> None:
+        await pause_in_typing()  # No word is scored for a row that the cursor only passes over.
+        first, *rest = list(await in_thread(find)) or [blamed_words([])]
+        self.show(lambda width, _: flowed([line((f"{lead} ", LABEL), first), *rest], " · ", width))
