@@ -1,19 +1,23 @@
-"""Printing. Data goes to stdout and all else to stderr, and users' text stays plain text."""
+"""Printing. Data goes to stdout and all else to stderr, and users' text stays plain text.
+
+rich colours and wraps the text for a terminal. A pipe needs neither, so there the text is printed
+as it is: importing rich and having it lay out a table would add an eighth to a gate.
+"""
 
 import io
 import json
+import os
 import sys
 import time
 from argparse import Namespace
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
-
-from rich.console import Console
-from rich.table import Column, Table
-from rich.text import Text
+from typing import TYPE_CHECKING, Any
 
 from alias_tui.model.problem import Problem, without_repeats
-from alias_tui.text import printable
+from alias_tui.text import counted, printable
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
 
 Json = dict[str, Any]
 Cell = str | int | tuple[str, str]  # A pair is a text and its style.
@@ -28,9 +32,10 @@ _CLEAR_LINE = "\r\x1b[K"
 
 
 def print_json(arguments: Namespace, document: object) -> None:
-    print(
-        brief_json(document) if arguments.brief else json.dumps(document, indent=2, allow_nan=False)
-    )
+    if arguments.brief:
+        print(brief_json(document))
+    else:
+        print(json.dumps(document, indent=2, allow_nan=False))
 
 
 def brief_json(document: object) -> str:
@@ -50,6 +55,11 @@ def problem_json(problem: Problem) -> Json:
 
 def say(text: str = "", style: str = "") -> None:
     """Print one line of data."""
+    if not _is_styled():
+        print(printable(text))
+        return
+    from rich.text import Text
+
     _print_rich(Text(printable(text), style), soft_wrap=True)
 
 
@@ -118,17 +128,14 @@ def print_heading(title: str) -> None:
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
     """Print a table, if it has any rows. A column whose header starts with ">" is set right."""
-    columns = [
-        Column(Text(printable(header[1:])), justify="right", no_wrap=True)
-        if header.startswith(">")
-        else Column(Text(printable(header)), overflow="fold")
-        for header in headers
-    ]
-    table = Table(*columns, box=None, pad_edge=False, show_header=any(headers))
-    for row in rows:
-        table.add_row(*map(_cell_text, row))
-    if table.row_count:
-        _print_rich(table)
+    is_right = [header.startswith(">") for header in headers]
+    titles = [printable(header.removeprefix(">")) for header in headers]
+    cells = [list(map(_text_and_style, row)) for row in rows]
+    if cells and _is_styled():
+        _print_rich(_rich_table(titles, is_right, cells))
+    elif cells:
+        texts = [[text for text, _ in row] for row in cells]
+        _print_columns([titles, *texts] if any(titles) else texts, is_right)
 
 
 def print_records(rows: Sequence[Mapping[str, Cell]]) -> None:
@@ -149,10 +156,7 @@ def row_limit(arguments: Namespace) -> int:
 def print_remainder(total: int, shown: int, advice: str = "Raise --limit to see them.") -> None:
     """Say how many rows a list has left out, if it has left out any."""
     if total > shown:
-        say(
-            f"{total - shown:,} more {'is' if total - shown == 1 else 'are'} not shown. {advice}",
-            "dim",
-        )
+        say(f"{counted(total - shown, 'more is', 'more are')} not shown. {advice}", "dim")
 
 
 def figure(value: float | None, decimals: int = 3) -> str:
@@ -164,12 +168,47 @@ def out_of(part: int, whole: int) -> str:
     return f"{part:,} of {whole:,}" if whole else "n/a"
 
 
-def _cell_text(cell: Cell) -> Text:
+def _is_styled() -> bool:
+    return sys.stdout.isatty() or bool(os.environ.get("FORCE_COLOR"))
+
+
+def _text_and_style(cell: Cell) -> tuple[str, str]:
     text, style = cell if isinstance(cell, tuple) else (str(cell), "")
-    return Text(printable(text), style)
+    return printable(text), style
 
 
-def _print_rich(renderable: Text | Table, *, soft_wrap: bool = False) -> None:
+def _print_columns(rows: list[list[str]], is_right: list[bool]) -> None:
+    from rich.cells import cell_len
+
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        padded = []
+        for text, width, is_set_right in zip(row, widths, is_right, strict=True):
+            padding = " " * (width - cell_len(text))
+            padded.append(padding + text if is_set_right else text + padding)
+        print("  ".join(padded).rstrip())
+
+
+def _rich_table(
+    titles: list[str], is_right: list[bool], rows: list[list[tuple[str, str]]]
+) -> "RenderableType":
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=None, pad_edge=False, show_header=any(titles))
+    for title, is_set_right in zip(titles, is_right, strict=True):
+        if is_set_right:
+            table.add_column(Text(title), justify="right", no_wrap=True)
+        else:
+            table.add_column(Text(title), overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(text, style) for text, style in row))
+    return table
+
+
+def _print_rich(renderable: "RenderableType", *, soft_wrap: bool = False) -> None:
+    from rich.console import Console
+
     # rich never gets stdout, as it would answer a closed pipe with 1, the code of a failed gate.
     rendered, is_terminal = io.StringIO(), sys.stdout.isatty()
     # In a pipe nothing is wrapped, so that a row stays one line for grep.

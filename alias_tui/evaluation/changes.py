@@ -99,7 +99,7 @@ class Changes:
     @cached_property
     def by_way(self) -> dict[str, Shift]:
         """The shift of each way that has any flip which counts."""
-        way_indices = np.unique(self._way_indices[self._worths != 0]).tolist()
+        way_indices = sorted(set(self._way_indices[self._worths != 0].tolist()))
         return {
             self.ways[index]: self._counted(self._way_indices == index) for index in way_indices
         }

@@ -61,6 +61,8 @@ def run_engine_test(scores: Scores, *, with_every_intent: bool = False) -> list[
         if probe.label and (probe.is_golden or with_every_intent):
             rivals.setdefault((probe.turn, probe.way), set()).update(probe.must_not_outrank)
     silent = list(dict.fromkeys(scores.workspace.silent))
+    if not (rivals or silent):
+        return []
     matches = scores.match([*(turn for turn, _ in rivals), *silent])
     rows = [
         EngineTestRow(turn, way, _failure(matches, turn_index, way, must_not))

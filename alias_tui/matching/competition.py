@@ -251,7 +251,7 @@ class Competition:
         known, former_ranks = np.nonzero(is_same & has_body[:, None])
         confirms[known] = former.confirm[contests[known], former_ranks]
         is_new = has_body & ~is_same.any(axis=1)
-        for way_index in np.unique(way_indices[is_new]).tolist():
+        for way_index in set(way_indices[is_new].tolist()):
             entries = np.flatnonzero(is_new & (way_indices == way_index))
             cosines = bodies.cosines(way_index, self.scorer.vectors[chunks[entries]])
             confirms[entries] = np.sort(cosines, axis=0)[-self.confirming_rank]

@@ -68,7 +68,7 @@ def diff(
         is_by_refit = unrefitted.at(way_indices, turn_indices) != starts
 
     is_edited = np.zeros(len(ways), bool)
-    for way_index in np.unique(way_indices[~is_by_refit]).tolist():
+    for way_index in set(way_indices[~is_by_refit].tolist()):
         earlier = _deciding_parts(before, earlier_rows[way_index])
         is_edited[way_index] = earlier != _deciding_parts(after, later_rows[way_index])
     by_way = np.where(is_edited[way_indices], CAUSES.index("edit"), CAUSES.index("rival"))

@@ -55,9 +55,10 @@ class PreparedTurns:
 
         # A keyword under its floor is tried again on the prompt's score without the reply.
         has_reply = np.array([bool(turn.context) for turn in turns], bool)
-        self.retried = np.flatnonzero(needs_floor & has_reply & corpus.matcher.takes_replies)
+        is_retried = needs_floor & has_reply & corpus.matcher.takes_replies
+        self.retried = np.flatnonzero(is_retried)
         # These entries of `floored_cells` are on such a prompt.
-        self.retried_cells = np.flatnonzero(np.isin(self.floored_cells[1], self.retried))
+        self.retried_cells = np.flatnonzero(is_retried[self.floored_cells[1]])
         self.bare_surfaces = [
             corpus.matcher.surface(Turn(turns[index].text)) for index in self.retried.tolist()
         ]

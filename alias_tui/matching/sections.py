@@ -14,7 +14,7 @@ _HEADING = re.compile(r"#{1,6}\s+(.*)")
 _LIST_MARKER = re.compile(r"^(?:[-*>]|\d+\.)\s+")
 _INLINE_MARKUP = (
     re.compile(r"`([^`]*)`"),
-    re.compile(r"\*{1,2}([^*]+)\*{1,2}"),
+    re.compile(r"\*\*?([^*]+)\*\*?"),
     re.compile(r"\[([^\[\]]+)\]\([^)\[]*\)"),
 )
 
@@ -32,7 +32,7 @@ def sections_of(body: str) -> tuple[str, ...]:
         if heading.lower().startswith("see also"):
             continue
         for markup in _INLINE_MARKUP:
-            text = markup.sub(r"\1", text)
+            text = markup.sub(lambda marked: marked[1], text)
         words = text.split()
         for start in range(0, len(words), _PIECE_WORDS):
             piece = " ".join(words[start : start + _PIECE_WORDS])

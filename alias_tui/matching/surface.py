@@ -36,11 +36,10 @@ then these they this those title to tool tools up use user using verdict very wa
 would yes you your
 """
 _STOP_WORDS = frozenset(_STOP_WORD_TEXT.split())
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?=[ \t\n\r\f])|\n\n")
+_SENTENCE_END = re.compile(r"[.!?](?=[ \t\n\r\f])")
 _TERM = re.compile(r"[\w-]+")
-_CJK = re.compile(
-    "[\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0002a6df]"
-)
+# This takes milliseconds to compile, so that waits until a text is not ASCII.
+_CJK = "[\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0002a6df]"
 
 
 class Surface(Struct, frozen=True):
@@ -89,12 +88,14 @@ def _command_surface(command: str, context: str, description: str) -> Surface:
 
 def _size(text: str) -> int:
     """Estimate a text's length in tokens, as the engine does."""
-    cjk_characters = 0 if text.isascii() else len(_CJK.findall(text))
+    cjk_characters = 0 if text.isascii() else len(re.findall(_CJK, text))
     return max(len(text.split()), len(text) // _CHARACTERS_A_TOKEN, cjk_characters)
 
 
 def _sentences(text: str) -> list[str]:
-    return list(filter(None, map(str.strip, _SENTENCE_END.split(text))))
+    """Split a text at each blank line, and after each mark that ends a sentence."""
+    separated = _SENTENCE_END.sub(lambda mark: f"{mark[0]}\n\n", text)
+    return list(filter(None, map(str.strip, separated.split("\n\n"))))
 
 
 def _reduced(text: str, budget: int) -> str:
@@ -115,9 +116,9 @@ def _reduced(text: str, budget: int) -> str:
         if size <= room:
             kept.append(index)
             room -= size
-    return " ".join(sentences[index] for index in sorted(kept)) or _bag(
-        sentences[ranked[0]], budget
-    )
+    if not kept:
+        return _bag(sentences[ranked[0]], budget)
+    return " ".join(sentences[index] for index in sorted(kept))
 
 
 def _salience(term_counts: list[int], highest_count: int) -> float:
