@@ -168,11 +168,8 @@ class _RowSearch:
 
 def _can_be_fitted(scores: Scores, probe: Probe) -> bool:
     """Say whether a row may be fitted. One that stands in its alias would distort the fit."""
-    if probe.is_fitted:
-        return True
-    return probe.turn.is_bare_prompt and not stands_in(
-        probe.turn.text, scores.aliases[probe.way].text
-    )
+    turn, alias = probe.turn, scores.aliases[probe.way]
+    return probe.is_fitted or (turn.is_bare_prompt and not stands_in(turn.text, alias.text))
 
 
 def _fit_cosine(scores: Scores, probe: Probe) -> float:

@@ -79,6 +79,11 @@ class Draft:
         kept = tuple(operation for operation in self.operations if operation not in operations)
         return replace(self, operations=kept)
 
+    def since(self, saved: "Draft") -> Self:
+        """Give whatever was staged after a draft that has now been saved."""
+        words = {way: edit for way, edit in self.words.items() if edit != saved.words.get(way)}
+        return replace(self.without_operations(*saved.operations), words=words)
+
     def staged_on(self, saved: Workspace) -> StagedWorkspace:
         workspace, refused = saved, {}
         for operation in self.operations:

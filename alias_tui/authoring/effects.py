@@ -236,9 +236,8 @@ def pulling_words(scores: Scores, pair: AliasPair) -> list[Pull]:
         index_of = {bare(word.text): index for index, word in enumerate(edit.words)}
         words = list(index_of)
         # Words are shortlisted by their own vectors, which is far cheaper than trying each one.
-        nearest = np.argsort(-(scores.embedder.embed(words, shareable=True) @ target))[
-            :_PULLS_TRIED
-        ]
+        nearness = scores.embedder.embed(words, shareable=True) @ target
+        nearest = np.argsort(-nearness)[:_PULLS_TRIED]
         tried = [words[index] for index in nearest.tolist()]
         texts = [variant(edit, index_of[word], everywhere=True).text for word in tried]
         cosines = scores.embedder.embed(texts, shareable=True) @ target

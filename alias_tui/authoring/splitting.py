@@ -37,12 +37,7 @@ def with_split(
 
 def review_handover(split: Scores, source: str, new_way: str) -> HandOverReviews:
     """Give the new way those of the source's wanted turns that are nearer to the new alias."""
-    wanted = split.reviews.table.turns_of(source, Role.WANTED)
-    indices = split.reviews.table.indices(source, Role.WANTED)
-    old_figures, new_figures = (
-        split.reviews.matches.figures(way)[indices] for way in (source, new_way)
-    )
-    nearer = (
-        turn for turn, is_nearer in zip(wanted, new_figures > old_figures, strict=True) if is_nearer
-    )
+    table, matches = split.reviews.table, split.reviews.matches
+    is_nearer = matches.figures(new_way) > matches.figures(source)
+    nearer = table.turns_in(table.grid(Role.WANTED).only_turns(is_nearer), source)
     return HandOverReviews(source, new_way, tuple(turn.digest for turn in nearer))

@@ -110,12 +110,10 @@ def write_if_asked(arguments: Namespace, project: Project, change: Change) -> bo
 def note_whether_saved(arguments: Namespace, change: Change) -> None:
     if not change.plan:
         note("Nothing changes.")
+    elif arguments.write:
+        note("The change is saved.")
     else:
-        note(
-            "The change is saved."
-            if arguments.write
-            else "This is a preview. Add --write to save it."
-        )
+        note("This is a preview. Add --write to save it.")
 
 
 def print_outcome(outcome: Outcome) -> None:

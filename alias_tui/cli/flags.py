@@ -282,7 +282,7 @@ def text(value: str) -> str:
 def count(value: str) -> int:
     if not value.isdecimal():
         raise argparse.ArgumentTypeError("expected a whole number, 0 or more")
-    return int(value)
+    return min(int(value), sys.maxsize)
 
 
 def count_or_all(value: str) -> int:

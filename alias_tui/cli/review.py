@@ -186,7 +186,8 @@ def _print_next_turns(arguments: Namespace, project: Project) -> None:
         source = project.last_replayed() or source
     index = read_traffic(project, source)
     with resumable_progress() as progress:
-        replay = project.replay(index, progress, scores=noted_scores(project))
+        noted_scores(project)
+        replay = project.replay(index, progress)
     cards = project.next_reviews(replay, arguments.next)
     if arguments.json:
         card_json = _brief_card_json if arguments.brief else queue_row

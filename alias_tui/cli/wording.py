@@ -31,16 +31,9 @@ def after_reply_sentence(project: Project, way: str | None = None) -> str:
 
 
 def print_fire_groups(groups: Sequence[BlamedGroup]) -> None:
+    headers = (">fires", "turns", "words to blame, and the share that stops without each")
     print_table(
-        (">fires", "turns", "words to blame, and the share that stops without each"),
-        (
-            (
-                blamed.group.fires,
-                blamed.group.title,
-                _blame_text(blamed),
-            )
-            for blamed in groups
-        ),
+        headers, ((each.group.fires, each.group.title, _blame_text(each)) for each in groups)
     )
 
 

@@ -22,9 +22,9 @@ class Evidence(Struct, Generic[Table], frozen=True, eq=False):
     def following(self, aliases: Mapping[str, Alias], curve: Curve) -> Self:
         """Match the same turns with other aliases and another curve."""
         matches = self.matches.with_aliases(aliases).with_curve(curve)
-        return (
-            self if matches is self.matches else type(self)(self.table, matches, self.is_reviewed)
-        )
+        if matches is self.matches:
+            return self
+        return type(self)(self.table, matches, self.is_reviewed)
 
     def counted_fires(self, matches: Matches) -> Grid:
         """Pick the fires that count, from these matches or from others of the same turns.

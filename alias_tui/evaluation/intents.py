@@ -1,14 +1,13 @@
 """How well intents test a way: whether there are enough, and how they fare by other measures."""
 
 from collections import Counter
+from collections.abc import Iterable
 
-import numpy as np
 from msgspec import Struct
 
 from alias_tui.evaluation.roles import Role
 from alias_tui.evaluation.scores import Scores
 from alias_tui.matching.matches import Matches
-from alias_tui.matching.reading import Reading
 from alias_tui.model.turn import Turn
 
 ENOUGH_INTENTS = 3
@@ -35,19 +34,13 @@ def firing_after_reply(scores: Scores, way: str | None = None) -> int:
     return int(counts[scores.corpus.index_of[way]] if way else counts.sum())
 
 
-def readings_after_reply(scores: Scores, way: str) -> list[Reading]:
-    """Give a way's reading on each of its intents after a neutral reply."""
-    evidence = scores.after_reply
-    turn_indices = evidence.table.indices(way, Role.INTENT_AFTER_REPLY).tolist()
-    return [evidence.matches.reading(way, turn_index) for turn_index in turn_indices]
-
-
-def stages_after_reply(scores: Scores, way: str) -> dict[str, int]:
-    """Count a way's intents by the stage that they reach after a neutral reply."""
-    stages = Counter[str](
-        reading.stage or ("fired" if reading.fires else "under-the-bar")
-        for reading in readings_after_reply(scores, way)
-    )
+def stages_after_reply(scores: Scores, ways: Iterable[str]) -> dict[str, int]:
+    """Count some ways' intents by the stage that they reach after a neutral reply."""
+    evidence, stages = scores.after_reply, Counter[str]()
+    for way in ways:
+        for turn_index in evidence.table.indices(way, Role.INTENT_AFTER_REPLY).tolist():
+            reading = evidence.matches.reading(way, turn_index)
+            stages[reading.stage or ("fired" if reading.fires else "under-the-bar")] += 1
     return dict(stages.most_common())
 
 
@@ -69,9 +62,7 @@ def run_engine_test(scores: Scores, *, with_every_intent: bool = False) -> list[
         for turn_index, ((turn, way), must_not) in enumerate(rivals.items())
     ]
     for turn_index, turn in enumerate(silent, len(rivals)):
-        fired = [
-            matches.corpus.ways[i] for i in np.flatnonzero(matches.injected.of_turn(turn_index))
-        ]
+        fired = matches.corpus.ways_on(matches.injected, turn_index)
         rows.append(EngineTestRow(turn, None, f"it fires {', '.join(fired)}" if fired else None))
     return rows
 

@@ -89,9 +89,8 @@ def _probe_candidates(
         figures, roles = matches.figures(way), table.roles[table.way_index[way]]
         indices = np.flatnonzero(matches.nearly_fires(way, _SLACK))
         indices = indices[np.isin(roles[indices], (Role.STRAY, Role.QUIET, Role.PANEL))]
-        for turn_index in indices[
-            np.argsort(-figures[indices])[: depth + skips_by_way[way]]
-        ].tolist():
+        nearest = indices[np.argsort(-figures[indices])[: depth + skips_by_way[way]]]
+        for turn_index in nearest.tolist():
             is_intent = turn_index in table.owners
             # A panel prompt that is also an intent of this way's kin is expected to fire it.
             if not (is_intent and roles[turn_index] == Role.PANEL.value):

@@ -97,7 +97,12 @@ class RoleTable:
         return np.flatnonzero(self.grid(*roles).of_way(self.way_index[way]))
 
     def turns_of(self, way: str, *roles: Role) -> list[Turn]:
-        return [self.turns[turn_index] for turn_index in self.indices(way, *roles).tolist()]
+        return self.turns_in(self.grid(*roles), way)
+
+    def turns_in(self, grid: Grid, way: str) -> list[Turn]:
+        """List the turns that a grid marks for a way."""
+        turn_indices = np.flatnonzero(grid.of_way(self.way_index[way]))
+        return [self.turns[turn_index] for turn_index in turn_indices.tolist()]
 
 
 class ProbeTable(RoleTable):

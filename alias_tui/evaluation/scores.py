@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from msgspec import Struct
 from numpy.typing import NDArray
 
 from alias_tui.caching import Recent, cached_property
@@ -22,7 +21,7 @@ from alias_tui.evaluation.roles import (
     no_roles,
     review_table,
 )
-from alias_tui.evaluation.tally import Tally, count_by_way
+from alias_tui.evaluation.tally import Breadth, Tally, count_by_way
 from alias_tui.matching.corpus import Corpus
 from alias_tui.matching.grid import Bools
 from alias_tui.matching.matcher import Matcher
@@ -38,20 +37,6 @@ from alias_tui.model.workspace import Workspace
 
 _INTENT_COLUMNS = slice(0, 3)  # These are a Tally's `intents`, `firing` and `first`.
 _REMEMBERED_LONE_TURNS = 32
-
-
-class Breadth(Struct, frozen=True):
-    """The number of ways that each prompt of a bucket fires."""
-
-    counts: tuple[int, ...]
-
-    @property
-    def mean(self) -> float:
-        return sum(self.counts) / max(1, len(self.counts))
-
-    @property
-    def max(self) -> int:
-        return max(self.counts, default=0)
 
 
 @dataclass(frozen=True)
@@ -261,10 +246,9 @@ class Scores:
     @cached_property
     def totals(self) -> Tally:
         """The whole workspace's tally, without the intents of ways that cannot fire here."""
-        sums = self.counts_by_way.sum(axis=0)
-        sums[_INTENT_COLUMNS] = self.counts_by_way[self.corpus.competes, _INTENT_COLUMNS].sum(
-            axis=0
-        )
+        counts = self.counts_by_way
+        sums = counts.sum(axis=0)
+        sums[_INTENT_COLUMNS] = counts[self.corpus.competes, _INTENT_COLUMNS].sum(axis=0)
         return Tally(*sums.tolist())
 
     @cached_property
@@ -286,11 +270,26 @@ class Scores:
             return self.reviews.table.role(way, turn)
         return role
 
+    def counted_role(self, way: str, turn: Turn) -> Role:
+        """Give the role as `role` does, but also that of an intent after the neutral reply."""
+        if self._is_after_reply(turn):
+            return self.after_reply.table.role(way, turn)
+        return self.role(way, turn)
+
+    def counted_ruling(self, way: str, turn: Turn) -> Ruling | None:
+        """Rule on a pair as the totals count it, or give None if that would need the encoder."""
+        evidence = self.after_reply if self._is_after_reply(turn) else self.probes
+        is_probe = turn in evidence.table.turn_index and not self.role(way, turn).is_reviewed
+        if is_probe and way in self.aliases:
+            # A probe tests the alias alone, so no regex is tried on it.
+            return Ruling(way, evidence.matches.reading(way, evidence.table.turn_index[turn]))
+        return self.ruling(way, turn) if self.is_ready(turn) else None
+
     def fired_by(self, turn: Turn) -> list[Reading]:
         """List the ways that a turn fires semantically, the highest first."""
         matches, turn_index = self.locate(turn)
-        fired = np.flatnonzero(matches.fires.of_turn(turn_index)).tolist()
-        readings = (matches.reading(self.corpus.ways[way_index], turn_index) for way_index in fired)
+        fired = self.corpus.ways_on(matches.fires, turn_index)
+        readings = (matches.reading(way, turn_index) for way in fired)
         return sorted(readings, key=lambda reading: -reading.figure)
 
     def reading(self, way: str, turn: Turn) -> Reading:
@@ -330,6 +329,12 @@ class Scores:
 
     def cosine(self, turn: Turn, way: str, alias: Alias | None = None) -> float:
         return float(self.cosines([turn], way, alias)[0])
+
+    def _is_after_reply(self, turn: Turn) -> bool:
+        """Say whether a turn is only there as an intent that was put after the neutral reply."""
+        if not (turn.context and self.is_complete) or turn in self.probes.table.turn_index:
+            return False
+        return turn in self.after_reply.table.turn_index
 
     @cached_property
     def _breadths(self) -> dict[str, Breadth]:

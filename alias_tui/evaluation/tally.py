@@ -3,10 +3,12 @@
 from dataclasses import asdict, dataclass
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from alias_tui.evaluation.evidence import Evidence
 from alias_tui.evaluation.roles import ProbeTable, Role, RoleTable
+from alias_tui.matching.grid import Grid
 from alias_tui.model.panel import Weights
 from alias_tui.text import moved
 
@@ -54,6 +56,20 @@ class Tally:
         return compared_tallies(self, self)
 
 
+class Breadth(Struct, frozen=True):
+    """The number of ways that each prompt of a bucket fires."""
+
+    counts: tuple[int, ...]
+
+    @property
+    def mean(self) -> float:
+        return sum(self.counts) / max(1, len(self.counts))
+
+    @property
+    def max(self) -> int:
+        return max(self.counts, default=0)
+
+
 def compared_tallies(before: Tally, after: Tally) -> str:
     """Put two tallies on one line. Reviews lead, since real turns outrank invented ones."""
     parts = []
@@ -72,6 +88,13 @@ def compared_tallies(before: Tally, after: Tally) -> str:
     return ", ".join([*parts, f"bleed {moved(before.bleed, after.bleed)}"])
 
 
+def review_faults(reviews: Evidence[RoleTable]) -> tuple[Grid, Grid, Grid]:
+    """Mark the semantic misfires, the misfires by a regex alone, and the wanted ways that miss."""
+    matches, unwanted = reviews.matches, reviews.table.grid(Role.MISFIRE)
+    by_regex = (unwanted & matches.keyword_fires) - matches.fires
+    return unwanted & matches.fires, by_regex, reviews.table.grid(Role.WANTED) - matches.injected
+
+
 def count_by_way(probes: Evidence[ProbeTable], reviews: Evidence[RoleTable]) -> NDArray[np.int64]:
     """Give a matrix with a row for each way, and a column for each field of a Tally."""
     table, fires = probes.table, probes.matches.fires
@@ -81,14 +104,15 @@ def count_by_way(probes: Evidence[ProbeTable], reviews: Evidence[RoleTable]) -> 
         way_indices[fires.at(way_indices, turn_indices)],
         way_indices[probes.matches.comes_first(way_indices, turn_indices)],
     )
-    wanted, unwanted = reviews.table.grid(Role.WANTED), reviews.table.grid(Role.MISFIRE)
+    wanted = reviews.table.grid(Role.WANTED)
+    misfires, pattern_misfires, missed = review_faults(reviews)
     grids = (
         fires & table.grid(Role.NEGATIVE, Role.QUIET),
         fires & table.grid(Role.STRAY),
         wanted,
-        wanted & reviews.matches.injected,
-        unwanted & reviews.matches.fires,
-        (unwanted & reviews.matches.keyword_fires) - reviews.matches.fires,
+        wanted - missed,
+        misfires,
+        pattern_misfires,
     )
     intent_counts = (np.bincount(ways, minlength=len(table.way_index)) for ways in of_intents)
     return np.column_stack([*intent_counts, *(grid.counts() for grid in grids)])

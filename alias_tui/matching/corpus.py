@@ -8,7 +8,7 @@ import numpy as np
 from alias_tui.caching import cached_property
 from alias_tui.embedding.embedder import Embedder
 from alias_tui.embedding.encoder import Floats
-from alias_tui.matching.grid import ABSENT, Indices
+from alias_tui.matching.grid import ABSENT, Grid, Indices
 from alias_tui.matching.matcher import Matcher
 from alias_tui.model.way import Alias, Triggers, ancestors
 from alias_tui.model.workspace import Workspace
@@ -101,6 +101,10 @@ class Corpus:
                 by_depth.setdefault(len(above), []).append((way_index, above[-1]))
         pairs = (np.array(by_depth[depth], np.intp) for depth in sorted(by_depth))
         return [(generation[:, 0], generation[:, 1]) for generation in pairs]
+
+    def ways_on(self, grid: Grid, turn_index: int) -> list[str]:
+        """List the ways that a grid marks on one turn."""
+        return [self.ways[way_index] for way_index in np.flatnonzero(grid.of_turn(turn_index))]
 
     def sections_of(self, way: str) -> tuple[str, ...]:
         return self.sections[self.index_of[way]]

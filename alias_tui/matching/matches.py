@@ -147,6 +147,13 @@ class Matches:
             figures[self.prepared.contested] = self.competition.peaks(way_index)
         return figures
 
+    def ways_by_turn(self, grid: Grid) -> dict[Turn, list[str]]:
+        """List the ways that a grid, such as `fires`, marks on each turn."""
+        ways: dict[Turn, list[str]] = {turn: [] for turn in self.turns}
+        for way_index, turn_index in np.transpose(grid.cells()).tolist():
+            ways[self.turns[turn_index]].append(self.corpus.ways[way_index])
+        return ways
+
     def nearly_fires(self, way: str, slack: float) -> Bools:
         """Say which turns fire a way, or have a figure that is within `slack` of the bar."""
         fires = self.fires.of_way(self.corpus.index_of[way])

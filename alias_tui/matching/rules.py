@@ -23,8 +23,7 @@ def rulings(matches: Matches, turn_index: int = 0) -> list[Ruling]:
 def injected_rulings(matches: Matches, turn_index: int, also: Iterable[str] = ()) -> list[Ruling]:
     """Rule on the ways that fire on a turn by any rule, and on the known ways among `also`."""
     corpus = matches.corpus
-    injected = matches.injected.of_turn(turn_index).nonzero()[0]
-    ways = {corpus.ways[way_index] for way_index in injected} | (corpus.index_of.keys() & also)
+    ways = {*corpus.ways_on(matches.injected, turn_index), *(corpus.index_of.keys() & also)}
     unsorted = (ruling_on(matches, way, turn_index) for way in sorted(ways))
     return sorted(unsorted, key=lambda ruling: ruling.sort_key)
 

@@ -148,19 +148,15 @@ class CalibratingUseCases(ProjectState):
         curve = self.scores.curve
         probability = min(max(round(curve.probability(wanted), 4), 0.0001), 0.9999)
         earlier = [op for op in self.draft.operations if isinstance(op, SetFireProbability)]
-        draft = self.draft.without_operations(*earlier).with_operations(
-            SetFireProbability(probability)
-        )
+        draft = self.draft.without_operations(*earlier)
+        draft = draft.with_operations(SetFireProbability(probability))
         bar = curve.score_for(probability)
         summary = (
             f"A project cannot change the engine's fit, but "
             f"semantic_fire_probability: {probability:g} in "
             f"{self.layout.short(self.layout.settings)} gives a bar of {bar:.3f}."
         )
-        notes = (
-            ["A baseline holds this setting, so record it again."]
-            if self.saved.comparable_baseline
-            else []
-        )
+        again = "A baseline holds this setting, so record it again."
+        notes = [again] if self.saved.comparable_baseline else []
         change = self.change_to(f"set the bar to {bar:.3f}", draft, notes)
         return BarProposal(wanted, bar, change, summary, fire_probability=probability)

@@ -120,8 +120,8 @@ class EditingUseCases(CalibratingUseCases):
         alias, notes = _rewritten_alias(way.id, current.alias, rewrite)
         if current.alias.description.strip() and not alias.description.strip():
             notes.append("The engine does not score a way whose description is empty.")
-        if way.id in self.scorer.matcher.switched_off(self.workspace):
-            reason = self.scorer.matcher.switched_off(self.workspace)[way.id]
+        reason = self.scorer.matcher.switched_off(self.workspace).get(way.id)
+        if reason:
             notes.append(f"{way.id} never fires here, and is not in the totals: {reason}.")
 
         draft = self.draft.with_operations(*_text_operations(way, rewrite))

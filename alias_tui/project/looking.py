@@ -1,6 +1,5 @@
 """Use cases that look at a workspace or at one of its ways, and change nothing."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -28,6 +27,7 @@ from alias_tui.evaluation.intents import (
 from alias_tui.evaluation.overlap import AliasPair, Rival, closest_pairs, rivals_of
 from alias_tui.evaluation.roles import Role
 from alias_tui.evaluation.scores import Scores
+from alias_tui.evaluation.tally import review_faults
 from alias_tui.evaluation.traffic.groups import FireGroup, group_fires
 from alias_tui.matching.reading import Reading
 from alias_tui.model.turn import Turn
@@ -73,10 +73,7 @@ class LookingUseCases(ProjectState):
 
     def stages_after_reply(self, way: str | None = None) -> dict[str, int]:
         """Count the intents, of one way or of all, by the stage that a neutral reply leaves."""
-        stages = Counter[str]()
-        for counted_way in [way] if way else self.scores.competitors:
-            stages.update(stages_after_reply(self.scores, counted_way))
-        return dict(stages.most_common())
+        return stages_after_reply(self.scores, [way] if way else self.scores.competitors)
 
     def engine_test(
         self, scores: Scores | None = None, *, with_every_intent: bool = False
@@ -98,7 +95,9 @@ class LookingUseCases(ProjectState):
             for i in indices
         ]
         rows.sort(key=lambda row: -row.reading.figure)
-        semantic, by_regex, wanted_misses = self._reviewed_faults(way)
+        semantic, by_regex, wanted_misses = (
+            scores.reviews.table.turns_in(grid, way) for grid in review_faults(scores.reviews)
+        )
         fault_count = scores.tally(way).misses + scores.tally(way).bleed
         fault_count += len(semantic) + len(by_regex) + len(wanted_misses)
         if hold_back:
@@ -124,16 +123,13 @@ class LookingUseCases(ProjectState):
     def blamed(self, way: str, groups: list[FireGroup]) -> list[BlamedGroup]:
         """Name the words of a way's alias that are most to blame for each group of its fires."""
         semantic = [group for group in groups if not group.regex_hit]
-        blames: dict[FireGroup, list[GroupBlame]] = {}
-        if semantic:
-            turns = [group.turns for group in semantic]
-            by_group = blame_groups(self.scores, way, self.edit_of(way), turns)
-            blames = dict(zip(semantic, by_group, strict=True))
-        return [BlamedGroup(group, blames.get(group, [])) for group in groups]
+        blames = self._blame_groups(way, [group.turns for group in semantic])
+        blames_of = dict(zip(semantic, blames, strict=True))
+        return [BlamedGroup(group, blames_of.get(group, [])) for group in groups]
 
     def blame_turns(self, way: str, turns: Sequence[Turn]) -> list[GroupBlame]:
         """Name the words of a way's alias that raise its figure most on some turns."""
-        return blame_groups(self.scores, way, self.edit_of(way), [turns])[0]
+        return self._blame_groups(way, [turns])[0]
 
     def embed_toggle(self, way: str, word_index: int) -> None:
         """Embed what toggling a word would give, so that the toggle itself waits for nothing."""
@@ -168,17 +164,5 @@ class LookingUseCases(ProjectState):
         """List the bleed pairs that pass a filter and have not been accepted, the worst first."""
         return [pair for pair in bleed_queue(self.scores, targets) if pair.passes(query)]
 
-    def _reviewed_faults(self, way: str) -> tuple[list[Turn], list[Turn], list[Turn]]:
-        """List a way's semantic misfires, its misfires by a regex alone, and its wanted misses."""
-        table, matches = self.scores.reviews.table, self.scores.reviews.matches
-        unwanted = table.grid(Role.MISFIRE)
-        grids = (
-            unwanted & matches.fires,
-            (unwanted & matches.keyword_fires) - matches.fires,
-            table.grid(Role.WANTED) - matches.injected,
-        )
-        semantic, by_regex, missed = (
-            [table.turns[i] for i in grid.of_way(table.way_index[way]).nonzero()[0].tolist()]
-            for grid in grids
-        )
-        return semantic, by_regex, missed
+    def _blame_groups(self, way: str, groups: Sequence[Sequence[Turn]]) -> list[list[GroupBlame]]:
+        return blame_groups(self.scores, way, self.edit_of(way), groups) if groups else []

@@ -11,7 +11,6 @@ from alias_tui.project.tuning import TuningUseCases
 
 
 class Project(
-    LookingUseCases,
     TryingUseCases,
     EditingUseCases,
     TuningUseCases,
@@ -19,6 +18,7 @@ class Project(
     CalibratingUseCases,
     ReviewingUseCases,
     GatingUseCases,
+    LookingUseCases,
 ):
     """A workspace's saved files with a draft on top, and all that an author can do with them.
 

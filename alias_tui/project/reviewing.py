@@ -9,12 +9,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from alias_tui.authoring.effects import GroupBlame, blame_groups
+from alias_tui.authoring.effects import GroupBlame
 from alias_tui.authoring.secrets import secret_kinds
 from alias_tui.errors import UserError
 from alias_tui.evaluation.flips import Shift
 from alias_tui.evaluation.outcome import StartingPoint
-from alias_tui.evaluation.scores import Scores
 from alias_tui.evaluation.traffic.comparison import ComparedGroup, ReplayComparison
 from alias_tui.evaluation.traffic.estimates import TrafficEstimate, estimate_traffic
 from alias_tui.evaluation.traffic.groups import FireGroup, group_fires, missed_group
@@ -33,6 +32,7 @@ from alias_tui.model.turn import Turn
 from alias_tui.project.change import Change
 from alias_tui.project.gating import GatingUseCases
 from alias_tui.project.inputs import read_input
+from alias_tui.project.looking import LookingUseCases
 from alias_tui.project.review_answers import FindReview, parse_answers, queue_row, review_id
 from alias_tui.storage.formats.replayed import TranscriptSource, read_replayed, write_replayed
 from alias_tui.storage.formats.reviews import review_row
@@ -72,7 +72,7 @@ class WordDrop(Struct, frozen=True):
     shift: Shift
 
 
-class ReviewingUseCases(GatingUseCases):
+class ReviewingUseCases(GatingUseCases, LookingUseCases):
     @property
     def has_transcripts(self) -> bool:
         """Whether the project seems to have transcripts. None is opened to find that out."""
@@ -100,20 +100,9 @@ class ReviewingUseCases(GatingUseCases):
         write_replayed(self.layout, absolute)
         return TrafficIndex(traffic)
 
-    def replay(
-        self,
-        traffic: TrafficIndex,
-        progress: Progress | None = None,
-        *,
-        scores: Scores | None = None,
-        keep_matches: bool = False,
-    ) -> Replay:
-        """Replay turns on the draft, or on other `scores` such as a revision's.
-
-        Keeping the matches takes memory, and lets `Replay.following` keep up with each edit.
-        """
-        scores = scores or self.scores_without_evidence
-        return Replay.of(scores, traffic, progress, keep_matches=keep_matches)
+    def replay(self, traffic: TrafficIndex, progress: Progress | None = None) -> Replay:
+        """Replay turns on the draft. A front end that follows edits wants `replay_saved`."""
+        return Replay.of(self.scores_without_evidence, traffic, progress)
 
     def replay_against(
         self, traffic: TrafficIndex, revision: str, progress: Progress | None = None
@@ -134,7 +123,7 @@ class ReviewingUseCases(GatingUseCases):
     ) -> Replay:
         """Replay turns on the saved files, in a form that `replay_draft` can quickly follow."""
         scores = self.saved.scores
-        return Replay.of(scores, traffic, progress, keep_matches=True, show_partial=show_partial)
+        return Replay.of(scores, traffic, progress, will_follow=True, show_partial=show_partial)
 
     def replay_draft(
         self, earlier: Replay | ReplayComparison, progress: Progress | None = None
@@ -178,11 +167,8 @@ class ReviewingUseCases(GatingUseCases):
     ) -> dict[ComparedGroup, list[GroupBlame]]:
         """Name the words most to blame for each group that the drafted alias still fires on."""
         semantic = [group for group in groups if group.firing and not group.group.regex_hit]
-        if not semantic:
-            return {}
         turns = [[turn for turn, _ in group.firing.most_common()] for group in semantic]
-        blames = blame_groups(self.scores, way, self.edit_of(way), turns)
-        return dict(zip(semantic, blames, strict=True))
+        return dict(zip(semantic, self._blame_groups(way, turns), strict=True))
 
     def traffic_estimate(self) -> TrafficEstimate:
         return estimate_traffic(self.scores)
@@ -219,13 +205,9 @@ class ReviewingUseCases(GatingUseCases):
         unknown = sorted(
             {way for review in stored for way in review.named_ways} - saved.every_way.keys()
         )
-        notes = (
-            [f"No way is called {listed(unknown, 5)}; the reviews are kept as they are."]
-            if unknown
-            else []
-        )
+        note = f"No way is called {listed(unknown, 5)}; the reviews are kept as they are."
         name = f"review {counted(len(stored), 'turn')}"
-        return self._direct_change(name, [SetReviews(tuple(stored))], notes)
+        return self._direct_change(name, [SetReviews(tuple(stored))], [note] if unknown else [])
 
     def import_reviews(
         self, path: Path, progress: Progress | None = None
@@ -331,15 +313,14 @@ def traffic_notes(traffic: Traffic) -> list[str]:
         notes.append(
             f"There are over {limits.REPLAYED_TURNS:,} turns, so only the newest are replayed."
         )
-    never_scored: dict[str, int] = {}
+    never_scored = Counter[str]()
     for rows in traffic.skipped:
         if rows.is_fault:
             place = f"{rows.path}:{rows.first_line}" if rows.first_line else str(rows.path)
-            notes.append(
-                f"{place}: {rows.reason}{f' ({rows.count:,} rows)' if rows.count > 1 else ''}."
-            )
+            count = f" ({rows.count:,} rows)" if rows.count > 1 else ""
+            notes.append(f"{place}: {rows.reason}{count}.")
         else:
-            never_scored[rows.reason] = never_scored.get(rows.reason, 0) + rows.count
+            never_scored[rows.reason] += rows.count
     if never_scored:
         counts = "; ".join(f"{reason} ({count:,})" for reason, count in never_scored.items())
         notes.append(f"Left out: {counts}.")

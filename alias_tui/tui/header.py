@@ -4,7 +4,7 @@ from textual.content import Content
 
 from alias_tui.evaluation.flips import Shift, signed
 from alias_tui.evaluation.health import NEAR_FLOOR
-from alias_tui.evaluation.scores import Breadth
+from alias_tui.evaluation.tally import Breadth
 from alias_tui.text import counted, listed, moved
 from alias_tui.tui.content import (
     BAD,

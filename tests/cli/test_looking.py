@@ -226,3 +226,18 @@ def test_a_refused_fit_is_printed_and_exits_2_but_does_not_stop_scoring(small, c
     assert (refused.code, refused.json["accepted"]) == (2, False)
     scored = cli(small, "score", DEBUG_LOGGING, "--json")
     assert scored.json["calibration"]["source"] == "default" and "refused" in scored.err
+
+
+def test_a_limit_that_is_larger_than_any_list_shows_all_of_it(small, cli):
+    assert len(cli(small, "overlap", "--limit", "9" * 30, "--json").json["pairs"]) == 3
+
+
+@pytest.mark.parametrize("arguments", [["list"], ["summary"], ["panel", "--prompt", "日本語 😀"]])
+def test_a_pipe_gets_the_text_that_a_terminal_gets_in_colour(small, cli, monkeypatch, arguments):
+    write_way(small, "文字", "Wide letters", "漢字 kana")
+    plain = cli(small, *arguments).out
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    coloured = cli(small, *arguments).out
+    assert "\x1b[" in coloured and "\x1b[" not in plain
+    uncoloured = re.sub(r"\x1b\[[\d;]*m", "", coloured)
+    assert plain.splitlines() == [line.rstrip() for line in uncoloured.splitlines()]

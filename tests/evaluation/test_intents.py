@@ -5,7 +5,6 @@ from collections import Counter
 import pytest
 
 from alias_tui.embedding.model import Model
-from alias_tui.evaluation.intents import readings_after_reply
 from alias_tui.evaluation.roles import NEUTRAL_REPLY
 from alias_tui.model.turn import Turn
 from tests.files import INTENTS, write, write_probes, write_way
@@ -60,7 +59,7 @@ def test_the_stages_after_a_reply_are_those_of_trying_each_intent_with_that_repl
 def test_an_intent_that_is_lost_after_a_reply_says_at_which_stage_and_by_how_much(tmp_path):
     write_way(tmp_path, "w", "bake", "bread", body="Knit one row and purl the next row.")
     write_probes(tmp_path / INTENTS, [("bake some bread .", "w", 1)])
-    (reading,) = readings_after_reply(fake_project(tmp_path).scores, "w")
+    reading = fake_project(tmp_path).scores.after_reply.matches.reading("w", 0)
     assert reading.state == "not confirmed" and reading.reason.endswith("confirm 0.177 < 0.350")
 
 

@@ -176,7 +176,11 @@ def test_a_drafted_move_flips_nothing(root, talks):
     assert [side.fires for side in comparison.by_way["vcs/b"]] == [4, 4]
 
 
-def test_following_edits_gives_what_a_fresh_replay_gives(root, tmp_path):
+@pytest.mark.parametrize("most_kept_turns", [0, 30_000])
+def test_following_edits_gives_what_a_fresh_replay_gives(
+    root, tmp_path, monkeypatch, most_kept_turns
+):
+    monkeypatch.setattr("alias_tui.evaluation.traffic.replay._MOST_KEPT_TURNS", most_kept_turns)
     texts = [
         f"{lane}{text}"
         for lane in ("", "$ ", "Deploy the release now. ")
@@ -191,6 +195,15 @@ def test_following_edits_gives_what_a_fresh_replay_gives(root, tmp_path):
         assert fresh.flips_since(comparison.after) == []
     assert len(comparison.flips) > 100
     assert applied(project, project.save()).replay_draft(comparison).flips == []
+
+
+def test_past_the_limit_on_kept_matches_an_edit_prepares_no_turn_again(root, talks, monkeypatch):
+    monkeypatch.setattr("alias_tui.evaluation.traffic.replay._MOST_KEPT_TURNS", 0)
+    project = opened(root)
+    saved = project.replay_saved(traffic_in(project, talks))
+    drafted = without_word(project, BRANCHING, "git").replay_draft(saved)
+    assert drafted.flips and not saved.blocks
+    assert drafted.after.prepared == saved.prepared != ()
 
 
 def test_dropping_a_word_does_what_was_foretold(root, talks):

@@ -77,10 +77,8 @@ def check_bleed_after_reply(
     `net` rewards an intent that fires after the reply, so without this check a way could gain by
     firing after any reply at all.
     """
-    name, limit = (
-        "bleed_after_reply",
-        rise_limit(limits.way_bleed_rise, limits.way_bleed_rise_count),
-    )
+    name = "bleed_after_reply"
+    limit = rise_limit(limits.way_bleed_rise, limits.way_bleed_rise_count)
     if earlier is None or not earlier.bleed.after_reply.turn_count:
         message = "The baseline holds no intent after a reply." if earlier else NO_BASELINE
         return Check(name, "skip", "n/a", limit, message)

@@ -7,7 +7,8 @@ import numpy as np
 from alias_tui.evaluation.gate.check import Check, Finding, status_of
 from alias_tui.evaluation.gate.earlier import Alignment
 from alias_tui.evaluation.gate.patterns import ways_with_edited_regexes
-from alias_tui.evaluation.scores import Breadth, Scores
+from alias_tui.evaluation.scores import Scores
+from alias_tui.evaluation.tally import Breadth
 from alias_tui.matching.grid import Grid
 from alias_tui.matching.rules import ruling_on
 from alias_tui.model.panel import BucketRule, Expectations
@@ -47,8 +48,8 @@ def _check_ceiling(scores: Scores, earlier: Alignment | None, name: str, most: f
 
     def findings() -> Iterator[Finding]:
         for column in over:
-            for way_index in np.flatnonzero(fires.of_turn(column)).tolist():
-                ruling = ruling_on(matches, scores.corpus.ways[way_index], column)
+            for way in scores.corpus.ways_on(fires, column):
+                ruling = ruling_on(matches, way, column)
                 how = f"by {ruling.rule}"
                 if ruling.reading and ruling.fires:
                     how = f"at {ruling.reading.figure:.3f}"

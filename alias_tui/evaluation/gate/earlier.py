@@ -241,9 +241,10 @@ class Alignment:
 
     @cached_property
     def _rewritten_in_files(self) -> list[str]:
-        later = self._later
+        # Every draft shares this list, so it must not depend on the draft that was aligned first.
+        saved = self._later.with_aliases(self._later.corpus.aliases, refit=False)
         return [
-            way for way in later.aliases if self.text_of(way) not in (None, WayText.of(later, way))
+            way for way in saved.aliases if self.text_of(way) not in (None, WayText.of(saved, way))
         ]
 
     @cached_property

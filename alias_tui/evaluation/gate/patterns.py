@@ -80,7 +80,7 @@ def _unsound_regexes(corpus: Corpus, earlier: Alignment | None) -> list[Finding]
     for way in corpus.ways:
         files = corpus.triggers(way)
         former = _former_regexes(way, earlier)
-        if former == _regexes_of(files):
+        if former is not None and former == _regexes_of(files):
             continue
         faults = list(_catch_all_faults(files))
         if former is not None:

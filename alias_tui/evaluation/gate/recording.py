@@ -1,9 +1,6 @@
 """Making a baseline of some scores."""
 
-import numpy as np
-
-from alias_tui.evaluation.evidence import Evidence
-from alias_tui.evaluation.roles import RoleTable, after_neutral_reply
+from alias_tui.evaluation.roles import after_neutral_reply
 from alias_tui.evaluation.scores import Scores
 from alias_tui.matching.corpus import Corpus
 from alias_tui.model.baseline import Baseline, RecordedSource, RecordedTurn, RecordedWay
@@ -67,7 +64,8 @@ def _recorded_way(scores: Scores, way: str) -> RecordedWay:
 
 def _recorded_turns(scores: Scores) -> list[RecordedTurn]:
     table = scores.probes.table
-    fires, fires_after_reply = _fires_by_turn(scores.probes), _fires_by_turn(scores.after_reply)
+    plain, replied = scores.probes.matches, scores.after_reply.matches
+    fires, fires_after_reply = plain.ways_by_turn(plain.fires), replied.ways_by_turn(replied.fires)
     labels: dict[Turn, dict[str, int]] = {}
     for (turn, way), probe in scores.workspace.labels.items():
         labels.setdefault(turn, {})[way] = probe.label
@@ -87,11 +85,3 @@ def _recorded_turns(scores: Scores) -> list[RecordedTurn]:
             )
         )
     return rows
-
-
-def _fires_by_turn(evidence: Evidence[RoleTable]) -> dict[Turn, list[str]]:
-    matches = evidence.matches
-    fires: dict[Turn, list[str]] = {turn: [] for turn in matches.turns}
-    for way_index, turn_index in np.transpose(matches.fires.cells()).tolist():
-        fires[matches.turns[turn_index]].append(matches.corpus.ways[way_index])
-    return fires

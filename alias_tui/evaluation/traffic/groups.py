@@ -8,8 +8,8 @@ import numpy as np
 from msgspec import Struct
 
 from alias_tui.embedding.encoder import Floats
-from alias_tui.evaluation.roles import Role
 from alias_tui.evaluation.scores import Scores
+from alias_tui.evaluation.tally import review_faults
 from alias_tui.evaluation.traffic.replay import match_in_blocks
 from alias_tui.matching.patterns import PatternHit, PatternSearch
 from alias_tui.matching.shell import operative_texts
@@ -64,11 +64,8 @@ def group_fires(
 
 def missed_group(scores: Scores, way: str) -> FireGroup | None:
     """Gather the reviewed turns that want a way and do not fire it, if there are any."""
-    table = scores.reviews.table
-    missed = (table.grid(Role.WANTED) - scores.reviews.matches.injected).of_way(
-        table.way_index[way]
-    )
-    counts = Counter(table.turns[turn_index] for turn_index in np.flatnonzero(missed).tolist())
+    *_, missed = review_faults(scores.reviews)
+    counts = Counter(scores.reviews.table.turns_in(missed, way))
     return FireGroup("missed", "wanted, but does not fire", counts) if counts else None
 
 

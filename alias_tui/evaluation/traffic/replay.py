@@ -6,12 +6,12 @@ from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, structs
 from numpy.typing import NDArray
 
 from alias_tui.caching import cached_property
 from alias_tui.evaluation.scores import Scores
-from alias_tui.matching.grid import Bools, Grid
+from alias_tui.matching.grid import ABSENT, Bools, Grid
 from alias_tui.matching.matches import Matches, changed_aliases
 from alias_tui.matching.prepared import PreparedTurns
 from alias_tui.model.review import LoggedTurn, Traffic
@@ -21,7 +21,8 @@ from alias_tui.model.turn import Turn
 # a cold replay soon has something to show. Each is a multiple of 64 turns, as `Grid.joined` needs.
 _FIRST_BLOCK_TURNS = 128
 _BLOCK_TURNS = 2048
-# A turn's matches take about 8 kB. Past this many turns, each edit reads the vectors again.
+# A turn's matches take about 8 kB. Past this many turns only the prepared turns are kept, which
+# take most of the time and little of the memory, and each edit reads the vectors again.
 _MOST_KEPT_TURNS = 30_000
 # This is given the number of distinct turns that are done, and of all. It may raise to stop.
 Progress = Callable[[int, int], None]
@@ -64,7 +65,7 @@ class TrafficIndex:
             if len(rows) < len(conversation.turns):
                 break
         in_order = tuple(kept[whole.id] for whole in self.traffic.conversations if whole.id in kept)
-        return TrafficIndex(replace(self.traffic, conversations=in_order))
+        return TrafficIndex(structs.replace(self.traffic, conversations=in_order))
 
 
 class FireGrids(NamedTuple):
@@ -106,7 +107,9 @@ class Replay:
     index: TrafficIndex
     scores: Scores  # The turns were matched with the ways and the curve of these scores.
     grids: FireGrids
-    blocks: tuple[Matches, ...] = ()  # These are kept only if edits are to be followed.
+    # The blocks of turns, and their matches, are kept only if edits are to be followed.
+    prepared: tuple[PreparedTurns, ...] = ()
+    blocks: tuple[Matches, ...] = ()
 
     @classmethod
     def of(
@@ -115,25 +118,29 @@ class Replay:
         index: TrafficIndex,
         progress: Progress | None = None,
         *,
-        keep_matches: bool = False,
+        will_follow: bool = False,
+        known: Sequence[PreparedTurns] = (),
         show_partial: Callable[["Replay"], None] | None = None,
     ) -> "Replay":
         """Match all the turns, the newest first. Vectors are cached as they are made.
 
         While the encoder is at work, `show_partial` is given replays of ever more turns.
+        `will_follow` spends memory on making `following` quick.
         """
-        keep_matches = keep_matches and len(index.distinct) <= _MOST_KEPT_TURNS
+        prepared: list[PreparedTurns] = []
         blocks: list[Matches] = []
         grids: list[FireGrids] = []
 
         def replay_of(covered: TrafficIndex) -> "Replay":
             as_logged = _as_logged(grids, len(scores.corpus.ways), covered)
-            return cls(covered, scores, as_logged, tuple(blocks))
+            return cls(covered, scores, as_logged, tuple(prepared), tuple(blocks))
 
         done, encoded_count = 0, scores.embedder.encoded_count
-        for matches in match_in_blocks(scores, index.distinct, progress):
+        for matches in match_in_blocks(scores, index.distinct, progress, known):
             grids.append(_grids_of(matches))
-            if keep_matches:
+            if will_follow:
+                prepared.append(matches.prepared)
+            if will_follow and len(index.distinct) <= _MOST_KEPT_TURNS:
                 blocks.append(matches)
             done += len(matches.turns)
             is_cold = scores.embedder.encoded_count > encoded_count
@@ -156,8 +163,11 @@ class Replay:
         """Replay the same turns under other scores. This is quick if only aliases were edited."""
         if self.is_true_of(scores):
             return self
-        if not self.blocks or self.scores.corpus is not scores.corpus:
-            return self.of(scores, self.index, progress, keep_matches=bool(self.blocks))
+        if self.scores.corpus is not scores.corpus:
+            return self.of(scores, self.index, progress, will_follow=bool(self.prepared))
+        if not self.blocks:
+            known = self.prepared
+            return self.of(scores, self.index, progress, will_follow=bool(known), known=known)
         blocks = tuple(
             block.with_aliases(scores.aliases).with_curve(scores.curve) for block in self.blocks
         )
@@ -202,11 +212,8 @@ class Replay:
 
     def fired_on(self, logged_index: int) -> tuple[list[str], list[str]]:
         """List the ways that one logged turn fires semantically, and those it fires by any rule."""
-        semantic, injected = (
-            [self.ways[way_index] for way_index in np.flatnonzero(grid.of_turn(logged_index))]
-            for grid in (self.grids.semantic, self.grids.injected)
-        )
-        return semantic, injected
+        ways_on, grids = self.scores.corpus.ways_on, self.grids
+        return ways_on(grids.semantic, logged_index), ways_on(grids.injected, logged_index)
 
     def turns_firing(self, way: str) -> tuple[list[Turn], list[Turn]]:
         """List the logged turns that fire a way semantically, and those that only a regex fires."""
@@ -226,7 +233,7 @@ class Replay:
         later_row = {way: row for row, way in enumerate(self.ways)}
         ways = list(later_row | earlier_row)
         was, now = (
-            [grid.take_ways([rows.get(way, -1) for way in ways]) for grid in replay.grids[:2]]
+            [grid.take_ways([rows.get(way, ABSENT) for way in ways]) for grid in replay.grids[:2]]
             for replay, rows in ((before, earlier_row), (self, later_row))
         )
         semantic = was[0] ^ now[0]
@@ -253,15 +260,22 @@ class Replay:
 
 
 def match_in_blocks(
-    scores: Scores, turns: Sequence[Turn], progress: Progress | None = None
+    scores: Scores,
+    turns: Sequence[Turn],
+    progress: Progress | None = None,
+    known: Sequence[PreparedTurns] = (),
 ) -> Iterator[Matches]:
-    """Match very many private turns, without keeping their vectors in the embedder's memory."""
+    """Match very many private turns, without keeping their vectors in the embedder's memory.
+
+    `known` holds the blocks that an earlier call prepared of the same turns, for the same corpus.
+    """
     progress = progress or (lambda done, total: None)
-    start = 0
+    start, known_blocks = 0, iter(known)
     while start < len(turns):
         block = turns[start : start + min(max(start, _FIRST_BLOCK_TURNS), _BLOCK_TURNS)]
         progress(start, len(turns))
-        prepared = PreparedTurns(scores.corpus, block, with_every_score=False)
+        prepared = next(known_blocks, None)
+        prepared = prepared or PreparedTurns(scores.corpus, block, with_every_score=False)
 
         def embedded(done: int, total: int, start: int = start, size: int = len(block)) -> None:
             progress(start + size * done // max(1, total), len(turns))

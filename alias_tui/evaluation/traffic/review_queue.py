@@ -91,11 +91,9 @@ def with_wrong_fires_noted(
 ) -> list[Review]:
     """Give each review a true list of wrong ways. One with no list rejects today's other fires."""
     unlisted = list(dict.fromkeys(review.turn for review in reviews if review.wrong is None))
-    fired: dict[Turn, list[str]] = {turn: [] for turn in unlisted}
+    fired: dict[Turn, list[str]] = {}
     for matches in match_in_blocks(scores, unlisted, progress):
-        way_indices, turn_indices = matches.injected.cells()
-        for way_index, turn_index in zip(way_indices.tolist(), turn_indices.tolist(), strict=True):
-            fired[matches.turns[turn_index]].append(scores.corpus.ways[way_index])
+        fired |= matches.ways_by_turn(matches.injected)
     noted = []
     for review in reviews:
         seen = fired[review.turn] if review.wrong is None else review.wrong
@@ -174,9 +172,8 @@ class _Teacher:
         fire_counts = np.bincount(self._logged_indices, minlength=len(is_open))
         self._efforts = _FIRES_AT_A_GLANCE + fire_counts**2 / _FIRES_AT_A_GLANCE
         reviews = scores.reviews
-        judged = reviews.counted_fires(reviews.matches) & reviews.table.grid(
-            Role.WANTED, Role.MISFIRE
-        )
+        is_judged = reviews.table.grid(Role.WANTED, Role.MISFIRE)
+        judged = reviews.counted_fires(reviews.matches) & is_judged
         self._judged = judged.counts().astype(np.float64)
         self._is_open = is_open.copy()
         self._texts = [_compared_text(row.turn) for row in replay.index.logged]

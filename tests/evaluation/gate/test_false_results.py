@@ -221,3 +221,19 @@ def test_deleting_every_intent_leaves_no_check_silently_skipped(committed):
     count = len(rows_of(committed / INTENTS))
     (committed / INTENTS).unlink()
     assert Judged(committed).fails_both("coverage", f"Deleted: {count} intents")
+
+
+def test_a_draft_that_takes_a_paste_back_does_not_hide_it_from_a_later_gate(committed):
+    original = real_project(committed).workspace.ways[README].alias
+    edits.paste_shuffled_intents(committed, README)
+    project = real_project(committed)
+    drafted = project.with_draft(project.take_candidate(README, original).draft)
+    assert drafted.gate().result.passed
+    assert "pasted" in failures_of(project.gate())
+
+
+def test_a_catch_all_pattern_in_a_way_of_two_files_fails_without_a_baseline(committed):
+    twin = "---\ndescription: Front pages\nvocabulary: readme\npattern: .\nrefire: 0.15\n---\n"
+    write(way_file(committed, README).with_name("z.md"), twin)
+    failures = failures_of(real_project(committed).gate_without_baseline())
+    assert f"{README}: its pattern: matches nearly any prompt" in failures["patterns"]
