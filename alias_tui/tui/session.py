@@ -17,7 +17,6 @@ from textual.widget import Widget
 from alias_tui.authoring.draft import Draft
 from alias_tui.embedding.encoder import EncoderError, Report
 from alias_tui.errors import UserError
-from alias_tui.evaluation.scores import Scores
 from alias_tui.model.edits import SetReviews
 from alias_tui.model.review import LoggedTurn
 from alias_tui.model.turn import Turn
@@ -136,7 +135,7 @@ class Session(Widget):
 
     def scored_project(self) -> Project:
         """Give the project to an action that needs scores, or refuse if they are not ready."""
-        if not self.state.is_scored or self.state.project is not self.project:
+        if not self._shows(self.project):
             raise UserError("That needs scores, which are not ready.")
         return self.project
 
@@ -334,13 +333,14 @@ class Session(Widget):
     @work(group="rescore", exclusive=True)
     async def _rescore(self, project: Project, patience: float, holds_keys: bool) -> None:
         def publish(is_scored: bool) -> None:
-            if not (self.state.project is project and self.state.is_scored):
+            if not self._shows(project):
                 self._publish(State(project, is_scored, self.state.failure))
 
         lag = asyncio.get_running_loop().call_later(patience, publish, False)
         try:
-            holds_keys = holds_keys and self.state.is_scored
-            await in_thread(lambda: self._score(project), holds_keys=holds_keys)
+            if not self._shows(project):
+                holds_keys = holds_keys and self.state.is_scored
+                await in_thread(lambda: self._score(project), holds_keys=holds_keys)
         except UserError:
             publish(False)
             raise
@@ -355,15 +355,17 @@ class Session(Widget):
             self._prepared_files = project.saved
             self.completed.publish(self.state)
 
-    def _score(self, project: Project) -> Scores:
+    def _score(self, project: Project) -> None:
         """Work out all that the screen's thread will read of a project."""
         with self._scoring_lock:
             stop_if_cancelled(is_urgent=True)
             if project.draft:
                 outcome = project.prepare().outcome
                 _ = outcome.verdict, outcome.totals
-            _ = project.scores.totals
-            return project.scores
+            _ = project.scores.totals, project.scores.breadths()
+
+    def _shows(self, project: Project) -> bool:
+        return self.state.project is project and self.state.is_scored
 
     def _publish(self, state: State) -> None:
         self.state = state

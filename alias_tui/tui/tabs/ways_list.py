@@ -64,6 +64,7 @@ class WayList(VirtualList[str | Problem]):
         # The names of the counts are spaced to stand above them.
         columns = f"{'misfires ' if state.workspace.reviews else ''}bleed firing"
         only = ", only problems" if self.has_only_problems else ""
+        only += ", filtered" if self.filter_text else ""
         self.set_titles(columns, f"by {self.order}{only}")
 
     def next_order(self) -> None:
