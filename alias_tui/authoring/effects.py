@@ -155,13 +155,27 @@ def word_effect(
 def blame_words(scores: Scores, way: str, edit: AliasEdit, turn: Turn) -> list[Blame]:
     """Give each word that is on, in the alias's order, with the turn's reading without it."""
     without = {index: variant(edit, index) for index, word in enumerate(edit.words) if word.is_on}
-    embed_variants(scores, list(without.values()))
-    matches = scores.match([turn]).with_aliases({way: edit.alias})
-    figure, blames = matches.reading(way, 0).figure, []
-    for index, alias in without.items():
-        reading = matches.with_aliases({way: alias}).reading(way, 0)
-        blames.append(Blame(index, edit.words[index], alias, reading, figure - reading.figure))
-    return blames
+    readings = _readings_by_alias(scores, way, turn, [edit.alias, *without.values()])
+    return _blames(edit, without, readings)
+
+
+def _readings_by_alias(
+    scores: Scores, way: str, turn: Turn, aliases: Sequence[Alias]
+) -> dict[Alias, Reading]:
+    embed_variants(scores, aliases)
+    matches = scores.match([turn])
+    return {alias: matches.with_aliases({way: alias}).reading(way, 0) for alias in set(aliases)}
+
+
+def _blames(
+    edit: AliasEdit, without: dict[int, Alias], readings: dict[Alias, Reading]
+) -> list[Blame]:
+    """`without` gives the alias without each word that is to be blamed, by the word's index."""
+    figure = readings[edit.alias].figure
+    return [
+        Blame(index, edit.words[index], alias, readings[alias], figure - readings[alias].figure)
+        for index, alias in without.items()
+    ]
 
 
 def most_to_blame(blames: Sequence[Blame], count: int = 3, *, sign: int = 1) -> list[Blame]:
@@ -178,18 +192,10 @@ def turn_effects(scores: Scores, way: str, edit: AliasEdit, turn: Turn) -> TurnE
     indices = range(len(edit.words))
     alone = [variant(edit, index) for index in indices]
     everywhere = [variant(edit, index, everywhere=True) for index in indices]
-    embed_variants(scores, alone + everywhere)
-    matches = scores.match([turn]).with_aliases({way: edit.alias})
-    now = matches.reading(way, 0)
-    readings = {
-        alias: matches.with_aliases({way: alias}).reading(way, 0) for alias in {*alone, *everywhere}
-    }
+    readings = _readings_by_alias(scores, way, turn, [edit.alias, *alone, *everywhere])
+    now = readings[edit.alias]
     last_index = {bare(word.text): index for index, word in enumerate(edit.words) if word.is_on}
-    blames = []
-    for index in last_index.values():
-        without = readings[everywhere[index]]
-        raises_by = now.figure - without.figure
-        blames.append(Blame(index, edit.words[index], everywhere[index], without, raises_by))
+    blames = _blames(edit, {index: everywhere[index] for index in last_index.values()}, readings)
     is_needed = scores.role(way, turn).should_fire or (
         turn.context == NEUTRAL_REPLY and scores.role(way, Turn(turn.text)).should_fire
     )

@@ -12,7 +12,7 @@ from alias_tui.evaluation.fairness import Fairness
 from alias_tui.evaluation.flips import Shift, signed
 from alias_tui.evaluation.gate.check import Check
 from alias_tui.evaluation.gate.comparisons import Comparisons
-from alias_tui.evaluation.gate.earlier import Alignment, EarlierState
+from alias_tui.evaluation.gate.earlier import Alignment
 from alias_tui.evaluation.gate.judging import GateResult
 from alias_tui.evaluation.gate.removals import describe_removals
 from alias_tui.evaluation.intents import firing_after_reply
@@ -26,22 +26,8 @@ _SAME_BAR = 1e-6
 _WAYS_NAMED = 4
 
 
-class StartingPoint:
+class StartingPoint(Comparisons):
     """The scores that changes are judged from, with all that their outcomes can share."""
-
-    def __init__(
-        self,
-        scores: Scores,
-        baseline: EarlierState | None = None,
-        on_own_turns: Scores | None = None,
-    ) -> None:
-        """`baseline` is the recorded one, if there is one that the gate would use.
-
-        A git revision has `scores` on today's turns, and `on_own_turns` on those that it had.
-        """
-        self.scores = scores
-        self.on_own_turns = on_own_turns or scores
-        self.comparisons = Comparisons(scores, self.on_own_turns, baseline)
 
     def outcome(self, after: Scores, renamed: Mapping[str, str] | None = None) -> "Outcome":
         return Outcome(self, after, renamed or {})
@@ -127,12 +113,12 @@ class Outcome(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def gate(self) -> GateResult:
         """The gate's result with the earlier side in place of a baseline."""
-        return self.start.comparisons.gate(self.after, self.renamed)
+        return self.start.gate(self.after, self.renamed)
 
     @cached_property
     def new_failures(self) -> list[Check]:
         """The checks that newly fail, against either the earlier side or the baseline."""
-        return self.start.comparisons.new_failures(self.gate, self.renamed)
+        return self.start.new_failures(self.gate, self.renamed)
 
     @cached_property
     def totals(self) -> tuple[Tally, Tally]:
@@ -334,7 +320,7 @@ class Outcome(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def _earlier(self) -> Alignment:
-        return self.start.comparisons.state.aligned(self.after, self.renamed)
+        return self.start.state.aligned(self.after, self.renamed)
 
     @cached_property
     def _fairness(self) -> Fairness:

@@ -141,7 +141,7 @@ class CalibratingUseCases(ProjectState):
         )
 
     def _set_fire_probability(self, wanted: float) -> BarProposal:
-        if not self.scorer.matcher.takes_replies:
+        if self.scorer.matcher.id == "single":
             raise UserError(
                 f"{PROJECT_FIT_NOTE} The matcher single has no setting for the bar either."
             )

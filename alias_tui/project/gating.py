@@ -87,7 +87,7 @@ class GatingUseCases(ProjectState):
         """Propose a baseline of the saved files, unless they fail the gate by themselves."""
         if self.draft:
             raise UserError("A baseline is of the saved files. Save the draft first.")
-        state = self.saved.start.comparisons.state
+        state = self.saved.start.state
         report = GateReport(judge(self.scores, state))
         if not report.result.passed:
             return report, None

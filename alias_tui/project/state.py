@@ -10,7 +10,6 @@ from alias_tui.authoring.draft import Clash, Draft, StagedWorkspace
 from alias_tui.caching import cached_property
 from alias_tui.embedding.embedder import Embedder, OpenEncoder
 from alias_tui.embedding.encoder import Report
-from alias_tui.embedding.encoder_process import EncoderProcess
 from alias_tui.embedding.loader import load_encoder
 from alias_tui.embedding.model import MAX_TOKENS, Model
 from alias_tui.errors import UserError
@@ -43,6 +42,8 @@ class EncoderHost:
     @classmethod
     def in_own_process(cls, report: Report) -> Self:
         """Host the encoder in a subprocess, so that its imports never hold up a screen."""
+        from alias_tui.embedding.encoder_process import EncoderProcess
+
         return cls(report, EncoderProcess)
 
 

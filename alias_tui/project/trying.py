@@ -6,7 +6,6 @@ from dataclasses import replace
 from msgspec import Struct
 
 from alias_tui.authoring.effects import Blame, TurnEffects, blame_words, turn_effects
-from alias_tui.authoring.starter_panel import STARTER_PANEL
 from alias_tui.embedding.model import MAX_TOKENS
 from alias_tui.errors import UserError
 from alias_tui.evaluation.scores import Scores
@@ -18,7 +17,28 @@ from alias_tui.model.turn import Turn
 from alias_tui.project.change import Change
 from alias_tui.project.state import ProjectState
 
-STARTER_BUCKETS = {name: tuple(map(Turn, texts)) for name, texts in STARTER_PANEL.items()}
+# The starter panel is for a workspace that has none. Next to nothing should fire on it.
+_STARTER_PANEL = {
+    "off_topic": (
+        "how long should I boil an egg",
+        "what is the tallest mountain in South America",
+        "my cat keeps scratching the sofa",
+        "who painted the girl with a pearl earring",
+        "why do leaves turn red in autumn",
+        "which wine goes with grilled salmon",
+        "how far away is the moon",
+        "what are good stretches for a stiff neck",
+    ),
+    "session_meta": (
+        "thanks, that looks good",
+        "yes, go ahead",
+        "hold on a second",
+        "sorry, I meant the other one",
+        "say that again more briefly",
+        "good morning",
+    ),
+}
+STARTER_BUCKETS = {name: tuple(map(Turn, texts)) for name, texts in _STARTER_PANEL.items()}
 _LEADERS_SHOWN = 3
 
 

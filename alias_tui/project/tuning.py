@@ -4,14 +4,10 @@ import json
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from alias_tui.authoring.alias_edit import AliasEdit
-from alias_tui.authoring.tuning.estimate import CrossValidation, cross_validate
-from alias_tui.authoring.tuning.moves import WayMoves, refusals_of
-from alias_tui.authoring.tuning.remedy import Remedy
 from alias_tui.authoring.tuning.suggestion import Suggestion, WayTuning
-from alias_tui.authoring.tuning.tuner import Checkpoint, Tuner, in_order_of_need, is_safe
-from alias_tui.authoring.tuning.wording import Wording
 from alias_tui.caching import cached_property
 from alias_tui.errors import UserError
 from alias_tui.evaluation.outcome import Outcome, StartingPoint
@@ -23,6 +19,11 @@ from alias_tui.project.inputs import read_input
 from alias_tui.project.labelling import LabellingUseCases
 from alias_tui.storage.formats.candidates import parse_candidates
 from alias_tui.text import counted, listed
+
+# The methods import the tuner, so that the commands that do not tune start sooner.
+if TYPE_CHECKING:
+    from alias_tui.authoring.tuning.estimate import CrossValidation
+    from alias_tui.authoring.tuning.tuner import Checkpoint
 
 NOTHING_TO_LEARN_FROM = (
     "There are no reviews or probes to learn from. Review some real turns with `alias-tui replay` "
@@ -48,9 +49,11 @@ class TuningUseCases(LabellingUseCases, CalibratingUseCases):
         return bool(workspace.reviews or workspace.probes)
 
     def tune(
-        self, ways: Sequence[str] | None = None, checkpoint: Checkpoint = lambda: None
+        self, ways: Sequence[str] | None = None, checkpoint: "Checkpoint" = lambda: None
     ) -> Iterator[WayTuning]:
         """Give each way's edits as they are found, the ways with the most wrong fires first."""
+        from alias_tui.authoring.tuning.tuner import Tuner, in_order_of_need
+
         ways = list(self.workspace.ways) if ways is None else ways
         if not self.can_tune:
             yield from (WayTuning(way, message=NOTHING_TO_LEARN_FROM) for way in ways)
@@ -64,9 +67,11 @@ class TuningUseCases(LabellingUseCases, CalibratingUseCases):
         self,
         ways: Sequence[str] | None = None,
         progress: Callable[[int, int], None] = lambda done, total: None,
-        checkpoint: Checkpoint = lambda: None,
-    ) -> CrossValidation:
+        checkpoint: "Checkpoint" = lambda: None,
+    ) -> "CrossValidation":
         """Tune the ways again without some of the evidence, to estimate the gain on new turns."""
+        from alias_tui.authoring.tuning.estimate import cross_validate
+
         ways = list(self.workspace.ways) if ways is None else ways
         tunable = [way for way in ways if not self._reason_not_to_tune(way)]
         return cross_validate(self.scores, tunable, progress, checkpoint)
@@ -78,12 +83,14 @@ class TuningUseCases(LabellingUseCases, CalibratingUseCases):
         *,
         should_fire: bool | None = None,
         is_private: bool = False,
-        checkpoint: Checkpoint = lambda: None,
+        checkpoint: "Checkpoint" = lambda: None,
     ) -> WayTuning:
         """Find the fewest edits that make a turn fire a way, or stop. None asks for the opposite.
 
         A reviewed turn is always private, and no word enters an alias from it alone.
         """
+        from alias_tui.authoring.tuning.remedy import Remedy
+
         reason = self._reason_not_to_tune(way)
         if reason:
             return WayTuning(way, message=reason)
@@ -134,6 +141,9 @@ class TuningUseCases(LabellingUseCases, CalibratingUseCases):
 
     def take_suggestion(self, suggestion: Suggestion) -> Change:
         """Make one edit to a way's alias as it is now, without the edits that came before it."""
+        from alias_tui.authoring.tuning.moves import WayMoves
+        from alias_tui.authoring.tuning.wording import Wording
+
         way, move = suggestion.way, suggestion.move
         moves = WayMoves(self.scores, Wording(self.workspace), way)
         alias = moves.applied(move, moves.start)
@@ -147,6 +157,8 @@ class TuningUseCases(LabellingUseCases, CalibratingUseCases):
 
     def basis_of_tuning(self, way: str) -> Hashable:
         """Give what a way's suggestions are made for: its drafted alias, and the refused edits."""
+        from alias_tui.authoring.tuning.moves import refusals_of
+
         return way, self.edit_of(way).alias, tuple(refusals_of(self.workspace, way))
 
     def typed_candidates(self, way: str, text: str) -> dict[int, Alias]:
@@ -181,6 +193,8 @@ class TuningUseCases(LabellingUseCases, CalibratingUseCases):
         return self.scores.aliases.get(suggestion.way) == suggestion.before
 
     def _is_safe(self, aliases: Mapping[str, Alias], hold_bar: bool) -> bool:
+        from alias_tui.authoring.tuning.tuner import is_safe
+
         if hold_bar:
             return is_safe(self._taken(aliases, [], hold_bar).change.outcome)
         return is_safe(self.outcome_with(aliases))

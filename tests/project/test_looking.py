@@ -3,7 +3,6 @@
 import pytest
 
 from alias_tui.authoring.held_back import is_held_back
-from alias_tui.authoring.starter_panel import STARTER_PANEL
 from alias_tui.errors import UserError
 from alias_tui.model.turn import Turn
 from alias_tui.model.way import are_kin
@@ -167,7 +166,8 @@ def test_the_starter_panel_only_adds_to_a_panel(tmp_path):
     texts = {
         name: [t.text for t in turns] for name, turns in project.workspace.panel.buckets.items()
     }
-    assert texts["off_topic"] == ["mine", *STARTER_PANEL["off_topic"]] and texts["narrow"] == ["p"]
+    starters = [turn.text for turn in STARTER_BUCKETS["off_topic"]]
+    assert texts["off_topic"] == ["mine", *starters] and texts["narrow"] == ["p"]
     assert list(project.score_panel([Turn("debug")]).breadths()) == ["adhoc"]
 
 

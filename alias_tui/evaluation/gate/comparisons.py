@@ -15,16 +15,25 @@ from alias_tui.matching.matcher import MATCHERS
 class Comparisons:
     """The earlier states that the gate could hold a change against, with what fails already."""
 
-    def __init__(self, scores: Scores, on_own_turns: Scores, baseline: EarlierState | None) -> None:
-        self._scores = scores
-        self._on_own_turns = on_own_turns
+    def __init__(
+        self,
+        scores: Scores,
+        baseline: EarlierState | None = None,
+        on_own_turns: Scores | None = None,
+    ) -> None:
+        """`baseline` is the recorded one, if there is one that the gate would use.
+
+        A git revision has `scores` on today's turns, and `on_own_turns` on those that it had.
+        """
+        self.scores = scores
+        self.on_own_turns = on_own_turns or scores
         self._baseline = baseline
         self._under_baselines_matcher: Recent[RoleTable, Scores] = Recent(1)
 
     @cached_property
     def state(self) -> EarlierState:
         """The earlier side with its own turns, as a baseline that was recorded then would be."""
-        return EarlierState.of(self._on_own_turns)
+        return EarlierState.of(self.on_own_turns)
 
     def gate(self, after: Scores, renamed: Mapping[str, str]) -> GateResult:
         """Run the gate with the earlier side in place of a baseline.
@@ -33,7 +42,7 @@ class Comparisons:
         can count against the change, but cannot make up for harm on the old ones.
         """
         result = judge(after, self.state, renamed)
-        if self._scores is self._on_own_turns:
+        if self.scores is self.on_own_turns:
             return result
         with_added_turns = judge(after, self._state_on_later_turns, renamed)
         checks = (
@@ -49,9 +58,9 @@ class Comparisons:
         if self._baseline:
             against_baseline = self._judge_by_baseline(after, self._baseline, renamed)
             failures += _newly_failing(self._baseline_result, against_baseline)
-        elif after.workspace.panel.expectations != self._scores.workspace.panel.expectations:
+        elif after.workspace.panel.expectations != self.scores.workspace.panel.expectations:
             # From now on the gate runs with the new limits, which may be tighter.
-            failures += _newly_failing(judge(self._on_own_turns, None), judge(after, None))
+            failures += _newly_failing(judge(self.on_own_turns, None), judge(after, None))
         first_by_title: dict[str, Check] = {}
         for check in failures:
             first_by_title.setdefault(check.title, check)
@@ -59,16 +68,16 @@ class Comparisons:
 
     @cached_property
     def _state_on_later_turns(self) -> EarlierState:
-        return EarlierState.of(self._scores)
+        return EarlierState.of(self.scores)
 
     @cached_property
     def _own_result(self) -> GateResult:
-        return judge(self._on_own_turns, self.state)
+        return judge(self.on_own_turns, self.state)
 
     @cached_property
     def _baseline_result(self) -> GateResult:
         assert self._baseline is not None
-        return self._judge_by_baseline(self._on_own_turns, self._baseline, {})
+        return self._judge_by_baseline(self.on_own_turns, self._baseline, {})
 
     def _judge_by_baseline(
         self, scores: Scores, state: EarlierState, renamed: Mapping[str, str]
