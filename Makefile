@@ -13,7 +13,7 @@ run: .venv/installed
 	$(BIN)/alias-tui demo
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 2 -m 'not torch and not install'
+	$(BIN)/pytest --numprocesses 2 --dist worksteal -m 'not torch and not install'
 
 test-torch: .venv/installed-torch
 	$(BIN)/pytest -m 'torch and not install'

@@ -1,5 +1,8 @@
 """Fixtures for every test. A folder's own conftest.py holds those that only it needs."""
 
+import contextlib
+import gc
+import itertools
 import os
 import shutil
 from pathlib import Path
@@ -9,7 +12,7 @@ from huggingface_hub.constants import HF_HOME
 from hypothesis import HealthCheck, settings
 
 from alias_tui.embedding.weights import has_torch
-from tests.files import CHECKOUT, CONVERSATIONS, REAL
+from tests.files import CONVERSATIONS, REAL, sample_copy, writable_copy
 
 settings.register_profile(
     "seeded",
@@ -36,22 +39,73 @@ USER_SETTINGS = (
 )
 
 
+_folder_numbers = itertools.count()
+
+
+def pytest_collection_modifyitems(items):
+    """Put the tests of the real workspace first, so that one process alone embeds its texts.
+
+    With `--dist worksteal`, the first process takes the first half of the tests.
+    """
+    items.sort(key=lambda item: "real" not in item.fixturenames)
+
+
+def pytest_collection_finish():
+    """Collect garbage seldom, and never among the modules, as it would take much of a test."""
+    gc.freeze()
+    gc.set_threshold(100_000)
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("torch") and not has_torch():
         pytest.skip("the `torch` extra is not installed; `make test-torch` installs it")
 
 
+@contextlib.contextmanager
+def scratch_folder(request, tmp_path_factory):
+    """Give an empty folder, and delete it afterwards unless the test fails.
+
+    Deleting is quick while the files have yet to reach the disk, and slow at the end of a run.
+    """
+    folder = tmp_path_factory.mktemp(f"folder{next(_folder_numbers):04}", numbered=False)
+    earlier_failures = request.session.testsfailed
+    yield folder
+    if request.session.testsfailed == earlier_failures:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+@pytest.fixture
+def tmp_path(request, tmp_path_factory):
+    """pytest's own holds the test's name, whose words would then be found in any file's error."""
+    with scratch_folder(request, tmp_path_factory) as folder:
+        yield folder
+
+
+@pytest.fixture(autouse=True, scope="session")
+def scratch_environment(tmp_path_factory):
+    """Keep the tests, and the fixtures that they share, from using anything of the user's."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ALIAS_TUI_CACHE", str(shared_vector_cache(tmp_path_factory)))
+        move_user_folders(patch, tmp_path_factory.mktemp("home"))
+        for name in USER_SETTINGS:
+            patch.delenv(name, raising=False)
+        # Only a power cut would show that nothing is flushed to the disk, and flushing is slow.
+        patch.setattr(os, "fsync", lambda descriptor: None)
+        yield
+
+
 @pytest.fixture(autouse=True)
-def scratch_user_folders(tmp_path_factory, monkeypatch):
-    """Keep the tests from reading or writing anything of the user's."""
-    home = tmp_path_factory.mktemp("home")
-    monkeypatch.setenv("ALIAS_TUI_CACHE", str(shared_vector_cache(tmp_path_factory)))
-    monkeypatch.setenv("ALIAS_TUI_STATE", str(home / "state"))
-    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / "claude"))
+def own_user_folders(request, tmp_path_factory, monkeypatch):
+    with scratch_folder(request, tmp_path_factory) as home:
+        move_user_folders(monkeypatch, home)
+        yield
+
+
+def move_user_folders(patch, home):
+    patch.setenv("ALIAS_TUI_STATE", str(home / "state"))
+    patch.setenv("CLAUDE_CONFIG_DIR", str(home / "claude"))
     for name in ("CACHE", "STATE", "CONFIG", "DATA"):
-        monkeypatch.setenv(f"XDG_{name}_HOME", str(home / f"xdg-{name.lower()}"))
-    for name in USER_SETTINGS:
-        monkeypatch.delenv(name, raising=False)
+        patch.setenv(f"XDG_{name}_HOME", str(home / f"xdg-{name.lower()}"))
 
 
 def shared_vector_cache(tmp_path_factory):
@@ -63,13 +117,6 @@ def shared_vector_cache(tmp_path_factory):
         return Path(os.environ["ALIAS_TUI_TEST_CACHE"])
     base = tmp_path_factory.getbasetemp()
     return (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "vectors"
-
-
-def writable_copy(source, target):
-    shutil.copytree(source, target, copy_function=shutil.copyfile)
-    for folder in (target, *filter(Path.is_dir, target.rglob("*"))):
-        folder.chmod(0o755)
-    return target
 
 
 @pytest.fixture
@@ -88,9 +135,7 @@ def conversations():
 
 @pytest.fixture
 def sample(tmp_path):
-    for name in ("ways", "probes", "panel"):
-        writable_copy(CHECKOUT / name, tmp_path / "sample" / name)
-    return tmp_path / "sample"
+    return sample_copy(tmp_path / "sample")
 
 
 @pytest.fixture

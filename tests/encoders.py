@@ -1,6 +1,7 @@
 """Encoders to pass as an embedder's `open_encoder`: a fake, and the real one loaded only once."""
 
 import hashlib
+from unittest import mock
 
 import numpy as np
 
@@ -24,6 +25,22 @@ class FakeEncoder:
         return Encoded(vectors, [len(text.split()) for text in texts])
 
 
+class RememberingEncoder:
+    """This runs a real encoder once for each text. No two tests share a cache of private texts."""
+
+    def __init__(self, real_encoder):
+        self.real_encoder = real_encoder
+        self._vectors, self._tokens = {}, {}
+
+    def encode(self, texts):
+        if new_texts := [text for text in texts if text not in self._tokens]:
+            vectors, tokens = self.real_encoder.encode(new_texts)
+            self._vectors.update(zip(new_texts, vectors, strict=True))
+            self._tokens.update(zip(new_texts, tokens, strict=True))
+        vectors = np.array([self._vectors[text] for text in texts])
+        return Encoded(vectors, [self._tokens[text] for text in texts])
+
+
 _encoder_by_key = {}
 
 
@@ -31,5 +48,7 @@ def kept_encoder(model, report):
     """Give the model's real encoder, which is loaded once for all the tests of a process."""
     key = model.cache_key()
     if key not in _encoder_by_key:
-        _encoder_by_key[key] = load_encoder(model, report)
+        # It starts a thread for each core, and a second one would spin on the other process's.
+        with mock.patch("os.sched_getaffinity", return_value={0}, create=True):
+            _encoder_by_key[key] = RememberingEncoder(load_encoder(model, report))
     return _encoder_by_key[key]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -28,6 +29,19 @@ def write(path, content):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return path
+
+
+def writable_copy(source, target):
+    shutil.copytree(source, target, copy_function=shutil.copyfile)
+    for folder, _, _ in os.walk(target):
+        Path(folder).chmod(0o755)
+    return target
+
+
+def sample_copy(root):
+    for name in ("ways", "probes", "panel"):
+        writable_copy(CHECKOUT / name, root / name)
+    return root
 
 
 def write_way(root, way, description, vocabulary, extra="", body="Body.\n"):

@@ -64,7 +64,7 @@ def failing(small, monkeypatch):
     """Work in a workspace whose gate fails, and in which every call has something to print."""
     write_panel(small, {"off_topic": ["logging"]})
     write(small / "tries.jsonl", '{"vocabulary": "x"}')
-    write(small.parent / "state/private/a file", "")
+    write(small.parent / "state/private/vectors/vectors-old.sqlite", "")
     monkeypatch.setenv("ALIAS_TUI_STATE", str(small.parent / "state"))
     monkeypatch.chdir(small)
     return small

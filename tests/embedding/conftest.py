@@ -21,7 +21,7 @@ def default_encoder():
     """Give the default model's encoder on ONNX Runtime, downloading it if need be."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ALIAS_TUI_ENCODER", "onnx")
-        return kept_encoder(Model.choose(), quiet)
+        return kept_encoder(Model.choose(), quiet).real_encoder
 
 
 @pytest.fixture(scope="session")

@@ -127,9 +127,10 @@ def test_a_cache_that_cannot_be_written_only_costs_time(small, tmp_path, cli, mo
     assert result.json["ways"][0]["fires"] and "cannot be cached" in result.err
 
 
-def test_processes_share_a_cold_cache(small, own_cache, default_encoder):
-    write_probes(small / INTENTS, [(f"{DEBUG_LOGGING} {n}", "ops/logging", 1) for n in range(40)])
-    call = [*COMMAND, "summary", "--json"]
+def test_processes_share_a_cold_cache(small, own_cache, small_export):
+    prompts = [DEBUG_LOGGING + " on" * count for count in range(40)]
+    write_probes(small / INTENTS, [(prompt, "ops/logging", 1) for prompt in prompts])
+    call = [*COMMAND, "summary", "--json", "--model", small_export]
     runs = [subprocess.Popen(call, cwd=small, stdout=subprocess.PIPE) for _ in range(3)]
     outputs = {run.communicate()[0] for run in runs}
     assert [run.returncode for run in runs] == [0, 0, 0] and len(outputs) == 1

@@ -16,7 +16,16 @@ from alias_tui.evaluation.roles import Role
 from alias_tui.evaluation.tally import Tally
 from alias_tui.matching.rules import injected_rulings
 from alias_tui.model.way import Alias, are_kin
-from tests.files import EVIDENCE, INTENTS, replace_in, rows_of, way_file, write_rows, write_settings
+from tests.files import (
+    EVIDENCE,
+    INTENTS,
+    replace_in,
+    rows_of,
+    sample_copy,
+    way_file,
+    write_rows,
+    write_settings,
+)
 from tests.projects import real_project
 
 INELIGIBLE = "ops/alerts"
@@ -30,10 +39,13 @@ ENGINES = [
 ]
 
 
-@pytest.fixture(params=ENGINES, ids=lambda engine: " ".join(" ".join(engine).split()))
-def saved(request, sample):
+@pytest.fixture(
+    scope="module", params=ENGINES, ids=lambda engine: " ".join(" ".join(engine).split())
+)
+def saved(request, tmp_path_factory):
     """Score the sample with long prompts, replies, reviews, a twin and an ineligible way."""
     matcher, engine_settings = request.param
+    sample = sample_copy(tmp_path_factory.mktemp("sample"))
     write_settings(sample, engine_settings)
     replace_in(way_file(sample, INELIGIBLE), "vocabulary:", "when:\n  file_exists: no\nvocabulary:")
     twin = way_file(sample, "web/api").read_bytes()

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from alias_tui.matching.sections import sections_of
 from alias_tui.matching.surface import Surface, surface_of
 from alias_tui.model.turn import Turn
+from tests.storage.support import characters
 
 LONG = "long enough to be kept as a piece"
 
@@ -55,7 +56,7 @@ def test_salient_sentences_are_kept_in_order_and_one_that_does_not_fit_is_skippe
     assert surface_of(Turn(text)).text == "odd one out. clear cache."
 
 
-@given(st.text(st.sampled_from("ab .!\n日İ"), max_size=900), st.text(max_size=30))
+@given(st.text(st.sampled_from("ab .!\n日İ"), max_size=900), st.text(characters, max_size=30))
 def test_any_text_gives_at_most_12_distinct_chunks(text, reply):
     chunks = surface_of(Turn(text, reply)).chunks
     assert len(set(chunks)) == len(chunks) <= 12 and all(len(chunk) >= 12 for chunk in chunks)

@@ -1,12 +1,4 @@
-import os
-
 import pytest
-
-
-@pytest.fixture(autouse=True)
-def no_waiting_for_the_disk(monkeypatch):
-    """Skip the flush to the disk, which only a power cut would show, and which is slow."""
-    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
 
 
 @pytest.fixture

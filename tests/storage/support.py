@@ -16,6 +16,8 @@ SHARED_REVIEWS = "reviews/reviews.jsonl"
 # Each of these files is exactly as the release that had its version wrote it.
 RELEASED = Path(__file__).parent / "formats/released"
 
+# These are all that UTF-8 holds. Hypothesis takes seconds to work that out from `codec="utf-8"`.
+characters = st.characters(exclude_categories=["Cs"])
 texts = st.text(st.sampled_from('aA é😀\u2028\n"\\#'), max_size=5)
 filled_texts = texts.map(lambda text: f"x{text}")
 contexts = st.just("") | filled_texts

@@ -114,7 +114,7 @@ def filled(unit, opening=b"", closing=b""):
         ("list.txt", lambda: filled(b"\n")),
         ("list.csv", lambda: filled(b",", b"prompt\n")),
         ("list.json", lambda: filled(b"{},", b"[", b"{}]")),
-        ("log.gz", lambda: gzip.compress(bytes(SIZE), 1) * 16),
+        ("log.gz", lambda: gzip.compress(b"\n" * SIZE, 1) * 16),
         ("candidates.jsonl", lambda: filled(b"{}" * 80 + b"\n")),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -135,6 +135,11 @@ def test_input_past_a_limit_is_refused_before_it_can_fill_memory(
         tracemalloc.stop()
     assert Path(name).name in said and "limit" in said
     assert peak < 8 * SIZE
+
+
+def test_a_small_archive_that_unpacks_past_the_real_limit_is_refused(tmp_path):
+    write(tmp_path / "log.gz", gzip.compress(b"a" * SIZE, 1) * (SCALE + 1))
+    assert "limit of 64 MiB" in complaints(tmp_path, "log.gz")
 
 
 def test_a_file_past_the_real_limit_is_refused_unread(tmp_path):

@@ -1,7 +1,5 @@
 """Fixtures for tests of the app. `tests.tui.driver` has the helpers that drive it."""
 
-import gc
-
 import pytest
 from textual.widgets import Footer
 
@@ -36,15 +34,6 @@ def less_drawing(request, monkeypatch):
         internals.skip_unread_frames(monkeypatch)
     if not request.node.get_closest_marker("footer"):
         monkeypatch.setattr(Footer, "bindings_changed", lambda footer, screen: None)
-
-
-@pytest.fixture(autouse=True, scope="package")
-def rare_collections():
-    """Collect garbage seldom, as an app makes so many objects that it would take much of a test."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(100_000)
-    yield
-    gc.set_threshold(*thresholds)
 
 
 @pytest.fixture

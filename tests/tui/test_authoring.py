@@ -47,7 +47,9 @@ async def test_ways_and_nothing_else_get_a_panel_and_intents(tmp_path):
 async def test_a_new_way_shows_whose_intents_it_fires_on_and_a_bad_id_keeps_the_form(kitchen):
     before = contents(kitchen)
     async with running(kitchen) as app:
-        await app.burst(*"N../buns", "enter", *"Bake buns", "enter", *"bread flour", "enter")
+        await app.burst(
+            *"N../buns", "enter", Paste("Bake buns"), "enter", Paste("bread flour"), "enter"
+        )
         assert "leaves the ways folder" in app.prose and "Bake buns" in app.screen
         await app.burst("tab", "home", "delete", "delete", "delete")
         assert "WORSE" in app.screen and "It fires on intents of bread (1)" in app.prose
@@ -63,11 +65,11 @@ async def test_a_new_way_shows_whose_intents_it_fires_on_and_a_bad_id_keeps_the_
 async def test_a_split_and_a_move_are_undone_recovered_and_saved_as_one(kitchen):
     before = contents(kitchen)
     async with running(kitchen, WIDE) as app:
-        await app.burst(*"cdough", "enter", *"Prove dough", "enter")
+        await app.burst(*"cdough", "enter", Paste("Prove dough"), "enter")
         await app.click_on("word    flour")
         await app.press("end", "space", "enter")
         await app.open_way("pizza")
-        await app.burst(*"mitalian/pizza", "enter")
+        await app.burst("m", Paste("italian/pizza"), "enter")
         assert "●italian/pizza" in app.screen
         await app.press("u")
         assert "●italian" not in app.screen
@@ -120,9 +122,9 @@ async def test_a_body_and_commands_are_edited_with_a_preview(kitchen):
     async with running(kitchen) as app:
         await app.press("v", "b", "ctrl+s")
         assert "unsaved" not in app.screen
-        await app.burst("v", "b", *"Feed the yeast and the yeast makes yeast.", "enter")
+        await app.burst("v", "b", Paste("Feed the yeast and the yeast makes yeast."), "enter")
         assert "firing 3" in app.prose and "net" in app.prose
-        await app.burst("ctrl+s", "v", "c", *"^make loaf", "enter")
+        await app.burst("ctrl+s", "v", "c", Paste("^make loaf"), "enter")
         assert "2 unsaved" in app.screen
         await app.press("ctrl+s", "enter")
     way = fake_project(kitchen).workspace.ways["bread"]

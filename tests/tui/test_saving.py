@@ -5,6 +5,7 @@ import os
 import re
 
 import pytest
+from textual.events import Paste
 
 from alias_tui.authoring.bar_choice import BAR_TOLERANCE
 from alias_tui.storage.files.writing import locked
@@ -37,7 +38,7 @@ async def until_closed(app):
 async def test_a_save_shows_its_outcome_and_marked_diff_first_and_can_be_undone(kitchen):
     before = contents(kitchen)
     async with running(kitchen) as app:
-        await app.burst("space", *"ayeast yeast", "enter")
+        await app.burst("space", "a", Paste("yeast yeast"), "enter")
         await app.press("ctrl+s")
         assert app.shows_in_order("Save 1 way?", "; net ", "ways/bread/bread.md")
         assert "- description: [-Bake-] bread, slowly" in app.screen
@@ -163,7 +164,7 @@ async def test_a_failed_save_or_label_says_why_and_loses_nothing(tea, monkeypatc
             patch.setattr(os, "fsync", full)
             await app.press("ctrl+s", "enter")
             assert "No space left" in app.prose and "still staged" in app.prose
-            await app.burst("i", *"steep leaves", "enter", "enter")
+            await app.burst("i", Paste("steep leaves"), "enter", "enter")
             assert "No space left" in app.prose and "steep leaves" in app.screen
             assert changed_files(tea, before) == []
         await app.press("escape", "ctrl+s", "enter")

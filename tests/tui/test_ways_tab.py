@@ -2,6 +2,8 @@
 
 import re
 
+from textual.events import Paste
+
 from alias_tui.model.review import LoggedTurn
 from alias_tui.model.turn import Turn
 from tests.files import (
@@ -62,11 +64,11 @@ async def test_scores_follow_the_typing_and_escape_drops_it(kitchen):
         await app.press("escape")
         assert re.search(r"miss .* yeast", app.screen) and "unsaved" not in app.screen
         await app.type("e sourdough")
-        await app.burst("tab", "end", *" starter", "enter")
+        await app.burst("tab", "end", Paste(" starter"), "enter")
         assert app.alias("bread") == "Bake sourdough bread, slowly bread flour oven starter"
         await app.press("u")
         assert "unsaved" not in app.screen
-        await app.burst("e", "end", "ctrl+u", *"Knead bread, gently", "enter")
+        await app.burst("e", "end", "ctrl+u", Paste("Knead bread, gently"), "enter")
         plain = re.sub("[▲▼]", "", app.screen)
         assert "Knead bread, gently" in plain and "was: Bake bread, slowly" in plain
 
@@ -84,9 +86,9 @@ async def test_a_way_with_no_alias_says_what_it_lacks_and_is_given_one(kitchen):
     async with running(kitchen) as app:
         await app.open_way("soup")
         assert "no alias" in app.selected and "keywords" in app.screen
-        await app.burst("e", "tab", *"broth ladle", "enter")
+        await app.burst("e", "tab", Paste("broth ladle"), "enter")
         assert "needs a description" in app.screen
-        await app.burst("tab", *"Simmer soup", "enter")
+        await app.burst("tab", Paste("Simmer soup"), "enter")
         assert "1 unsaved" in app.screen and "vocabulary: broth ladle" in app.screen
         await app.press("ctrl+s", "enter")
     assert fake_project(kitchen).workspace.ways["soup"].alias.text == "Simmer soup broth ladle"
@@ -115,7 +117,7 @@ async def test_sorting_filtering_and_the_files_that_are_not_scored(kitchen):
 async def test_the_order_holds_under_an_edit_until_another_is_asked_for(kitchen):
     async with running(kitchen) as app:
         await app.open_way("tea")
-        await app.burst(*"abake pizza oven bread flour", "enter")
+        await app.burst("a", Paste("bake pizza oven bread flour"), "enter")
         assert listed(app) == ["bread", "pizza", "tea"]
         await app.press("o")
         assert listed(app)[0] == "tea" and "by bleed" in app.screen
@@ -187,7 +189,9 @@ async def test_a_rivals_flip_is_listed_and_opens_the_rival(kitchen):
     write_probes(kitchen / "probes/intents.jsonl", [(turn, "bread", 1)])
     async with running(kitchen, ROOMY) as app:
         await app.open_way("tea")
-        await app.burst("e", "end", "ctrl+u", *"Knead some dough until it feels smooth.", "enter")
+        await app.burst(
+            "e", "end", "ctrl+u", Paste("Knead some dough until it feels smooth."), "enter"
+        )
         assert re.search("by competition intent stops .* → bread", app.prose)
         await app.press("enter")
         await app.select("→ bread")

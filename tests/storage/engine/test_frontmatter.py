@@ -15,7 +15,7 @@ from alias_tui.model.way import Alias
 from alias_tui.storage.engine.frontmatter import parse_frontmatter
 from alias_tui.storage.engine.splice import with_alias, with_body, with_pattern
 from tests.files import changed_files, contents, write, write_way
-from tests.storage.support import load, save
+from tests.storage.support import characters, load, save
 
 PATH = Path("way.md")
 
@@ -25,9 +25,7 @@ plain_words = st.lists(
     max_size=6,
 )
 YAML_LOOKALIKES = ["true", "12", "null", "~", "a: b", "a #b", "[x", "- a", "2024-13-45", "=", "<<"]
-any_text = st.text(st.characters(exclude_categories=["Cs"]), max_size=30) | st.sampled_from(
-    [*YAML_LOOKALIKES, "'", '"', "\\"]
-)
+any_text = st.text(characters, max_size=30) | st.sampled_from([*YAML_LOOKALIKES, "'", '"', "\\"])
 FORMS = {
     "plain": lambda words: " " + " ".join(words),
     "spaced": lambda words: "   " + "  ".join(words) + "  ",
@@ -148,7 +146,7 @@ def test_a_way_with_no_alias_gains_the_fields_that_it_lacks(before, after):
 
 
 @settings(max_examples=40)
-@given(st.text(st.sampled_from(list("-:#[]{}&*!|>'\"\n\r\t ?,a")) | st.characters(codec="utf-8")))
+@given(st.text(st.sampled_from(list("-:#[]{}&*!|>'\"\n\r\t ?,a")) | characters))
 @example("? [a]\n: b\n")
 @example("description:\nvocabulary:\n")
 @example("--- a\n...\nb")

@@ -13,10 +13,10 @@ from alias_tui.model.panel import BucketRule, Expectations, Weights
 from alias_tui.model.turn import Turn
 from alias_tui.storage.engine.panel import parse_panel, with_prompts
 from tests.files import write_way
-from tests.storage.support import load, save
+from tests.storage.support import characters, load, save
 
 PATH = Path("panel.json")
-prompts = st.text(st.characters(codec="utf-8"), min_size=1, max_size=12).filter(str.strip)
+prompts = st.text(characters, min_size=1, max_size=12).filter(str.strip)
 
 
 def expectations(**keys):

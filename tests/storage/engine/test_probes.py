@@ -11,10 +11,10 @@ from alias_tui.model.turn import Turn
 from alias_tui.storage.engine.probes import parse_probes
 from alias_tui.storage.engine.tables import parse_probe_table
 from tests.files import PROBES, way_file, write, write_golden, write_probes, write_rows, write_way
-from tests.storage.support import load, messages_by_line
+from tests.storage.support import characters, load, messages_by_line
 
 TABLE = "prompt\texpected_way\tkind\trole\tmust_not\n"
-texts = st.text(st.characters(codec="utf-8"), min_size=1, max_size=12).filter(str.strip)
+texts = st.text(characters, min_size=1, max_size=12).filter(str.strip)
 turns = st.builds(Turn, texts, st.just("") | texts) | st.builds(
     Turn, texts, st.just("") | texts, st.just("command"), st.just("") | texts
 )

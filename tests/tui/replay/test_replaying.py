@@ -2,6 +2,8 @@
 
 import threading
 
+from textual.events import Paste
+
 from alias_tui.storage.transcripts import transcripts_folder
 from alias_tui.storage.transcripts.rows import RowReader
 from tests.encoders import FakeEncoder
@@ -64,7 +66,7 @@ async def test_other_transcripts_replace_those_on_screen(root):
     async with replaying(root) as app:
         await app.press("c", "o")
         await app.select("a path")
-        await app.burst("enter", *str(other), "enter")
+        await app.burst("enter", Paste(str(other)), "enter")
         await app.press("c")
         assert "1 turn in 1 conversation" in app.screen and "git status" not in app.screen
 

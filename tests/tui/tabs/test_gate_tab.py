@@ -3,6 +3,8 @@
 import json
 import shutil
 
+from textual.events import Paste
+
 from alias_tui.project.editing import WayRewrite
 from tests.files import BASELINE, CHECKOUT, commit_all, contents, replace_in, way_file, write
 from tests.projects import applied, fake_project
@@ -71,7 +73,7 @@ async def test_a_removal_fails_until_it_is_accepted_with_a_reason(tmp_path):
         assert "also accepts what fails now" in driver.prose
         await driver.press("escape", "a", "enter")
         assert "needs a reason" in driver.prose
-        await driver.burst(*"off the menu", "enter")
+        await driver.burst(Paste("off the menu"), "enter")
         assert "passes the gate" in driver.screen
     project = fake_project(tmp_path)
     assert project.gate().result.passed and project.decisions_with_reason("off the menu")

@@ -3,6 +3,7 @@
 import threading
 
 import pytest
+from textual.events import Paste
 
 from alias_tui.authoring.tuning.tuner import Tuner
 from tests.authoring.tuning.bakery import REVIEWS, make_bakery
@@ -136,7 +137,7 @@ async def test_candidates_are_ranked_and_one_is_taken(bakery):
     async with running(bakery, (160, 48), bar=BAR) as driver:
         await driver.open_way("tea")
         await driver.press("V", "ctrl+end", "down")
-        await driver.burst(*"| oven oven tea", "enter", *"Tea | tea leaves", "ctrl+s")
+        await driver.burst(Paste("| oven oven tea"), "enter", Paste("Tea | tea leaves"), "ctrl+s")
         assert driver.shows_in_order("3 better", "1 same", "2 worse")
         await driver.press("e")
         assert "| oven oven tea" in driver.screen
@@ -159,6 +160,6 @@ async def test_screens(pictures, bakery):
         await driver.open_way("tea", "clean water water")
         await pictures.take("fix", "f")
         await driver.press("escape", "V")
-        typed = ("down", *"| oven oven tea", "enter", *"Tea | tea leaves")
+        typed = ("down", Paste("| oven oven tea"), "enter", Paste("Tea | tea leaves"))
         await pictures.take("candidates_typed", *typed)
         await pictures.take("candidates", "ctrl+s")
