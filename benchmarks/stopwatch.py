@@ -3,7 +3,7 @@
 import re
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import psutil
@@ -45,17 +45,18 @@ class IdleAlarm:
         self._terminal = terminal
         self._checked_at, self._cpu_seconds = time.monotonic(), self._used()
 
-    def check(self) -> None:
-        """Raise an error if the app has ended, or it and its encoder have long been at rest."""
-        if self._terminal.process.poll() is not None:
-            raise RuntimeError(f"The app has ended:\n{self._terminal.text}")
-        if time.monotonic() - self._checked_at > _IDLE_SECONDS:
-            used = self._used()
-            if abs(used - self._cpu_seconds) < _LEAST_BUSY_SHARE * _IDLE_SECONDS:
-                raise RuntimeError(
-                    f"The app rests without the awaited text:\n{self._terminal.text}"
-                )
-            self._checked_at, self._cpu_seconds = time.monotonic(), used
+    def check(self, undrawn: Iterable[tuple[float, bytes]] = ()) -> None:
+        """Raise an error, with the screen, if the app has ended or has long been at rest."""
+        if self._terminal.process.poll() is not None or self._is_idle():
+            self._terminal.draw(b"".join(chunk for _, chunk in undrawn))
+            raise RuntimeError(f"The awaited text will not come:\n{self._terminal.text}")
+
+    def _is_idle(self) -> bool:
+        if time.monotonic() - self._checked_at < _IDLE_SECONDS:
+            return False
+        earlier, self._cpu_seconds = self._cpu_seconds, self._used()
+        self._checked_at = time.monotonic()
+        return abs(self._cpu_seconds - earlier) < _LEAST_BUSY_SHARE * _IDLE_SECONDS
 
     def _used(self) -> float:
         app = psutil.Process(self._terminal.process.pid)
@@ -80,12 +81,7 @@ def seconds_until(terminal: Terminal, first: str, *others: str) -> float:
     chunks: list[tuple[float, bytes]] = []
     alarm = IdleAlarm(terminal)
     while first.encode() not in b"".join(chunk for _, chunk in chunks[-50:]):
-        try:
-            alarm.check()
-        except RuntimeError as error:
-            terminal.draw(b"".join(chunk for _, chunk in chunks))
-            error.add_note(terminal.text)
-            raise
+        alarm.check(chunks)
         chunks += _listen(terminal, 0.1)
     chunks += _listen(terminal, 0.3)
     shown = []

@@ -27,7 +27,13 @@ from alias_tui.tui.draft_keeper import DraftKeeper
 from alias_tui.tui.messages import Tell
 from alias_tui.tui.state import State
 from alias_tui.tui.watcher import Watcher
-from alias_tui.tui.workers import after_the_paint, in_thread, stop_if_cancelled, work
+from alias_tui.tui.workers import (
+    after_the_paint,
+    in_thread,
+    pause_in_typing,
+    stop_if_cancelled,
+    work,
+)
 
 T = TypeVar("T")
 
@@ -163,13 +169,14 @@ class Session(Widget):
         self._take_draft(draft)
 
     @work(group="expect", exclusive=True)
-    async def expect(self, likely_change: Callable[[Project], Change]) -> None:
-        """Score the change that the next key may stage, so that it then shows without a wait."""
+    async def expect_toggle(self, way: str, word_index: int) -> None:
+        """Score the toggle that the next key may stage, so that it then shows without a wait."""
         project = self.project
         await after_the_paint()
 
         def score() -> Project:
-            expected = project.with_draft(likely_change(project).draft or Draft())
+            project.embed_toggle(way, word_index)  # This may wait, so it takes no turn at scoring.
+            expected = project.with_draft(project.toggle_word(way, word_index).draft or Draft())
             self._score(expected)
             return expected
 
@@ -287,7 +294,7 @@ class Session(Widget):
                 await self._follow(step, None)
             else:
                 before = self.staged_draft
-                await self._follow(step, _left_unsaved(before, change.draft))
+                await self._follow(step, before.since(change.draft))
                 step.drafts = before, self.staged_draft
         return True
 
@@ -377,11 +384,5 @@ class Session(Widget):
 
     @work(group="keep draft", exclusive=True)
     async def _keep_draft(self) -> None:
-        await after_the_paint()
+        await pause_in_typing()
         await in_thread(self.keeper.write)
-
-
-def _left_unsaved(draft: Draft, saved: Draft) -> Draft:
-    """Give whatever was staged while a save was waiting for its lock."""
-    later_edits = {way: edit for way, edit in draft.words.items() if edit != saved.words.get(way)}
-    return Draft(draft.without_operations(*saved.operations).operations, later_edits)

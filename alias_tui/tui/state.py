@@ -65,11 +65,7 @@ class State:
 
     def role(self, pair: Pairing) -> Role:
         scores = self.latest_scores
-        if scores is None:
-            return Role.OTHER
-        if _is_after_reply(scores, pair.turn):
-            return scores.after_reply.table.role(pair.way, pair.turn)
-        return scores.role(pair.way, pair.turn)
+        return scores.counted_role(pair.way, pair.turn) if scores else Role.OTHER
 
     def rulings(self, pair: Pairing) -> tuple[Ruling | None, Ruling | None]:
         """Rule on a pair with the saved files and with the draft. A side not yet known is None."""
@@ -82,23 +78,7 @@ def _tally(scores: Scores | None, way: str | None) -> Tally | None:
     return scores.tally(way) if scores and way and way in scores.corpus.index_of else None
 
 
-def _is_after_reply(scores: Scores, turn: Turn) -> bool:
-    """Say whether a turn is only there as an intent that was put after the neutral reply."""
-    return (
-        bool(turn.context)
-        and scores.is_complete
-        and turn not in scores.probes.table.turn_index
-        and turn in scores.after_reply.table.turn_index
-    )
-
-
 def _ruling(scores: Scores | None, way: str | None, turn: Turn) -> Ruling | None:
     if scores is None or way is None or way not in scores.corpus.index_of:
         return None
-    is_after_reply = _is_after_reply(scores, turn)
-    evidence = scores.after_reply if is_after_reply else scores.probes
-    is_probe = turn in evidence.table.turn_index and not scores.role(way, turn).is_reviewed
-    if is_probe and way in scores.aliases:
-        # A probe tests the alias alone, so no regex is tried on it.
-        return Ruling(way, evidence.matches.reading(way, evidence.table.turn_index[turn]))
-    return scores.ruling(way, turn) if scores.is_ready(turn) else None
+    return scores.counted_ruling(way, turn)

@@ -31,7 +31,7 @@ P = ParamSpec("P")
 Node = TypeVar("Node", bound=DOMNode)
 
 # A key is handled and painted within this many seconds, if no other thread competes with it.
-_PAINT_SECONDS = 0.04
+_PAINT_SECONDS = 0.05
 _TYPING_PAUSE_SECONDS = 0.15
 
 

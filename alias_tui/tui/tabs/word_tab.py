@@ -44,10 +44,10 @@ class WordTab(BaseTab):
         self.show()
         way, cursor = self.alias.way, self.alias.cursor
         toggle = self.session.project, way, cursor
-        is_current = self.state.project is self.session.project and self.alias.has_effect
-        if way and is_current and toggle != self._expected_toggle:
+        is_current = self.state.project is self.session.project and not self.state.failure
+        if way and is_current and self.alias.is_scoring_words and toggle != self._expected_toggle:
             self._expected_toggle = toggle
-            self.session.expect(lambda project: project.toggle_word(way, cursor))
+            self.session.expect_toggle(way, cursor)
 
     @on(AliasPane.Clicked)
     async def _follow_click(self, event: AliasPane.Clicked) -> None:

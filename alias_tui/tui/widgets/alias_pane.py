@@ -76,9 +76,8 @@ class AliasPane(LineView, can_focus=True):
         return self.edit.words[self.cursor] if self.edit and self.edit.words else None
 
     @property
-    def has_effect(self) -> bool:
-        """Whether the effect of the word at the cursor is known."""
-        return self.cursor in self._effects
+    def is_scoring_words(self) -> bool:
+        return self._project is not None and self.word is not None
 
     @property
     def blames(self) -> list[Blame] | None:
