@@ -31,10 +31,10 @@ async def test_the_first_real_fix_takes_a_few_keys_and_says_which_fires_stop(rea
         assert "branching" in app.selected
         shift = app.project.edit(BRANCHING, WayRewrite(remove=["git"])).outcome.changes.total
         assert shift.misfires_stop > 0 and shift.wanted_stop == 0
-        assert "▼Git" in app.screen and '"Git" causing bleed' in app.screen
+        assert "▼Git" in app.screen and '"git" causing bleed' in app.screen
         assert f"misfires −{shift.misfires_stop} " in app.line_with("without it")
         await app.press("space")
-        assert "✗Git" in app.screen and " BETTER  misfires " in app.screen
+        assert "✗Git" in app.screen and " BETTER  net +" in app.screen
         heading = app.line_with("this way's net")
         assert f"misfires −{shift.misfires_stop}" in heading and "no wanted lost" in heading
         await app.press("ctrl+s", "enter")

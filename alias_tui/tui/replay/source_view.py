@@ -103,7 +103,6 @@ class SourceView(ReplayView):
                 "Type its path. A folder is searched for .jsonl files.",
                 {"": next(iter(failed_paths), "")},
                 lambda path: TranscriptSource((required(path),)),
-                selects=False,
             )
         )
         if source:
