@@ -151,9 +151,9 @@ class WayList(VirtualList[str | Problem]):
         is_unsaved = edit is not None or way != saved.get(entry)
         mark = ("●" if is_unsaved else "") + ("!" if entry in self._warned else ""), WARN
         counts = self._counts(entry, has_two_lines)
-        name = fitted_id(entry, width - counts.cell_length - len(mark[0]))
+        way_id = fitted_id(entry, width - counts.cell_length - len(mark[0]))
         words = fitted(f" {(edit or way).alias.vocabulary}", width)
-        return [line(mark, (name, "bold"), counts), line((words, DIM))][: 1 + has_two_lines]
+        return [line(mark, (way_id, "bold"), counts), line((words, DIM))][: 1 + has_two_lines]
 
     def _counts(self, way: str, has_room: bool) -> Content:
         state = self._state
