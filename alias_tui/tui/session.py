@@ -94,7 +94,7 @@ class Session(Widget):
         self.launch_scores = self.state.scores
         self.keeper = DraftKeeper(self.project)
         self.staged_draft = self.project.draft  # It lacks any text that is still being typed.
-        self._prescored: Project | None = None  # This is scored ahead, for the likely next edit.
+        self._expected = self.state  # This is scored ahead, for the likely next edit.
         self._prepared_files: object = None
         self._done: list[_Step] = []
         self._undone: list[_Step] = []
@@ -174,15 +174,16 @@ class Session(Widget):
         project = self.project
         await after_the_paint()
 
-        def score() -> Project:
+        def score(expected: Project) -> None:
             project.embed_toggle(way, word_index)  # This may wait, so it takes no turn at scoring.
-            expected = project.with_draft(project.toggle_word(way, word_index).draft or Draft())
             self._score(expected)
-            return expected
 
         # If the change is refused, the key itself will say why.
         with contextlib.suppress(UserError):
-            self._prescored = await in_thread(score)
+            expected = project.with_draft(project.toggle_word(way, word_index).draft or Draft())
+            self._expected = State(expected)  # A toggle that comes meanwhile shares the work.
+            await in_thread(lambda: score(expected))
+            self._expected = State(expected, is_scored=True)
 
     def preview(self, draft: Draft | None) -> None:
         """Score text that is being typed, as if it were staged. None goes back to what is."""
@@ -262,10 +263,11 @@ class Session(Widget):
         self._undone.clear()
 
     def _take_draft(self, draft: Draft) -> None:
-        project, expected = self.project.with_draft(draft), self._prescored
-        if expected and expected.saved is project.saved and expected.draft == draft:
+        project, expected = self.project.with_draft(draft), self._expected.project
+        if draft and expected.saved is project.saved and expected.draft == draft:
             project = expected
-            self._publish(State(project, True, self.state.failure))
+            if self._expected.is_scored:
+                self._publish(State(project, True, self.state.failure))
         self.staged_draft = project.draft
         self._adopt(project)
 
