@@ -39,7 +39,7 @@ async def test_a_path_is_typed_and_offered_again_at_the_next_launch(root, monkey
         await app.type("nowhere")
         await app.press("enter")
         assert "nowhere: No such file" in app.prose
-        await app.press("enter")
+        await app.press("enter", "ctrl+u")
         await app.type("talks")
         await app.press("enter")
         assert "10 turns in 2 conversations" in app.screen
