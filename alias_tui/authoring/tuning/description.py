@@ -46,6 +46,11 @@ _TAIL = re.compile(
     r",? (?:instead of|rather than|distinct from|as opposed to|such as|including|beyond|versus) "
     + _OUTSIDE_BRACKETS
 )
+# The phrase that one of these opens seldom completes a verb, so what stands before it is whole.
+_CIRCUMSTANCE = re.compile(
+    r" (?:across|after|before|during|for|from|in|on|through|via|when|with|within) "
+    + _OUTSIDE_BRACKETS
+)
 _QUOTE = re.compile(r"[\"“”`]|(?<!\w)['‘]|['’](?!\w)")
 _SHORT_ITEM_WORDS = 2
 _FEWEST_USES_OF_A_TERM = 2
@@ -89,9 +94,8 @@ def without_word(description: str, word: str, usage: Usage) -> str:
     for index in reversed(range(len(words) - 1)):
         if words[index].casefold() == word and _is_modifier(words, index, usage):
             removed = words.pop(index)
-            opens_sentence = index == 0 or words[index - 1].endswith(".")
-            if opens_sentence and removed[0].isupper() and words[index].islower():
-                words[index] = words[index].capitalize()
+            if index == 0 or words[index - 1].endswith("."):
+                words[index] = _opened_like(removed, words[index])
     return " ".join(words) if words != description.split() else description
 
 
@@ -113,9 +117,11 @@ def _parts_of_clauses(body: str) -> Iterator[tuple[str, str]]:
     parts = _CLAUSE_BREAK.split(body)
     for index in range(0, len(parts), 2):
         clause = parts[index]
-        follows_dash = index > 0 and parts[index - 1].strip() not in ";."
-        for text, left in (*_tails(clause), *_list_items(clause, may_lose_first=follows_dash)):
-            yield text, "".join([*parts[:index], left, *parts[index + 1 :]])
+        pieces = _tails(clause), _list_items(clause), _circumstances(clause), _first_of_pair(clause)
+        for text, left in itertools.chain(*pieces):
+            opens_sentence = index == 0 or parts[index - 1].strip() == "."
+            opened = _opened_like(clause, left) if opens_sentence else left
+            yield text, "".join([*parts[:index], opened, *parts[index + 1 :]])
 
 
 def _tails(clause: str) -> Iterator[tuple[str, str]]:
@@ -126,7 +132,31 @@ def _tails(clause: str) -> Iterator[tuple[str, str]]:
             yield clause[opening.start() :].lstrip(", "), left
 
 
-def _list_items(clause: str, *, may_lose_first: bool) -> Iterator[tuple[str, str]]:
+def _circumstances(clause: str) -> Iterator[tuple[str, str]]:
+    """Cut the phrase that ends a list item and says where or when, as "in old branches" does."""
+    items = _ITEM_BREAK.split(clause)
+    for index, item in enumerate(items):
+        before, after = items[:index], items[index + 1 :]
+        # In "for light, dark and print themes" the phrase goes on past the comma.
+        goes_on = after and (len(after[0].split()) < 2 or _opener(after[0]) in FUNCTION_WORDS)
+        opening = _CIRCUMSTANCE.search(item)
+        if goes_on or opening is None:
+            continue
+        left, text = item[: opening.start()], item[opening.start() :].strip()
+        may_be_a_clause = after and _opener(text) in ("after", "before", "when")
+        if _is_noun_phrase(left) and not (may_be_a_clause or left.endswith(("ing", "ed"))):
+            yield text, ", ".join([*before, left, *after])
+
+
+def _first_of_pair(clause: str) -> Iterator[tuple[str, str]]:
+    """Cut the first of two noun phrases that "and" joins at the start of a clause."""
+    first, _, rest = clause.partition(" and ")
+    second = " ".join(rest.split()[:2])
+    if "," not in first + second and _is_noun_phrase(first) and _is_noun_phrase(second):
+        yield first, rest
+
+
+def _list_items(clause: str) -> Iterator[tuple[str, str]]:
     items = _ITEM_BREAK.split(clause)
     if len(items) < 2 or not all(item.strip() for item in items):
         return
@@ -144,7 +174,7 @@ def _list_items(clause: str, *, may_lose_first: bool) -> Iterator[tuple[str, str
                 yield text, _joined([*before[:-1], f"{conjunction} {before[-1]}"])
         elif not before:
             is_plain = FUNCTION_WORDS.isdisjoint(words_of(item)) and not _is_gerund(_opener(item))
-            if may_lose_first and is_plain and len(after) > 1 and _can_open_item(after[0]):
+            if is_plain and len(after) > 1 and _can_open_item(after[0]):
                 yield item, _joined(after)
         elif _can_open_item(item) and (not after or _can_follow_any_item(after[0])):
             # A lone word before the last item may be a verb that shares its object.
@@ -163,8 +193,8 @@ def _joined(items: list[str]) -> str:
 def _is_modifier(words: list[str], index: int, usage: Usage) -> bool:
     """Say whether a word only qualifies a noun phrase, as "git" does in "git history audit".
 
-    It must open the phrase. What is left must be two words or follow a preposition, since a lone
-    noun, as "strategy" of "pull strategy", no longer says what it is about.
+    What is left must be two words or follow a preposition, since a lone noun, as "strategy" of
+    "pull strategy", no longer says what it is about.
     """
     word, following = words[index], words[index + 1]
     start = index
@@ -174,7 +204,10 @@ def _is_modifier(words: list[str], index: int, usage: Usage) -> bool:
     previous = leading[-1] if leading else ""
     noun = bare(following)
     further = bare(words[index + 2]) if following[-1].isalnum() and words[index + 2 :] else ""
-    leaves_two_words = further[:1].isalpha() and further not in FUNCTION_WORDS
+    follows_modifier = bool(previous) and previous not in FUNCTION_WORDS
+    leaves_two_words = follows_modifier or (further[:1].isalpha() and further not in FUNCTION_WORDS)
+    # In "a thin loader sourcing files" and "getting started guide" the word is no modifier.
+    is_beside_participle = word.endswith("ed") or (_is_gerund(noun) and bool(further))
     is_name = word[0].isupper() and following[0].isupper()
     changes_article = previous in ("a", "an") and (word[0] in "aeiou") != (noun[0] in "aeiou")
     return (
@@ -183,10 +216,23 @@ def _is_modifier(words: list[str], index: int, usage: Usage) -> bool:
         and FUNCTION_WORDS.isdisjoint((bare(word), noun))
         and not (_is_gerund(word) or word.endswith("s") or noun.endswith(("ly", "ed")))
         and _CLAUSE_OPENERS.isdisjoint(leading)
-        and (not previous or previous in _ARTICLES or previous in _PREPOSITIONS)
+        and previous not in FUNCTION_WORDS - _ARTICLES - _PREPOSITIONS
+        and not (follows_modifier and (usage.is_bound(previous, word) or is_beside_participle))
         and (leaves_two_words or previous in _PREPOSITIONS - {"to"})
         and not (is_name or changes_article or usage.is_bound(word, following))
     )
+
+
+def _is_noun_phrase(text: str) -> bool:
+    words = text.split()
+    return len(words) > 1 and FUNCTION_WORDS.isdisjoint(map(bare, words)) and ")" not in text
+
+
+def _opened_like(former: str, text: str) -> str:
+    """Give a text the capital that the former start of its sentence had."""
+    opener = text.split()[0].rstrip(",")
+    is_plain_word = opener.isalpha() and opener.islower()
+    return text[0].upper() + text[1:] if former[:2].istitle() and is_plain_word else text
 
 
 def _opener(item: str) -> str:

@@ -12,7 +12,6 @@ from alias_tui.evaluation.pasting import words_of
 from alias_tui.evaluation.roles import Role
 from alias_tui.evaluation.scores import Scores
 from alias_tui.matching.margins import WayMargins
-from alias_tui.matching.sections import way_sections
 from alias_tui.model.turn import Turn
 
 # A way has hundreds of turns that should not fire it, but only a few that should. Each of those few
@@ -20,19 +19,29 @@ from alias_tui.model.turn import Turn
 WRONG_WIDTH = 0.03
 NEEDED_WIDTH = 0.06
 # Nearness to the way's subject counts like this many intents, so that an alias keeps its subject.
-SUBJECT_WEIGHT = 15.0
+SUBJECT_WEIGHT = 24.0
 # These scale the worth of a role. Real turns outrank probes, and no wanted way should be lost.
-EMPHASIS = {Role.WANTED: 4.0, Role.MISFIRE: 2.0, Role.STRAY: 2.0, Role.INTENT_AFTER_REPLY: 0.3}
+EMPHASIS = {
+    Role.WANTED: 6.0,
+    Role.MISFIRE: 3.0,
+    Role.STRAY: 1.8,
+    Role.INTENT: 0.5,
+    Role.INTENT_AFTER_REPLY: 0.3,
+}
 # Wanted turns are few, and one on which the way is acceptable hints at where others will fall.
 ACCEPTABLE_WEIGHT = 1 / 3
 # Moving the bar this far costs as much as one wrong fire, and twice as far four times as much.
 BAR_SLACK = 0.002
+# No run of edits raises a score by more than this, so turns further under the bar are left out.
+_REACH = 0.2
 
 
 class Merit:
     """The merit of any alias of one way, while all other ways keep theirs."""
 
-    def __init__(self, scores: Scores, trial: Trial, refit: Refit, way: str) -> None:
+    def __init__(
+        self, scores: Scores, trial: Trial, refit: Refit, way: str, subject: Floats
+    ) -> None:
         way_index = scores.corpus.index_of[way]
         worth_of_role = [role.worth(scores.weights) * EMPHASIS.get(role, 1) for role in Role]
         self._margins, worths, turns = [], [], []
@@ -43,7 +52,10 @@ class Merit:
                 evidence_worths[np.array(is_acceptable, bool)] = (
                     ACCEPTABLE_WEIGHT * scores.weights.wanted
                 )
-            margins = WayMargins(evidence.matches, way, np.flatnonzero(evidence_worths))
+            is_in_play = (evidence_worths > 0) | evidence.matches.nearly_fires(way, _REACH)
+            margins = WayMargins(
+                evidence.matches, way, np.flatnonzero(evidence_worths * is_in_play)
+            )
             self._margins.append(margins)
             worths.append(evidence_worths[margins.turn_indices])
             turns += [evidence.table.turns[index] for index in margins.turn_indices.tolist()]
@@ -53,9 +65,13 @@ class Merit:
         self._needed_columns: dict[tuple[str, ...], list[int]] = {}
         for column in np.flatnonzero(self._worths > 0).tolist():
             self._needed_columns.setdefault(words_of(turns[column].text), []).append(column)
-        self.subject = _subject(scores, way)
+        self._subject = subject
         self._subject_worth = SUBJECT_WEIGHT * scores.weights.wanted
         self._drift_slope, self._drift_offset = refit.line(way)
+
+    def cost_of_wrong_fires(self, vector: Floats) -> float:
+        fires = self._margins_of(vector[None])[0] >= 0
+        return -float(np.minimum(self._worths, 0) @ fires)
 
     def gains(self, before: Floats, afters: Floats, quoted: Sequence[Collection[Turn]]) -> Floats:
         """Give the rise in merit from one alias's vector to each of some others.
@@ -63,32 +79,14 @@ class Merit:
         For each of those, `quoted` has the intents that stand in it, which earn it nothing.
         """
         vectors = np.vstack([before, afters])
-        margins = np.hstack([part.of(vectors) for part in self._margins])
-        fires = sigmoid(margins / self._widths)
+        fires = sigmoid(self._margins_of(vectors) / self._widths)
         rises = fires[1:] - fires[0]
         for row, turns in enumerate(quoted):
             for turn in turns:
                 rises[row, self._needed_columns.get(words_of(turn.text), [])] = 0
         drifts = (vectors @ self._drift_slope + self._drift_offset) / BAR_SLACK
-        rest = self._subject_worth * (vectors @ self.subject) - drifts**2
+        rest = self._subject_worth * (vectors @ self._subject) - drifts**2
         return np.asarray(rises @ self._worths + rest[1:] - rest[0])
 
-
-def _subject(scores: Scores, way: str) -> Floats:
-    """Give the direction of what a way is about, by its alias, body and intents in equal parts."""
-    saved, labels = scores.workspace.ways[way], scores.workspace.labels
-    intents = scores.probes.table.turns_of(way, Role.INTENT)
-    # An alias that is drawn towards the calibration probes raises the bar for every way.
-    intent_texts = [
-        turn.text for turn in intents if not (turn.is_command or labels[turn, way].is_fitted)
-    ]
-    parts = [
-        _unit(scores.embedder.embed(texts, shareable=True).sum(axis=0))
-        for texts in ([saved.alias.text], way_sections(saved), intent_texts)
-        if texts
-    ]
-    return _unit(np.sum(parts, axis=0))
-
-
-def _unit(vector: Floats) -> Floats:
-    return np.asarray(vector / np.linalg.norm(vector))
+    def _margins_of(self, vectors: Floats) -> Floats:
+        return np.hstack([part.of(vectors) for part in self._margins])

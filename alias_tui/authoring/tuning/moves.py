@@ -1,24 +1,23 @@
 """The edits that the search may try on one way, and the rules that every tuned alias keeps."""
 
 import math
-from collections import Counter
 
 from alias_tui.authoring.alias_edit import bare
 from alias_tui.authoring.tuning.description import FUNCTION_WORDS, cuts, without_word
 from alias_tui.authoring.tuning.suggestion import Move
-from alias_tui.authoring.tuning.wording import Wording, stems_of, terms_of
+from alias_tui.authoring.tuning.wording import Wording, phrases_of, stems_of, terms_of
 from alias_tui.evaluation.pasting import WayText, pasted_intents, stands_in, was_copied, words_of
 from alias_tui.evaluation.roles import Role
 from alias_tui.evaluation.scores import Scores
 from alias_tui.model.decision import RefusedSuggestion
+from alias_tui.model.turn import Turn
 from alias_tui.model.way import FIELDS, Alias
 from alias_tui.model.workspace import Workspace
 
 MOST_GROWTH = 1.5
 _LEAST_SHARE_KEPT = 0.5
 _MOST_EXAMPLE_WORDS = 25
-_MOST_TERMS = 30
-_FEWEST_USES = 2
+_MOST_TERMS = 40
 _FEWEST_LETTERS_OF_A_NAME_PART = 4
 
 
@@ -28,7 +27,7 @@ class WayMoves:
     def __init__(self, scores: Scores, wording: Wording, way: str) -> None:
         self.way, self.start, self._wording = way, scores.aliases[way], wording
         self._base = scores.workspace.ways[way].alias
-        self._name_stems = _name_stems(way, self.start)
+        self._name_parts = _name_parts(way, self.start)
         self._refusals = refusals_of(scores.workspace, way)
         self._intents = scores.probes.table.turns_of(way, Role.INTENT)
         self.pasted = pasted_intents(scores, way)
@@ -60,21 +59,25 @@ class WayMoves:
         return [] if self.pasted else self.allowed(moves)
 
     def terms(self) -> list[Move]:
-        """Offer the words that recur in the way's text and intents, the most distinctive first."""
-        in_text = self._wording.terms_of_way[self.way]
-        in_intents = Counter(
-            term for turn in self._quotable for term in dict.fromkeys(terms_of(turn.text))
-        )
-        uses, known = in_text + in_intents, stems_of(self.start.vocabulary)
+        """Offer the words of the way's text that its vocabulary lacks, the most telling first."""
+        uses = self._wording.terms_of_way[self.way]
 
         def distinction(term: str) -> float:
-            return (1 + math.log(uses[term]) + in_intents[term]) * self._wording.rarity(term)
+            return (1 + math.log(uses[term])) * self._wording.rarity(term)
 
-        terms = [term for term in uses if uses[term] >= _FEWEST_USES and stems_of(term) - known]
-        return [
-            Move("add", term, "the way's text" if in_text[term] else "the way's intents")
-            for term in sorted(terms, key=distinction, reverse=True)[:_MOST_TERMS]
-        ]
+        terms = sorted(filter(self._is_new, uses), key=distinction, reverse=True)
+        return [Move("add", term, "the way's text") for term in terms[:_MOST_TERMS]]
+
+    def phrases(self) -> dict[Turn, list[Move]]:
+        """Offer the words and the short phrases of each intent that may be quoted."""
+        return {
+            turn: [
+                Move("add", phrase, "the way's intents")
+                for phrase in phrases_of(turn.text)
+                if self._is_new(phrase)
+            ]
+            for turn in self._quotable
+        }
 
     def stuck_words(self, alias: Alias) -> list[Move]:
         """Give the removals of the description's words that only a rewording can make."""
@@ -106,7 +109,13 @@ class WayMoves:
         )
 
     def is_name_word(self, word: str) -> bool:
-        return bool(stems_of(word)) and stems_of(word) <= self._name_stems
+        return bool(stems_of(word)) and stems_of(word) <= stems_of(self.way) | self._name_parts
+
+    def _is_new(self, text: str, alias: Alias | None = None) -> bool:
+        """Say whether at least half of a text's terms are not yet in the vocabulary."""
+        stems = stems_of(" ".join(terms_of(text)) or text)
+        known = stems & stems_of((alias or self.start).vocabulary)
+        return bool(stems) and 2 * len(known) <= len(stems)
 
     def _removed(self, text: str, alias: Alias) -> Alias | None:
         if self.is_name_word(text) or stands_in(text, self._example_in(alias)):
@@ -123,8 +132,8 @@ class WayMoves:
             for part in FIELDS
             if edited[part] != alias[part]
         )
-        loses_name = any(
-            self._name_stems & (stems_of(alias[part]) - stems_of(edited[part]))
+        loses_name = not self._name_parts <= stems_of(edited.text) or any(
+            stems_of(self.way) & (stems_of(alias[part]) - stems_of(edited[part]))
             or set(words_of(self.way)) & (set(words_of(alias[part])) - set(words_of(edited[part])))
             for part in FIELDS
         )
@@ -132,7 +141,7 @@ class WayMoves:
 
     def _added(self, move: Move, alias: Alias) -> Alias | None:
         removed_words = _bare_words(self._base.vocabulary) - _bare_words(alias.vocabulary)
-        if stems_of(move.text) <= stems_of(alias.vocabulary):
+        if not (move.example or self._is_new(move.text, alias)):
             return None
         if removed_words & _bare_words(move.text):
             return None
@@ -167,16 +176,18 @@ def refusals_of(workspace: Workspace, way: str) -> list[RefusedSuggestion]:
     return [d for d in workspace.decisions if isinstance(d, RefusedSuggestion) and d.way == way]
 
 
-def _name_stems(way: str, alias: Alias) -> frozenset[str]:
-    """Give the stems of a way's id, and of the alias's words that its name is a compound of."""
+def _name_parts(way: str, alias: Alias) -> frozenset[str]:
+    """Give the stems of the alias's words that stand in for a compound name that it lacks."""
     name = way.rpartition("/")[2].casefold()
+    if name in words_of(alias.text):
+        return frozenset()
     parts = [
         word
         for word in words_of(alias.text)
         if len(word) >= _FEWEST_LETTERS_OF_A_NAME_PART
         and (name.startswith(word) or name.endswith(word))
     ]
-    return stems_of(" ".join([way, *parts]))
+    return stems_of(" ".join(parts))
 
 
 def _bare_words(text: str) -> set[str]:

@@ -7,6 +7,7 @@ from alias_tui.authoring.tuning.merit import Merit
 from alias_tui.authoring.tuning.moves import WayMoves
 from alias_tui.authoring.tuning.refit import Refit
 from alias_tui.authoring.tuning.search import WaySearch
+from alias_tui.authoring.tuning.subject import Subject
 from alias_tui.authoring.tuning.suggestion import Move, Rewording, WayTuning
 from alias_tui.authoring.tuning.trial import Trial
 from alias_tui.authoring.tuning.wording import Wording
@@ -90,8 +91,9 @@ class Tuner:
 
     def _search(self, way: str) -> tuple[WayMoves, WaySearch]:
         moves = WayMoves(self._scores, self._wording, way)
-        merit = Merit(self._scores, self.trial, self._refit, way)
-        return moves, WaySearch(moves, merit, self._embed)
+        subject = Subject(self._scores, way, self._embed)
+        merit = Merit(self._scores, self.trial, self._refit, way, subject.direction)
+        return moves, WaySearch(moves, subject, merit, self._embed)
 
     def _steps(
         self, way: str, search: WaySearch, judge: Judge | None = None
@@ -127,7 +129,7 @@ class Tuner:
         edit, rewordings = AliasEdit.of(self.trial.aliases[way]), []
         has_faults = self.trial.wrong_fires(way) >= _LEAST_NET_OF_A_REWORDING
         stuck = moves.stuck_words(edit.alias) if has_faults else []
-        for move in search.most_promising(stuck, _WORDS_TRIED_FOR_REWORDING):
+        for move in search.most_promising(stuck)[:_WORDS_TRIED_FOR_REWORDING]:
             without = edit.switched(edit.indices_of(move.text), is_on=False).alias
             shift = self.trial.changes_to(self.trial.with_aliases({way: without}), way).total
             if shift.net >= _LEAST_NET_OF_A_REWORDING and shift.needed_fires >= 0:

@@ -1,6 +1,7 @@
 """The words that tuning may put into an alias, and the texts that it must keep out."""
 
 import functools
+import itertools
 import math
 import re
 from collections import Counter
@@ -12,6 +13,8 @@ from alias_tui.matching.sections import way_sections
 from alias_tui.model.workspace import Workspace
 
 _FEWEST_TELLING_WORDS = 3  # A shorter text stands in an alias by chance, and gives nothing away.
+_MOST_PHRASE_WORDS = 3
+_PUNCTUATION = re.compile(r'[,.;:?!](?:\s|$)|[()"—]')
 _TERM = re.compile(r"[^\W\d_]{3,}(?:-[^\W\d_]+)*")
 # The first form is an ending that doubles a letter, as in "debugging".
 _ENDING = re.compile(r"(?<=\w{3})(?:(?<=([bdgmnprt]))\1(?:ing|ed)|ing|ed|es|e|s)$")
@@ -57,6 +60,19 @@ def terms_of(text: str) -> tuple[str, ...]:
     """List a text's plain words, without function words, numbers, paths and identifiers."""
     words = map(bare, text.split())
     return tuple(word for word in words if _TERM.fullmatch(word) and word not in FUNCTION_WORDS)
+
+
+def phrases_of(text: str) -> list[str]:
+    """List the short runs of plain words in a text that begin and end with a term."""
+    phrases = []
+    for clause in _PUNCTUATION.split(text.casefold()):
+        words = clause.split()
+        for start, length in itertools.product(range(len(words)), range(1, _MOST_PHRASE_WORDS + 1)):
+            run = words[start : start + length]
+            is_plain = all(word in FUNCTION_WORDS or _TERM.fullmatch(word) for word in run)
+            if is_plain and FUNCTION_WORDS.isdisjoint((run[0], run[-1])):
+                phrases.append(" ".join(run))
+    return list(dict.fromkeys(phrases))
 
 
 @functools.lru_cache(maxsize=4096)
