@@ -120,6 +120,9 @@ class WayMoves:
     def _removed(self, text: str, alias: Alias) -> Alias | None:
         if self.is_name_word(text) or stands_in(text, self._example_in(alias)):
             return None
+        # A list's first item says what the description is about, if it holds the way's name.
+        if alias.description.startswith(f"{text},") and stems_of(text) & stems_of(self.way):
+            return None
         kept = [word for word in alias.vocabulary.split() if bare(word) != text]
         is_in_vocabulary = len(kept) < len(alias.vocabulary.split())
         description = cuts(alias.description).get(text)
