@@ -1,6 +1,7 @@
 """An alias as a row of words that can be switched off, added to and typed over."""
 
 import difflib
+import functools
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import Self
@@ -19,6 +20,7 @@ class Word:
     is_added: bool = False
 
 
+@functools.lru_cache(maxsize=8192)
 def bare(word: str) -> str:
     """Take a word's letter case and the punctuation of prose away. `.env` keeps its dot."""
     return word.lstrip(_PUNCTUATION).rstrip(_PUNCTUATION + ".").casefold() or word

@@ -1,5 +1,6 @@
 """The edits that the search may try on one way, and the rules that every tuned alias keeps."""
 
+import functools
 import math
 
 from alias_tui.authoring.alias_edit import bare
@@ -30,7 +31,10 @@ class WayMoves:
         self._name_parts = _name_parts(way, self.start)
         self._refusals = refusals_of(scores.workspace, way)
         self._intents = scores.probes.table.turns_of(way, Role.INTENT)
+        texts = (" ".join(turn.text.split()) for turn in self._intents)
+        self._sentences = [text for text in texts if " " in text]
         self.pasted = pasted_intents(scores, way)
+        self.applied = functools.cache(self._applied)
         self._guarded = wording.guarded_texts_in(self.start.text)
         labels = scores.workspace.labels
         # A command or a prompt with a reply was most likely labelled from a real conversation.
@@ -92,7 +96,7 @@ class WayMoves:
     def allowed(self, moves: list[Move]) -> list[Move]:
         return [move for move in moves if self.applied(move, self.start)]
 
-    def applied(self, move: Move, alias: Alias) -> Alias | None:
+    def _applied(self, move: Move, alias: Alias) -> Alias | None:
         """Make a move, or give None if it changes nothing or breaks a rule."""
         if self.is_refused(move):
             return None
@@ -135,12 +139,15 @@ class WayMoves:
             for part in FIELDS
             if edited[part] != alias[part]
         )
+        if edited == alias or is_gutted:
+            return None
         loses_name = not self._name_parts <= stems_of(edited.text) or any(
             stems_of(self.way) & (stems_of(alias[part]) - stems_of(edited[part]))
             or set(words_of(self.way)) & (set(words_of(alias[part])) - set(words_of(edited[part])))
             for part in FIELDS
+            if edited[part] != alias[part]
         )
-        return None if edited == alias or is_gutted or loses_name else edited
+        return None if loses_name else edited
 
     def _added(self, move: Move, alias: Alias) -> Alias | None:
         removed_words = _bare_words(self._base.vocabulary) - _bare_words(alias.vocabulary)
@@ -170,8 +177,7 @@ class WayMoves:
         return edited if may_copy else None
 
     def _example_in(self, alias: Alias) -> str:
-        texts = (" ".join(turn.text.split()) for turn in self._intents)
-        examples = (text for text in texts if " " in text and stands_in(text, alias.vocabulary))
+        examples = (text for text in self._sentences if stands_in(text, alias.vocabulary))
         return max(examples, key=len, default="")
 
 

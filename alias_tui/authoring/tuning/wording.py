@@ -77,4 +77,9 @@ def phrases_of(text: str) -> list[str]:
 
 @functools.lru_cache(maxsize=4096)
 def stems_of(text: str) -> frozenset[str]:
-    return frozenset(_ENDING.sub("", word) for word in words_of(text))
+    return frozenset().union(*map(_stems_of_word, text.split()))
+
+
+@functools.cache
+def _stems_of_word(word: str) -> frozenset[str]:
+    return frozenset(_ENDING.sub("", part) for part in words_of(word))
