@@ -16,17 +16,17 @@ from alias_tui.model.turn import Turn
 
 # A way has hundreds of turns that should not fire it, but only a few that should. Each of those few
 # stands for many unseen turns, whose scores spread widely around its own.
-WRONG_WIDTH = 0.03
-NEEDED_WIDTH = 0.06
+WRONG_WIDTH = 0.035
+NEEDED_WIDTH = 0.08
 # Nearness to the way's subject counts like this many intents, so that an alias keeps its subject.
-SUBJECT_WEIGHT = 24.0
+SUBJECT_WEIGHT = 36.0
 # These scale the worth of a role. Real turns outrank probes, and no wanted way should be lost.
 EMPHASIS = {
-    Role.WANTED: 6.0,
-    Role.MISFIRE: 3.0,
-    Role.STRAY: 1.8,
-    Role.INTENT: 0.5,
-    Role.INTENT_AFTER_REPLY: 0.3,
+    Role.WANTED: 8.0,
+    Role.MISFIRE: 4.5,
+    Role.STRAY: 1.4,
+    Role.INTENT: 2.0,
+    Role.INTENT_AFTER_REPLY: 0.5,
 }
 # Wanted turns are few, and one on which the way is acceptable hints at where others will fall.
 ACCEPTABLE_WEIGHT = 1 / 3

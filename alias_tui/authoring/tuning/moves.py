@@ -16,7 +16,7 @@ from alias_tui.model.way import FIELDS, Alias
 from alias_tui.model.workspace import Workspace
 
 MOST_GROWTH = 1.5
-_LEAST_SHARE_KEPT = 0.5
+_LEAST_SHARE_KEPT = {"description": 1 / 2, "vocabulary": 1 / 3, "text": 1 / 2}
 _MOST_EXAMPLE_WORDS = 25
 _MOST_TERMS = 40
 _FEWEST_LETTERS_OF_A_NAME_PART = 4
@@ -135,9 +135,8 @@ class WayMoves:
             " ".join(kept) if is_in_vocabulary else alias.vocabulary,
         )
         is_gutted = any(
-            len(edited[part].split()) < _LEAST_SHARE_KEPT * len(self._base[part].split())
-            for part in FIELDS
-            if edited[part] != alias[part]
+            _size(edited, part) < min(_size(alias, part), share * _size(self._base, part))
+            for part, share in _LEAST_SHARE_KEPT.items()
         )
         if edited == alias or is_gutted:
             return None
@@ -197,6 +196,10 @@ def _name_parts(way: str, alias: Alias) -> frozenset[str]:
         and (name.startswith(word) or name.endswith(word))
     ]
     return stems_of(" ".join(parts))
+
+
+def _size(alias: Alias, part: str) -> int:
+    return len(getattr(alias, part).split())
 
 
 def _bare_words(text: str) -> set[str]:

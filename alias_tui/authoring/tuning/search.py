@@ -17,10 +17,10 @@ from alias_tui.model.way import Alias
 
 LEAST_GAIN = 0.5
 # People read an alias too, so a move must gain this much more if it makes the alias read worse.
-COST_OF_A_DESCRIPTION_CUT = 1.0
-COST_OF_AN_ADDED_PHRASE = 0.2
+COST_OF_A_DESCRIPTION_CUT = 1.5
+COST_OF_AN_ADDED_PHRASE = 0.1
 # Most of the gain lies in a few ways. Where wrong fires cost this much, more moves are measured.
-THOROUGH_FROM_COST = 15
+THOROUGH_FROM_COST = 20
 MEASURED_WHEN_THOROUGH = 3
 _MOST_MEASURED_REMOVALS = 40
 _MOST_DISAPPOINTMENTS = 3
