@@ -19,17 +19,17 @@ from alias_tui.model.turn import Turn
 WRONG_WIDTH = 0.035
 NEEDED_WIDTH = 0.08
 # Nearness to the way's subject counts like this many intents, so that an alias keeps its subject.
-SUBJECT_WEIGHT = 36.0
+SUBJECT_WEIGHT = 40.0
 # These scale the worth of a role. Real turns outrank probes, and no wanted way should be lost.
 EMPHASIS = {
-    Role.WANTED: 8.0,
-    Role.MISFIRE: 4.5,
-    Role.STRAY: 1.4,
-    Role.INTENT: 2.0,
+    Role.WANTED: 16.0,
+    Role.MISFIRE: 6.0,
+    Role.STRAY: 1.6,
+    Role.INTENT: 2.5,
     Role.INTENT_AFTER_REPLY: 0.5,
 }
 # Wanted turns are few, and one on which the way is acceptable hints at where others will fall.
-ACCEPTABLE_WEIGHT = 1 / 3
+ACCEPTABLE_SHARE = 0.25
 # Moving the bar this far costs as much as one wrong fire, and twice as far four times as much.
 BAR_SLACK = 0.002
 # No run of edits raises a score by more than this, so turns further under the bar are left out.
@@ -49,9 +49,10 @@ class Merit:
             evidence_worths = np.array(worth_of_role, np.float32)[evidence.table.roles[way_index]]
             if evidence.is_reviewed:
                 is_acceptable = [way in review.acceptable for review in scores.workspace.reviews]
-                evidence_worths[np.array(is_acceptable, bool)] = (
-                    ACCEPTABLE_WEIGHT * scores.weights.wanted
-                )
+                wanted_worth = np.maximum(evidence_worths, 0).sum()
+                relevant_count = (evidence_worths > 0).sum() + sum(is_acceptable)
+                acceptable_worth = ACCEPTABLE_SHARE * wanted_worth / max(1, relevant_count)
+                evidence_worths[np.array(is_acceptable, bool)] = acceptable_worth
             is_in_play = (evidence_worths > 0) | evidence.matches.nearly_fires(way, _REACH)
             margins = WayMargins(
                 evidence.matches, way, np.flatnonzero(evidence_worths * is_in_play)

@@ -21,9 +21,9 @@ COST_OF_A_DESCRIPTION_CUT = 1.5
 COST_OF_AN_ADDED_PHRASE = 0.1
 # Most of the gain lies in a few ways. Where wrong fires cost this much, more moves are measured.
 THOROUGH_FROM_COST = 20
-MEASURED_WHEN_THOROUGH = 3
+MEASURED_WHEN_THOROUGH = 5
 _MOST_MEASURED_REMOVALS = 40
-_MOST_DISAPPOINTMENTS = 3
+_MOST_DISAPPOINTMENTS = 5
 # A text of n words moves the alias's vector by about this share of its own, times n to the power.
 _SHARE_OF_A_WORD = {"remove": -0.065, "add": 0.085}
 _POWER_OF_THE_LENGTH = 0.6

@@ -18,7 +18,7 @@ Embed = Callable[[Sequence[str]], Floats]
 WEIGHT_OF_OWN_TEXT = 1
 LEAST_TOPICAL_COSINE = 0.2
 LEAST_EXAMPLE_COSINE = 0.1
-PHRASES_OF_AN_INTENT = 5
+PHRASES_OF_AN_INTENT = 8
 
 
 class Subject:

@@ -16,7 +16,7 @@ from alias_tui.evaluation.outcome import Outcome
 from alias_tui.evaluation.scores import Scores
 from alias_tui.model.way import Alias
 
-MOST_EDITS = 14
+MOST_EDITS = 20
 _MOST_VETOES = 8
 _WORDS_TRIED_FOR_REWORDING = 2
 _LEAST_NET_OF_A_REWORDING = 3
