@@ -16,20 +16,20 @@ from alias_tui.model.turn import Turn
 
 # A way has hundreds of turns that should not fire it, but only a few that should. Each of those few
 # stands for many unseen turns, whose scores spread widely around its own.
-WRONG_WIDTH = 0.035
+WRONG_WIDTH = 0.03
 NEEDED_WIDTH = 0.08
 # Nearness to the way's subject counts like this many intents, so that an alias keeps its subject.
-SUBJECT_WEIGHT = 40.0
+SUBJECT_WEIGHT = 68.0
 # These scale the worth of a role. Real turns outrank probes, and no wanted way should be lost.
 EMPHASIS = {
-    Role.WANTED: 16.0,
-    Role.MISFIRE: 6.0,
-    Role.STRAY: 1.6,
-    Role.INTENT: 2.5,
+    Role.WANTED: 26.0,
+    Role.MISFIRE: 9.5,
+    Role.STRAY: 2.2,
+    Role.INTENT: 3.3,
     Role.INTENT_AFTER_REPLY: 0.5,
 }
 # Wanted turns are few, and one on which the way is acceptable hints at where others will fall.
-ACCEPTABLE_SHARE = 0.25
+ACCEPTABLE_SHARE = 0.15
 # Moving the bar this far costs as much as one wrong fire, and twice as far four times as much.
 BAR_SLACK = 0.002
 # No run of edits raises a score by more than this, so turns further under the bar are left out.

@@ -15,15 +15,13 @@ from alias_tui.authoring.tuning.suggestion import Move
 from alias_tui.embedding.encoder import Floats
 from alias_tui.model.way import Alias
 
-LEAST_GAIN = 0.5
+LEAST_GAIN = 1.0
 # People read an alias too, so a move must gain this much more if it makes the alias read worse.
 COST_OF_A_DESCRIPTION_CUT = 1.5
-COST_OF_AN_ADDED_PHRASE = 0.1
+COST_OF_AN_ADDED_PHRASE = 0.3
 # Most of the gain lies in a few ways. Where wrong fires cost this much, more moves are measured.
-THOROUGH_FROM_COST = 20
-MEASURED_WHEN_THOROUGH = 5
+THOROUGH_FROM_COST = 40
 _MOST_MEASURED_REMOVALS = 40
-_MOST_DISAPPOINTMENTS = 5
 # A text of n words moves the alias's vector by about this share of its own, times n to the power.
 _SHARE_OF_A_WORD = {"remove": -0.065, "add": 0.085}
 _POWER_OF_THE_LENGTH = 0.6
@@ -32,8 +30,11 @@ _POWER_OF_THE_LENGTH = 0.6
 class WaySearch:
     """Proposes the next edit of one alias, which the caller checks and then takes or drops."""
 
-    def __init__(self, moves: WayMoves, subject: Subject, merit: Merit, embed: Embed) -> None:
-        self._moves, self._merit, self._embed = moves, merit, embed
+    def __init__(
+        self, moves: WayMoves, subject: Subject, merit: Merit, embed: Embed, effort: int
+    ) -> None:
+        """`effort` is how many moves may be measured for one step, and how often none may gain."""
+        self._moves, self._merit, self._embed, self._effort = moves, merit, embed, effort
         self.alias, self._vector = moves.start, embed([moves.start.text])[0]
         self._quoted = list(moves.pasted)
         self._disappointments = 0
@@ -47,8 +48,8 @@ class WaySearch:
 
     def best_move(self) -> tuple[Move, Alias] | None:
         """Give the move that gains most, with the alias that it makes, if any gains enough."""
-        count = MEASURED_WHEN_THOROUGH if self._is_thorough else 1
-        while self._disappointments < _MOST_DISAPPOINTMENTS:
+        count = self._effort if self._is_thorough else 1
+        while self._disappointments < self._effort:
             hopes = self._gains(self._shifts)
             hopeful = [move for move in _best_first(hopes) if hopes[move] >= LEAST_GAIN / 2]
             aliases = self._aliases_after(hopeful, count)

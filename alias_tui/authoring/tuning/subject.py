@@ -15,7 +15,7 @@ from alias_tui.matching.sections import way_sections
 Embed = Callable[[Sequence[str]], Floats]
 
 # Intents are what a way is for, so its own text weighs little once it has a few of them.
-WEIGHT_OF_OWN_TEXT = 1
+WEIGHT_OF_OWN_TEXT = 0.3
 LEAST_TOPICAL_COSINE = 0.2
 LEAST_EXAMPLE_COSINE = 0.1
 PHRASES_OF_AN_INTENT = 8
