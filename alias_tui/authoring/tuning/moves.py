@@ -19,6 +19,7 @@ MOST_GROWTH = 1.5
 _LEAST_SHARE_KEPT = {"description": 1 / 2, "vocabulary": 1 / 3, "text": 1 / 2}
 _MOST_EXAMPLE_WORDS = 25
 _MOST_TERMS = 40
+_REPEAT = "the vocabulary, to weigh it more"
 _FEWEST_LETTERS_OF_A_NAME_PART = 4
 
 
@@ -71,6 +72,11 @@ class WayMoves:
 
         terms = sorted(filter(self._is_new, uses), key=distinction, reverse=True)
         return [Move("add", term, "the way's text") for term in terms[:_MOST_TERMS]]
+
+    def repeats(self) -> list[Move]:
+        """Offer each word of the vocabulary a second time, which makes it weigh more."""
+        terms = dict.fromkeys(terms_of(self.start.vocabulary))
+        return [Move("add", term, _REPEAT) for term in terms]
 
     def phrases(self) -> dict[Turn, list[Move]]:
         """Offer the words and the short phrases of each intent that may be quoted."""
@@ -150,7 +156,8 @@ class WayMoves:
 
     def _added(self, move: Move, alias: Alias) -> Alias | None:
         removed_words = _bare_words(self._base.vocabulary) - _bare_words(alias.vocabulary)
-        if not (move.example or self._is_new(move.text, alias)):
+        is_repeat = move.source == _REPEAT and terms_of(alias.vocabulary).count(move.text) == 1
+        if not (move.example or is_repeat or self._is_new(move.text, alias)):
             return None
         if removed_words & _bare_words(move.text):
             return None

@@ -15,12 +15,12 @@ from alias_tui.authoring.tuning.suggestion import Move
 from alias_tui.embedding.encoder import Floats
 from alias_tui.model.way import Alias
 
-LEAST_GAIN = 1.0
+LEAST_GAIN = 0.3
 # People read an alias too, so a move must gain this much more if it makes the alias read worse.
-COST_OF_A_DESCRIPTION_CUT = 1.5
-COST_OF_AN_ADDED_PHRASE = 0.3
+COST_OF_A_DESCRIPTION_CUT = 0.5
+COST_OF_AN_ADDED_PHRASE = 0.1
 # Most of the gain lies in a few ways. Where wrong fires cost this much, more moves are measured.
-THOROUGH_FROM_COST = 40
+THOROUGH_FROM_COST = 12
 _MOST_MEASURED_REMOVALS = 40
 # A text of n words moves the alias's vector by about this share of its own, times n to the power.
 _SHARE_OF_A_WORD = {"remove": -0.065, "add": 0.085}

@@ -15,7 +15,7 @@ from alias_tui.matching.sections import way_sections
 Embed = Callable[[Sequence[str]], Floats]
 
 # Intents are what a way is for, so its own text weighs little once it has a few of them.
-WEIGHT_OF_OWN_TEXT = 0.3
+WEIGHT_OF_OWN_TEXT = 0.15
 LEAST_TOPICAL_COSINE = 0.2
 LEAST_EXAMPLE_COSINE = 0.1
 PHRASES_OF_AN_INTENT = 8
@@ -41,7 +41,9 @@ class Subject:
         """Keep the texts that are about the subject, and not about the details of one intent."""
         everything = self._own_text + self._intents
         additions = self._near(moves.examples(), self._alias, LEAST_EXAMPLE_COSINE)
-        additions += self._near(moves.terms(), everything, LEAST_TOPICAL_COSINE)
+        additions += self._near(
+            [*moves.repeats(), *moves.terms()], everything, LEAST_TOPICAL_COSINE
+        )
         for intent, phrases in moves.phrases().items():
             # Every phrase is near the intent that it is from, which therefore has no say.
             others = everything - self._embed([intent.text])[0]

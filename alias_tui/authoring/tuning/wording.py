@@ -58,19 +58,17 @@ class Wording:
 @functools.lru_cache(maxsize=4096)
 def terms_of(text: str) -> tuple[str, ...]:
     """List a text's plain words, without function words, numbers, paths and identifiers."""
-    words = map(bare, text.split())
-    return tuple(word for word in words if _TERM.fullmatch(word) and word not in FUNCTION_WORDS)
+    return tuple(filter(_is_term, map(bare, text.split())))
 
 
 def phrases_of(text: str) -> list[str]:
-    """List the short runs of plain words in a text that begin and end with a term."""
+    """List a text's terms, and the short runs of them that no other word or mark breaks."""
     phrases = []
     for clause in _PUNCTUATION.split(text.casefold()):
         words = clause.split()
         for start, length in itertools.product(range(len(words)), range(1, _MOST_PHRASE_WORDS + 1)):
             run = words[start : start + length]
-            is_plain = all(word in FUNCTION_WORDS or _TERM.fullmatch(word) for word in run)
-            if is_plain and FUNCTION_WORDS.isdisjoint((run[0], run[-1])):
+            if all(map(_is_term, run)):
                 phrases.append(" ".join(run))
     return list(dict.fromkeys(phrases))
 
@@ -83,3 +81,7 @@ def stems_of(text: str) -> frozenset[str]:
 @functools.cache
 def _stems_of_word(word: str) -> frozenset[str]:
     return frozenset(_ENDING.sub("", part) for part in words_of(word))
+
+
+def _is_term(word: str) -> bool:
+    return bool(_TERM.fullmatch(word)) and word not in FUNCTION_WORDS
