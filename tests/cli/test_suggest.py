@@ -83,8 +83,8 @@ def test_writing_does_what_the_preview_said(reviewed, cli, matcher):
 def test_the_table_leads_with_the_outcome_and_shows_the_real_turns(reviewed, cli):
     out = cli(reviewed, "suggest", ERRORS).out
     assert out.startswith("BETTER: misfires ")
-    texts = ("On turns that the search was not given: misfires", 'remove "logging"', PRIVATE[1])
-    assert sorted(texts, key=out.index) == list(texts)
+    texts = ("On turns that the search was not given: misfires", f"{ERRORS}: net +", PRIVATE[1])
+    assert sorted(texts, key=out.index) == list(texts) and 'remove "logging"' in out
 
 
 def test_the_brief_form_is_short_and_quotes_no_turn(reviewed, cli):

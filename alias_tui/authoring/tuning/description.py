@@ -40,7 +40,8 @@ FUNCTION_WORDS = _ARTICLES | _CONJUNCTIONS | _PREPOSITIONS | _CLAUSE_OPENERS | _
 
 _OUTSIDE_BRACKETS = r"(?![^()]*\))"
 _CLAUSE_BREAK = re.compile(rf"(\s[—–-]{{1,2}}\s|[;:]\s|(?<=\w\w)\.\s(?=[A-Z])){_OUTSIDE_BRACKETS}")
-_ITEM_BREAK = re.compile(rf", {_OUTSIDE_BRACKETS}")
+# In "for light, dark and print themes" the comma parts two adjectives, and not two items.
+_ITEM_BREAK = re.compile(rf", (?!\w+ (?:and|or) ){_OUTSIDE_BRACKETS}")
 _ASIDE = re.compile(r"\s\([^()]+\)")
 _TAIL = re.compile(
     r",? (?:instead of|rather than|distinct from|as opposed to|such as|including|beyond|versus) "
@@ -137,7 +138,6 @@ def _circumstances(clause: str) -> Iterator[tuple[str, str]]:
     items = _ITEM_BREAK.split(clause)
     for index, item in enumerate(items):
         before, after = items[:index], items[index + 1 :]
-        # In "for light, dark and print themes" the phrase goes on past the comma.
         goes_on = after and (len(after[0].split()) < 2 or _opener(after[0]) in FUNCTION_WORDS)
         opening = _CIRCUMSTANCE.search(item)
         if goes_on or opening is None:

@@ -12,6 +12,7 @@ from alias_tui.evaluation.pasting import words_of
 from alias_tui.evaluation.roles import Role
 from alias_tui.evaluation.scores import Scores
 from alias_tui.matching.margins import WayMargins
+from alias_tui.model.review import Review
 from alias_tui.model.turn import Turn
 
 # A way has hundreds of turns that should not fire it, but only a few that should. Each of those few
@@ -26,7 +27,7 @@ EMPHASIS = {Role.WANTED: 8.0, Role.MISFIRE: 3.5, Role.STRAY: 0.7, Role.INTENT_AF
 ACCEPTABLE_SHARE = 0.15
 # Moving the bar this far costs as much as one wrong fire, and twice as far four times as much.
 BAR_SLACK = 0.002
-# No run of edits raises a score by more than this, so turns further under the bar are left out.
+# Edits seldom raise a score by this much, so wrong turns further under the bar are left out.
 _REACH = 0.2
 
 
@@ -42,15 +43,10 @@ class Merit:
         for evidence in trial.evidence:
             evidence_worths = np.array(worth_of_role, np.float32)[evidence.table.roles[way_index]]
             if evidence.is_reviewed:
-                is_acceptable = [way in review.acceptable for review in scores.workspace.reviews]
-                wanted_worth = np.maximum(evidence_worths, 0).sum()
-                relevant_count = (evidence_worths > 0).sum() + sum(is_acceptable)
-                acceptable_worth = ACCEPTABLE_SHARE * wanted_worth / max(1, relevant_count)
-                evidence_worths[np.array(is_acceptable, bool)] = acceptable_worth
-            is_in_play = (evidence_worths > 0) | evidence.matches.nearly_fires(way, _REACH)
-            margins = WayMargins(
-                evidence.matches, way, np.flatnonzero(evidence_worths * is_in_play)
-            )
+                _credit_acceptable_turns(evidence_worths, scores.workspace.reviews, way)
+            is_in_reach = (evidence_worths < 0) & evidence.matches.nearly_fires(way, _REACH)
+            in_play = np.flatnonzero((evidence_worths > 0) | is_in_reach)
+            margins = WayMargins(evidence.matches, way, in_play)
             self._margins.append(margins)
             worths.append(evidence_worths[margins.turn_indices])
             turns += [evidence.table.turns[index] for index in margins.turn_indices.tolist()]
@@ -85,3 +81,11 @@ class Merit:
 
     def _margins_of(self, vectors: Floats) -> Floats:
         return np.hstack([part.of(vectors) for part in self._margins])
+
+
+def _credit_acceptable_turns(worths: Floats, reviews: Sequence[Review], way: str) -> None:
+    """Give each turn that accepts a way a worth, by how often such a turn wants it outright."""
+    is_acceptable = np.array([way in review.acceptable for review in reviews], bool)
+    wanted_worths = worths[worths > 0]
+    relevant_count = len(wanted_worths) + is_acceptable.sum()
+    worths[is_acceptable] = ACCEPTABLE_SHARE * wanted_worths.sum() / max(1, relevant_count)

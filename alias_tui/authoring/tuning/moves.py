@@ -16,10 +16,11 @@ from alias_tui.model.way import FIELDS, Alias
 from alias_tui.model.workspace import Workspace
 
 MOST_GROWTH = 1.5
+# These shares of the saved words stay, in each field and in the alias's whole text.
 _LEAST_SHARE_KEPT = {"description": 1 / 2, "vocabulary": 1 / 3, "text": 1 / 2}
 _MOST_EXAMPLE_WORDS = 25
 _MOST_TERMS = 40
-_REPEAT = "the vocabulary, to weigh it more"
+_FEWEST_TERMS_FOR_A_REPEAT = 5  # Among fewer, each word weighs much already.
 _FEWEST_LETTERS_OF_A_NAME_PART = 4
 
 
@@ -76,7 +77,9 @@ class WayMoves:
     def repeats(self) -> list[Move]:
         """Offer each word of the vocabulary a second time, which makes it weigh more."""
         terms = dict.fromkeys(terms_of(self.start.vocabulary))
-        return [Move("add", term, _REPEAT) for term in terms]
+        if len(terms) < _FEWEST_TERMS_FOR_A_REPEAT:
+            return []
+        return [Move("add", term, "the vocabulary", is_repeat=True) for term in terms]
 
     def phrases(self) -> dict[Turn, list[Move]]:
         """Offer the words and the short phrases of each intent that may be quoted."""
@@ -156,7 +159,7 @@ class WayMoves:
 
     def _added(self, move: Move, alias: Alias) -> Alias | None:
         removed_words = _bare_words(self._base.vocabulary) - _bare_words(alias.vocabulary)
-        is_repeat = move.source == _REPEAT and terms_of(alias.vocabulary).count(move.text) == 1
+        is_repeat = move.is_repeat and terms_of(alias.vocabulary).count(move.text) == 1
         if not (move.example or is_repeat or self._is_new(move.text, alias)):
             return None
         if removed_words & _bare_words(move.text):

@@ -17,9 +17,10 @@ class Move:
     text: str
     source: str = field(default="", compare=False)  # This says where an added text comes from.
     example: Turn | None = None  # The text is this intent's, so a fire on it proves nothing.
+    is_repeat: bool = False  # The vocabulary has the word once already.
 
     def __str__(self) -> str:
-        return f'{self.action} "{self.text}"'
+        return f'{self.action} "{self.text}"{" again" if self.is_repeat else ""}'
 
 
 @dataclass(frozen=True, eq=False)

@@ -38,7 +38,8 @@ def draw_row(row: QueueRow, width: int, may_wrap: bool) -> list[Content]:
         return [line(name, _figures(part.shift.fixes, part.shift.costs, part.shift.net))]
     if isinstance(part, Suggestion):
         sign = (" − ", BAD) if part.move.action == "remove" else (" + ", GOOD)
-        name = line(" ", sign, fitted(part.move.text, room - 4))
+        text = f"{part.move.text}, again" if part.move.is_repeat else part.move.text
+        name = line(" ", sign, fitted(text, room - 4))
         if not part.flips:
             return [line(name, (f"{'widens the margins':>{_FIGURES_WIDTH}}", DIM))]
         return [line(name, _figures(len(part.fixes), len(part.costs), part.shift.net))]

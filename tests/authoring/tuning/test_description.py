@@ -30,6 +30,13 @@ USAGE = Usage(
         ("commits, releases, and migrations", "migrations", "commits and releases"),
         ("commits, releases, and migrations", "releases", "commits and migrations"),
         ("how ways, skills, and hooks relate, modes", "skills", "how ways and hooks relate, modes"),
+        ("Pull requests, issues, code review", "Pull requests", "Issues, code review"),
+        (
+            "audits, removing secrets from git history",
+            "from git history",
+            "audits, removing secrets",
+        ),
+        ("Branch awareness and naming advice", "Branch awareness", "Naming advice"),
         ("writing long prose beyond code comments", "beyond code comments", "writing long prose"),
     ],
 )
@@ -40,7 +47,12 @@ def test_an_aside_a_clause_or_a_list_item_can_go(description, cut, left):
 @pytest.mark.parametrize(
     ("description", "kept"),
     [
-        ("pull requests, issues, code review", "pull requests"),
+        ("pull requests, code review", "pull requests"),
+        ("palette choices for light, dark and print themes", "for light"),
+        ("palette choices for light, dark and print themes", "dark and print themes"),
+        ("an assistant helping with email", "with email"),
+        ("visual aids when explaining, walking through, or describing", "when explaining"),
+        ("trust between people and their tools", "trust between people"),
         ("when a build fails, read the whole log first", "read the whole log first"),
         ("a rule — and only this one — decides the fire", "decides the fire"),
         ("reading, writing, and filing of reports", "filing of reports"),
@@ -60,6 +72,7 @@ def test_what_the_sentence_needs_is_not_offered(description, kept):
             "git",
             "history audit, secrets from history",
         ),
+        ("global git configuration", "git", "global configuration"),
         ("shipping, git, releases", "git", "shipping, releases"),
     ],
 )
@@ -74,6 +87,7 @@ def test_a_modifier_goes_wherever_it_stands(description, word, left):
         ("overview, getting started guide", "started"),
         ("PR creation as a reflection point", "pr"),
         ("supply chain attacks", "supply"),
+        ("a thin api serving files", "api"),
         ("designing an api gateway route", "api"),
         ("working with git", "git"),
         ("how to branch feature work", "branch"),

@@ -47,14 +47,40 @@ def test_a_guarded_text_cannot_be_added(project, text):
     assert moves.applied(Move("add", text), moves.start) is None
 
 
-def test_terms_recur_in_the_ways_own_text_and_never_come_from_a_review(project):
-    assert {move.text for move in moves_of(project).terms()} == {"dough", "starter"}
+def phrases_of(moves):
+    return [move for phrases in moves.phrases().values() for move in phrases]
+
+
+def test_terms_are_those_of_the_ways_own_text_that_its_vocabulary_lacks(project):
+    terms = [move.text for move in moves_of(project).terms()]
+    assert set(terms[:2]) == {"dough", "starter"} and "crust" in terms
+    assert not {"oven", "bread", "zanzibar", "loaf"} & set(terms)
+
+
+def test_phrases_come_only_from_intents_that_may_be_quoted(project):
+    phrases = {move.text for move in phrases_of(moves_of(project))}
+    of_the_second = {"starter", "smells", "starter smells", "acetone", "today", "acetone today"}
+    assert phrases == {"loaf", "dense", *of_the_second}
+
+
+def test_a_word_may_be_repeated_once(project):
+    moves = moves_of(project)
+    repeat = next(move for move in moves.repeats() if move.text == "yeast")
+    repeated = moves.applied(repeat, moves.start)
+    assert str(repeat) == 'add "yeast" again' and repeated.vocabulary.split().count("yeast") == 2
+    assert moves.applied(repeat, repeated) is None
+
+
+def test_the_item_that_names_the_way_stays_first(tmp_path):
+    write_way(tmp_path, WAY, "bread recipes, oven timing, bread storage, crust colour", "flour")
+    removals = {move.text for move in moves_of(fake_project(tmp_path)).removals()}
+    assert "bread storage" in removals and "bread recipes" not in removals
 
 
 def test_any_run_of_moves_keeps_the_rules(project):
     moves = moves_of(project)
     start, offered = moves.start, [*moves.removals(), *moves.examples(), *moves.terms()]
-    offered += [Move("add", f"word{number}") for number in range(12)]
+    offered += [*moves.repeats(), *phrases_of(moves)]
 
     @given(st.permutations(offered), st.integers(1, len(offered)))
     def check(order, count):
