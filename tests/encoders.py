@@ -20,7 +20,11 @@ class FakeEncoder:
         vectors = np.full((len(texts), 512), 1e-4, np.float32)
         for row, text in enumerate(texts):
             for word in text.lower().split():
-                vectors[row, int.from_bytes(hashlib.md5(word.encode()).digest()[:2]) % 512] += 1
+                digest = hashlib.md5(word.encode()).digest()
+                # Words differ a little in weight. Otherwise many scores would tie, and a
+                # processor's rounding would decide their order.
+                weight = 1 + int.from_bytes(digest[2:4]) / 2**16 * 2e-4
+                vectors[row, int.from_bytes(digest[:2]) % 512] += weight
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         return Encoded(vectors, [len(text.split()) for text in texts])
 
