@@ -19,7 +19,7 @@ from alias_tui.evaluation.calibration import (
     fit_probes,
     sigmoid,
 )
-from alias_tui.evaluation.pasting import stands_in
+from alias_tui.evaluation.pasting import is_quoted_in
 from alias_tui.evaluation.scores import Scores
 from alias_tui.matching.grid import Bools
 from alias_tui.model.edits import Label
@@ -169,7 +169,7 @@ class _RowSearch:
 def _can_be_fitted(scores: Scores, probe: Probe) -> bool:
     """Say whether a row may be fitted. One that stands in its alias would distort the fit."""
     turn, alias = probe.turn, scores.aliases[probe.way]
-    return probe.is_fitted or (turn.is_bare_prompt and not stands_in(turn.text, alias.text))
+    return probe.is_fitted or (turn.is_bare_prompt and not is_quoted_in(turn.text, alias.text))
 
 
 def _fit_cosine(scores: Scores, probe: Probe) -> float:

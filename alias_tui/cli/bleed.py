@@ -9,7 +9,7 @@ from alias_tui.cli.changes import (
     write_at_once,
     write_if_asked,
 )
-from alias_tui.cli.opening import noted_scores, open_project
+from alias_tui.cli.opening import open_project, print_score_notes
 from alias_tui.cli.output import (
     Json,
     figure,
@@ -58,7 +58,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _list_pairs(arguments: Namespace, project: Project) -> None:
-    scores = noted_scores(project)
+    scores = print_score_notes(project)
     pairs = project.bleed_pairs(arguments.filter)
     if arguments.json:
         print_json(arguments, _pairs_json(arguments, pairs))
@@ -214,7 +214,7 @@ def _print_decisions(
 
 
 def _filtered_pairs(arguments: Namespace, project: Project) -> list[BleedPair]:
-    noted_scores(project)
+    print_score_notes(project)
     pairs = project.bleed_pairs(arguments.filter)
     if not pairs:
         raise UserError("No bleed pair passes the filter.")

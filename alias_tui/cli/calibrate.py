@@ -13,7 +13,7 @@ from alias_tui.cli.changes import (
     write_if_asked,
 )
 from alias_tui.cli.json_forms import curve_json
-from alias_tui.cli.opening import noted_scores, open_project
+from alias_tui.cli.opening import open_project, print_score_notes
 from alias_tui.cli.output import (
     Cell,
     Json,
@@ -61,7 +61,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _fit_report(project: Project) -> Json:
-    scores, health = noted_scores(project), project.fit_health()
+    scores, health = print_score_notes(project), project.fit_health()
     note_all(health.advice)
     fit, curve, model = scores.fit, scores.curve, scores.embedder.model
     return {
@@ -132,7 +132,7 @@ def _print_overlaps(overlaps: list[Json]) -> None:
 
 
 def _choose_bar(arguments: Namespace, project: Project) -> int:
-    noted_scores(project)
+    print_score_notes(project)
     proposal = project.choose_bar(arguments.bar)
     if arguments.write and not proposal.is_reached:
         raise UserError(f"{proposal.summary} Nothing was written.")

@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Callable, Sequence
 
 from alias_tui.cli.json_forms import bar_move_json, without_empty
-from alias_tui.cli.opening import noted_scores
+from alias_tui.cli.opening import print_score_notes
 from alias_tui.cli.output import (
     Json,
     figure,
@@ -45,7 +45,7 @@ def finish_change(
     """
     # The plan comes first, so that a refusal does not wait for the model.
     _ = change.plan
-    noted_scores(project)
+    print_score_notes(project)
     held = project.hold_bar_with(change) if arguments.hold_bar else None
     if held:
         change = held.change
@@ -88,7 +88,7 @@ def write_at_once(arguments: Namespace, project: Project, change: Change) -> Non
         try:
             outcome = change.outcome
             _ = outcome.verdict
-            noted_scores(project, outcome.after)
+            print_score_notes(project, outcome.after)
         except EncoderError as error:
             outcome = None
             note(f"The effect of this change cannot be shown. {error}")

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from alias_tui.cli.changes import VERDICT_STYLES, finish_change
 from alias_tui.cli.json_forms import way_flips_json
-from alias_tui.cli.opening import note_if_ineligible, noted_scores, open_project
+from alias_tui.cli.opening import note_if_ineligible, open_project, print_score_notes
 from alias_tui.cli.output import (
     Cell,
     Json,
@@ -37,7 +37,7 @@ def run(arguments: Namespace) -> int:
         )
     if arguments.take is not None:
         return _take(arguments, project, way, aliases)
-    note_if_ineligible(noted_scores(project), way)
+    note_if_ineligible(print_score_notes(project), way)
 
     # Only what is printed is kept of each outcome, as a thousand scorings would fill the memory.
     ranked: list[tuple[tuple[float, ...], Json]] = []

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from alias_tui.authoring.effects import Blame, WordEffect
 from alias_tui.cli.json_forms import curve_json, hit_json
-from alias_tui.cli.opening import given_turn, noted_scores, open_project
+from alias_tui.cli.opening import given_turn, open_project, print_score_notes
 from alias_tui.cli.output import Json, figure, print_json, print_table, say
 from alias_tui.evaluation.flips import signed
 from alias_tui.matching.reading import Ruling
@@ -20,7 +20,7 @@ def run(arguments: Namespace) -> int:
     turn = given_turn(arguments, arguments.prompt)
     project = open_project(arguments)
     way = project.workspace.any_way(arguments.way).id
-    noted_scores(project)
+    print_score_notes(project)
     ruling, words = project.ruling(way, turn), []
     # A way with no alias has nothing to explain unless a regex fires it, and `way` refuses it.
     if ruling.reading or not ruling.is_injected:

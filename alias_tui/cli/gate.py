@@ -10,7 +10,7 @@ from alias_tui.authoring.word_changes import WayChange
 from alias_tui.cli.changes import VERDICT_STYLES
 from alias_tui.cli.json_forms import curve_json, engine_test_json, gained_and_lost, probe_flips_json
 from alias_tui.cli.markdown import inline, table_cell
-from alias_tui.cli.opening import noted_scores, open_project
+from alias_tui.cli.opening import open_project, print_score_notes
 from alias_tui.cli.output import Json, note, note_all, print_heading, print_json, print_table, say
 from alias_tui.cli.wording import engine_test_lines
 from alias_tui.errors import UserError
@@ -39,7 +39,7 @@ def run(arguments: Namespace) -> int:
     if arguments.accept_removals:
         project = _accept_removals(arguments, project)
     report = _record(project) if arguments.record else project.gate(arguments.against)
-    engine_test = project.engine_test(noted_scores(project, report.result.scores))
+    engine_test = project.engine_test(print_score_notes(project, report.result.scores))
 
     if arguments.json or arguments.format == "json":
         note_all(report.notes)

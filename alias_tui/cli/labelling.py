@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from alias_tui.cli.changes import write_at_once
-from alias_tui.cli.opening import given_turn, listed_turns, noted_scores, open_project
+from alias_tui.cli.opening import given_turn, listed_turns, open_project, print_score_notes
 from alias_tui.cli.output import figure, note, print_json, print_table, say
 from alias_tui.errors import UserError
 from alias_tui.project.inputs import engine_log
@@ -14,7 +14,7 @@ def run_mine(arguments: Namespace) -> int:
     # A --from with no FILE gives None.
     rows = [row for path in arguments.sources for row in listed_turns(path or engine_log())]
     project = open_project(arguments)
-    scores = noted_scores(project)
+    scores = print_score_notes(project)
     candidates = project.mine(arguments.limit, rows)
     if arguments.json:
         pairs = [

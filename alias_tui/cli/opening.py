@@ -26,8 +26,8 @@ def open_project(arguments: Namespace, **permissions: bool) -> Project:
     return project
 
 
-def noted_scores(project: Project, scores: Scores | None = None) -> Scores:
-    """Give the project's scores, or those that are passed, after saying what must be known."""
+def print_score_notes(project: Project, scores: Scores | None = None) -> Scores:
+    """Print the warnings about some scores, by default the project's, and give those scores."""
     scores = scores or project.scores
     note_all(project.score_notes(scores))
     return scores

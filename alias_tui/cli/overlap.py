@@ -4,13 +4,13 @@ from argparse import Namespace
 
 from msgspec import to_builtins
 
-from alias_tui.cli.opening import noted_scores, open_project
+from alias_tui.cli.opening import open_project, print_score_notes
 from alias_tui.cli.output import figure, note, print_json, print_table
 
 
 def run(arguments: Namespace) -> int:
     project = open_project(arguments)
-    noted_scores(project, project.scores_without_evidence)
+    print_score_notes(project, project.scores_without_evidence)
     pulls = {pair: project.pulling_words(pair) for pair in project.closest_aliases(arguments.limit)}
     words = {pair: list(dict.fromkeys(pull.word for pull in pulls[pair])) for pair in pulls}
     if arguments.json:

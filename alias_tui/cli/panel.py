@@ -1,9 +1,12 @@
-"""`alias-tui panel` counts the ways that each panel prompt fires, as fire-panel.py does."""
+"""`alias-tui panel` counts the ways that fire on each prompt of the workspace's panel file.
+
+It replaces the engine's script fire-panel.py, and its JSON has that script's keys and order.
+"""
 
 from argparse import Namespace
 
 from alias_tui.cli.changes import note_whether_saved, write_if_asked
-from alias_tui.cli.opening import noted_scores, open_project
+from alias_tui.cli.opening import open_project, print_score_notes
 from alias_tui.cli.output import Cell, Json, print_heading, print_json, print_table, say
 from alias_tui.errors import UserError
 from alias_tui.evaluation.scores import Scores
@@ -19,7 +22,7 @@ def run(arguments: Namespace) -> int:
         raise UserError("--write goes with --starter.")
     project = open_project(arguments, may_create_files=arguments.starter)
     adhoc = [Turn.checked(text) for text in arguments.prompt]
-    scores = noted_scores(project, project.score_panel(adhoc, with_starter=arguments.starter))
+    scores = print_score_notes(project, project.score_panel(adhoc, with_starter=arguments.starter))
     change = project.add_to_panel(STARTER_BUCKETS) if arguments.starter else None
     if change:
         write_if_asked(arguments, project, change)

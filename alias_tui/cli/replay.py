@@ -10,7 +10,7 @@ from msgspec import Struct, to_builtins
 
 from alias_tui.cli.changes import print_outcome
 from alias_tui.cli.json_forms import brief_fire_group_json, fire_group_json
-from alias_tui.cli.opening import noted_scores, open_project
+from alias_tui.cli.opening import open_project, print_score_notes
 from alias_tui.cli.output import (
     Cell,
     Json,
@@ -97,7 +97,7 @@ def _replay(arguments: Namespace) -> ReplayReport:
             before, after, warnings = project.replay_against(index, arguments.against, progress)
             outcome, _ = project.outcome_against(arguments.against)
             note_all(warnings)
-    noted_scores(project, after.scores)
+    print_score_notes(project, after.scores)
     groups = project.blamed(way, project.fire_groups(after, way)) if way else []
     estimate = project.traffic_estimate() if project.workspace.reviews else None
     return ReplayReport(ReplayComparison(before, after), outcome, estimate, way, groups)

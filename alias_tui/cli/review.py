@@ -1,6 +1,6 @@
 """`alias-tui review` offers real turns to judge, and keeps the judgements.
 
-`alias-tui forget` deletes them with all other private data, that of every workspace.
+`alias-tui forget` deletes them, with all other private data of every workspace.
 """
 
 from argparse import Namespace
@@ -9,7 +9,7 @@ from typing import get_args
 
 from alias_tui.cli.changes import note_whether_saved, write_at_once, write_if_asked
 from alias_tui.cli.json_forms import without_empty
-from alias_tui.cli.opening import noted_scores, open_project
+from alias_tui.cli.opening import open_project, print_score_notes
 from alias_tui.cli.output import (
     Cell,
     Json,
@@ -118,7 +118,9 @@ def _remove(arguments: Namespace, project: Project) -> None:
 
 
 def _share(arguments: Namespace, project: Project) -> None:
-    proposal = project.share_reviews(list(map(project.review_named, arguments.share)) or None)
+    named = [project.review_named(name) for name in arguments.share]
+    # With none named, every private review is proposed. Only `--write` shares them.
+    proposal = project.share_reviews(named or None)
     change, path = proposal.change, project.layout.short(project.layout.shared_reviews)
     is_written = write_if_asked(arguments, project, change)
     if arguments.json:
@@ -155,7 +157,7 @@ def _print_reviews(
         print_json(arguments, {"rows": rows, **(further_keys or {})})
         return
     print_table(
-        ("id", "kept", "turn", "wanted", "acceptable"),
+        ("id", "visibility", "turn", "wanted", "acceptable"),
         (
             (
                 review_id(review),
@@ -186,7 +188,7 @@ def _print_next_turns(arguments: Namespace, project: Project) -> None:
         source = project.last_replayed() or source
     index = read_traffic(project, source)
     with resumable_progress() as progress:
-        noted_scores(project)
+        print_score_notes(project)
         replay = project.replay(index, progress)
     cards = project.next_reviews(replay, arguments.next)
     if arguments.json:
@@ -197,8 +199,8 @@ def _print_next_turns(arguments: Namespace, project: Project) -> None:
             _print_card(card)
     if cards:
         note(
-            'Give `alias-tui review --from FILE` an answer a line, as {"id": "…", "wanted": […], '
-            '"acceptable": […]}. Every other fire then counts as wrong.'
+            'Write one answer on each line of a file, as {"id": "…", "wanted": […], "acceptable": '
+            "[…]}, and run `alias-tui review --from FILE`. Every other fire then counts as wrong."
         )
     elif arguments.next:
         note("No turn is left to review in these transcripts.")

@@ -3,10 +3,10 @@
 from argparse import Namespace
 
 from alias_tui.cli.json_forms import curve_json, hit_json, without_empty
-from alias_tui.cli.opening import given_turn, noted_scores, open_project
+from alias_tui.cli.opening import given_turn, open_project, print_score_notes
 from alias_tui.cli.output import Cell, Json, figure, note_all, print_json, print_table, say
 from alias_tui.matching.reading import Ruling
-from alias_tui.project.trying import Trial
+from alias_tui.project.trying import TriedTurn
 from alias_tui.text import counted
 
 _ROWS_SHOWN = 10
@@ -18,7 +18,7 @@ def run(arguments: Namespace) -> int:
     turn = given_turn(arguments, arguments.prompt)
     project = open_project(arguments)
     trial = project.try_turn(turn)
-    noted_scores(project, trial.scores)
+    print_score_notes(project, trial.scores)
     note_all(trial.notes)
     if arguments.brief:
         rulings = _worth_showing(trial, arguments.top, _BRIEF_ROWS)
@@ -30,7 +30,7 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _worth_showing(trial: Trial, top: int | None, usual_count: int) -> list[Ruling]:
+def _worth_showing(trial: TriedTurn, top: int | None, usual_count: int) -> list[Ruling]:
     """Give the ways that --top asks for, or else the highest few and all that a rule touches."""
     rulings = sorted(trial.top(top), key=lambda ruling: ruling.sort_key)
     return [
@@ -40,7 +40,7 @@ def _worth_showing(trial: Trial, top: int | None, usual_count: int) -> list[Ruli
     ]
 
 
-def _trial_json(trial: Trial, top: int | None) -> Json:
+def _trial_json(trial: TriedTurn, top: int | None) -> Json:
     return {
         **trial.turn.as_probe_row(),
         "matcher": trial.scores.scorer.matcher.id,
@@ -51,7 +51,7 @@ def _trial_json(trial: Trial, top: int | None) -> Json:
     }
 
 
-def _ruling_json(trial: Trial, ruling: Ruling) -> Json:
+def _ruling_json(trial: TriedTurn, ruling: Ruling) -> Json:
     reading = ruling.reading
     return {
         "id": ruling.way,
@@ -84,7 +84,7 @@ def _brief_json(ruling: Ruling) -> Json:
     )
 
 
-def _print_trial(trial: Trial, top: int | None) -> None:
+def _print_trial(trial: TriedTurn, top: int | None) -> None:
     chunks, scores = trial.surface.chunks or (), trial.scores
     if trial.chunk_leaders:
         leaders = (

@@ -12,7 +12,7 @@ from alias_tui.cli.json_forms import (
     fire_group_json,
     without_empty,
 )
-from alias_tui.cli.opening import note_if_ineligible, noted_scores, open_project
+from alias_tui.cli.opening import note_if_ineligible, open_project, print_score_notes
 from alias_tui.cli.output import (
     Json,
     brief_json,
@@ -35,16 +35,16 @@ from alias_tui.project import Project
 from alias_tui.project.looking import ProbeReading, WayEvidence
 from alias_tui.text import shortened
 
-_BRIEF_BYTES = 3900
+_BRIEF_BYTES = 3900  # The manual promises less than 4 kB.
 # A brief takes the first of these that fits: the rows of each list, and the characters of a turn.
 _BRIEF_SIZES = ((10, 110), (8, 100), (6, 90), (5, 80), (4, 70), (3, 60), (2, 50), (1, 30), (0, 3))
-_FIELD_TO_TURN_LENGTH = 15
+_FIELD_LENGTH_IN_TURNS = 15  # A field of the way may be this many times as long as a turn.
 
 
 def run(arguments: Namespace) -> int:
     project = open_project(arguments)
     way = project.workspace.way(arguments.way)
-    note_if_ineligible(noted_scores(project), way.id)
+    note_if_ineligible(print_score_notes(project), way.id)
     if arguments.json:
         print_json(arguments, (_brief_way_json if arguments.brief else _way_json)(project, way))
         return 0
@@ -104,7 +104,7 @@ def _print_rivals(project: Project, way: Way) -> None:
     if rivals:
         say()
         print_table(
-            ("rival", ">alias cosine", ">outranks", ">fires on ours", ">we fire on"),
+            ("rival", ">alias cosine", ">wins our intents", ">fires on ours", ">we fire on"),
             ((r.id, figure(r.cosine), r.outranks, r.fires_on_ours, r.we_fire_on) for r in rivals),
         )
 
@@ -114,7 +114,7 @@ def _print_words(project: Project, way: Way) -> None:
     if notable:
         say()
         print_table(
-            ("word", "field", "does", ">worth", "without it"),
+            ("word", "field", "does", ">net with it", "without it"),
             (
                 (word.text, word.field, effect.summary, signed(effect.net), str(effect.shift))
                 for word, effect in sorted(notable, key=lambda pair: pair[1].net)
@@ -187,7 +187,7 @@ def _brief_texts(
         return {word: worth for word, worth in ranked[:rows] if sign * worth > 0}
 
     fields = {**vars(way.alias), "pattern": way.triggers.pattern, "commands": way.triggers.commands}
-    longest_field = characters * _FIELD_TO_TURN_LENGTH
+    longest_field = characters * _FIELD_LENGTH_IN_TURNS
     texts = {key: text for key, text in fields.items() if text is not None}
     return {
         **{key: text[:longest_field] for key, text in texts.items()},

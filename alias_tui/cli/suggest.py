@@ -5,7 +5,7 @@ from argparse import Namespace
 from alias_tui.authoring.tuning.estimate import CrossValidation
 from alias_tui.authoring.tuning.suggestion import Suggestion, WayTuning
 from alias_tui.cli.changes import note_whether_saved, print_helpful_pairs, print_outcome
-from alias_tui.cli.opening import given_turn, noted_scores, open_project
+from alias_tui.cli.opening import given_turn, open_project, print_score_notes
 from alias_tui.cli.output import ProgressLine, note, note_all, print_heading, print_json, say
 from alias_tui.cli.suggest_json import brief_tuning_json, tuning_json
 from alias_tui.errors import UserError
@@ -24,7 +24,7 @@ def run(arguments: Namespace) -> int:
     turn = _turn_to_fix(arguments)
     project = open_project(arguments)
     ways = [project.workspace.way(arguments.way).id] if arguments.way else None
-    noted_scores(project)
+    print_score_notes(project)
     validation = None
     if ways and turn:
         fix = project.fix_turn(ways[0], turn, should_fire=arguments.fire is not None)

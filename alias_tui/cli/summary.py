@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from alias_tui.cli.changes import print_outcome
 from alias_tui.cli.json_forms import curve_json, engine_test_json
-from alias_tui.cli.opening import noted_scores, open_project
+from alias_tui.cli.opening import open_project, print_score_notes
 from alias_tui.cli.output import (
     Cell,
     Json,
@@ -31,7 +31,7 @@ _MOST_CHANGED = 5
 
 def run(arguments: Namespace) -> int:
     project = open_project(arguments)
-    noted_scores(project)
+    print_score_notes(project)
     outcome = None
     if arguments.against is not None:
         outcome, warnings = project.outcome_against(arguments.against)

@@ -1,4 +1,4 @@
-"""Phrases that the tables of several commands share."""
+"""The sentences and the table that several commands print."""
 
 from collections.abc import Mapping, Sequence
 
@@ -24,13 +24,17 @@ def lost_stages(stages: Mapping[str, int]) -> str:
 
 
 def after_reply_sentence(project: Project, way: str | None = None) -> str:
-    """Say how many intents, of one way or of all, survive a reply, and where the rest are lost."""
+    """Say how many intents still fire after a reply of the assistant, and why the rest do not.
+
+    The engine scores a prompt together with the reply before it, which dilutes the prompt.
+    """
     stages = project.stages_after_reply(way)
     firing, lost = out_of(stages.get("fired", 0), sum(stages.values())), lost_stages(stages)
     return f"Intents firing after a neutral reply: {firing}.{f' Lost: {lost}.' if lost else ''}"
 
 
 def print_fire_groups(groups: Sequence[BlamedGroup]) -> None:
+    # A heading that starts with ">" aligns its column to the right.
     headers = (">fires", "turns", "words to blame, and the share that stops without each")
     print_table(
         headers, ((each.group.fires, each.group.title, _blame_text(each)) for each in groups)
@@ -42,10 +46,10 @@ def _blame_text(blamed: BlamedGroup) -> str:
         return f"its {blamed.group.regex_hit.key}: line"
     shares = (f"{b.word} {b.stopped_share:.0%}" for b in blamed.blames if b.stopped_share)
     words = ", ".join(blame.word for blame in blamed.blames)
-    return ", ".join(shares) or f"no one word stops any; {words} add most"
+    return ", ".join(shares) or f"no single word; {words} raise the score most"
 
 
 def engine_test_lines(rows: Sequence[EngineTestRow]) -> list[str]:
-    """Give one sentence on the engine's own test, or none if there are no golden rows."""
+    """Say how many golden rows pass, if there are any. They are the engine's own routing test."""
     passed = out_of(sum(row.failure is None for row in rows), len(rows))
     return [f"By the engine's own rule, {passed} golden rows pass."] if rows else []

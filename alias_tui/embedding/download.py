@@ -19,7 +19,7 @@ from alias_tui.embedding.encoder import EncoderError, Report, first_line
 from alias_tui.embedding.weights import (
     ONNX_FILES,
     TORCH_WEIGHTS,
-    Weights,
+    ModelFiles,
     hub_caches,
     repositories_named,
     repository_folder,
@@ -39,9 +39,10 @@ class DownloadError(Exception):
     """The message is the cause alone, to be put into a sentence by the caller."""
 
 
-def download(weights: Weights, short_name: str, report: Report) -> None:
-    """Make the files of a model from the hub whole, or raise DownloadError."""
-    # Xet has timeouts of its own, and with chunks of 10 MB a slow line would look like a dead one.
+def download(weights: ModelFiles, short_name: str, report: Report) -> None:
+    """Download the missing or damaged files of a model. A failed download is a DownloadError."""
+    # Xet, the hub's own transfer protocol, has timeouts that cannot be set here. And with the
+    # client's chunks of 10 MB, a slow line would look like a dead one.
     constants.HF_HUB_DISABLE_XET = True
     constants.DOWNLOAD_CHUNK_SIZE = _CHUNK_BYTES
     watch = _Watch(short_name, report)
@@ -73,6 +74,7 @@ class _Watch:
 
     def before_request(self, request: Any) -> None:
         description = f"{request.method} {request.url}"
+        # The same request again is a retry, which does not restart the wait.
         if description != self._last_request:
             self._last_request = description
             self._heard_at = time.monotonic()
@@ -113,8 +115,9 @@ class _Watch:
         return SilentBar
 
 
-def _download_files(weights: Weights, watch: _Watch) -> None:
+def _download_files(weights: ModelFiles, watch: _Watch) -> None:
     assert weights.repository
+    # The hub's client keeps a model in CACHE/REPOSITORY/snapshots/REVISION.
     hub_cache = weights.folder.parents[2] if weights.folder else hub_caches()[0]
     revision = weights.folder.name if weights.folder else "main"
     hub = HfApi()

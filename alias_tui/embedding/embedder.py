@@ -17,12 +17,12 @@ from alias_tui.embedding.model import MAX_TOKENS, Model
 
 OpenEncoder = Callable[[Model, Report], Encoder]
 
-# An urgent text waits for the batch that is running, so a batch is about two aliases long.
+# An urgent text waits for the batch that is running, so a batch is kept as short as two aliases.
 _BATCH_CHARACTERS = 600
 # A job of this many texts shows its progress, and takes larger batches, which are a little faster.
 _BULK_TEXTS = 100
 _BULK_BATCH_CHARACTERS = 1800
-# `embed_without_keeping` reads and encodes this many texts at a time.
+# `embed_to_disk_only` reads and encodes this many texts at a time.
 _WINDOW_TEXTS = 1800
 
 
@@ -80,8 +80,8 @@ class Embedder:
         self, texts: Sequence[str], *, urgent: bool = False, shareable: bool = False
     ) -> None:
         """Bring the texts' vectors into memory. An urgent call is next to have the encoder."""
-        # Reading the disk yields the interpreter to the screen's thread, which takes longer than
-        # a loaded encoder does for a text that is being typed.
+        # A read from disk hands the interpreter's lock to the screen's thread. Getting it back
+        # takes longer than a loaded encoder needs for a text that is being typed.
         if not (urgent and self.encoder):
             self.recall(texts)
         missing = self._not_in_memory(texts)
@@ -100,7 +100,7 @@ class Embedder:
         self.prepare(texts, urgent=urgent, shareable=shareable)
         return np.array([self._memory[text].vector for text in texts])
 
-    def embed_without_keeping(
+    def embed_to_disk_only(
         self, texts: Sequence[str], progress: Callable[[int, int], None] | None = None
     ) -> Floats:
         """Give one row for each of very many private texts, and add none of them to memory.
@@ -143,7 +143,7 @@ class Embedder:
 
     def warm_up(self) -> None:
         """Load the model now, so that the first typed text does not wait for it."""
-        with self._encoder_turn(urgent=False) as encoder:
+        with self._exclusive_encoder(urgent=False) as encoder:
             encoder.encode(["ready"])
 
     def close(self) -> None:
@@ -190,13 +190,13 @@ class Embedder:
     def _encode(self, batch: list[str], urgent: bool) -> dict[str, Embedding]:
         # A tokenizer refuses half of a surrogate pair, which JSON can hold.
         valid_texts = [text.encode(errors="ignore").decode() for text in batch]
-        with self._encoder_turn(urgent) as encoder:
+        with self._exclusive_encoder(urgent) as encoder:
             vectors, tokens = encoder.encode(valid_texts)
             self.encoded_count += len(batch)
         return dict(zip(batch, map(Embedding, vectors, tokens), strict=True))
 
     @contextmanager
-    def _encoder_turn(self, urgent: bool) -> Iterator[Encoder]:
+    def _exclusive_encoder(self, urgent: bool) -> Iterator[Encoder]:
         """Give the encoder to one caller at a time, and to urgent callers first."""
         with self._encoder_is_free:
             self._urgent_waiters += urgent

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from alias_tui.embedding.encoder import Encoder, EncoderError, Report, first_line
 from alias_tui.embedding.model import Model
-from alias_tui.embedding.weights import Weights, has_torch, weights_from_hub
+from alias_tui.embedding.weights import ModelFiles, has_torch, weights_from_hub
 
 _LIBRARY_SETTINGS = {
     # We report progress ourselves, and the libraries' own bars would draw over it.
@@ -99,7 +99,7 @@ def _from_hub(model: Model, report: Report) -> Encoder:
         ) from error
 
 
-def _load(weights: Weights) -> Encoder:
+def _load(weights: ModelFiles) -> Encoder:
     if not (weights.folder and weights.is_present):
         raise _UnusableFilesError("its weights or its tokenizer are missing")
     with _library_errors():

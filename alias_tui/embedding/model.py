@@ -11,7 +11,7 @@ from alias_tui.embedding.weights import (
     ENGLISH,
     MULTILINGUAL,
     GgufIdentity,
-    Weights,
+    ModelFiles,
     hub_name_of,
     identify_gguf,
     snapshot_in,
@@ -95,7 +95,7 @@ class Model:
         return 0.005 if self.is_gguf else 0.02
 
     @functools.cached_property
-    def weights(self) -> Weights:
+    def weights(self) -> ModelFiles:
         """Find the folder's or hub's files once, so that the cache's key and the encoder agree."""
         return weights_in_folder(Path(self.name)) if self.is_folder else weights_from_hub(self.name)
 

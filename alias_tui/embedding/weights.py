@@ -36,7 +36,7 @@ _REPOSITORY_PREFIX = "models--"
 _ENGLISH_SIGNATURE = bytes.fromhex("5e53193f7866153fbf2f223fa7dc1f3f")
 
 
-class Weights(msgspec.Struct, frozen=True):
+class ModelFiles(msgspec.Struct, frozen=True):
     """These are the files of a model in a folder, which may be yet to be downloaded."""
 
     backend: Backend
@@ -86,14 +86,14 @@ def has_torch() -> bool:
     return all(importlib.util.find_spec(name) for name in ("sentence_transformers", "torch"))
 
 
-def weights_in_folder(folder: Path) -> Weights:
+def weights_in_folder(folder: Path) -> ModelFiles:
     # An export beside the original is not used: only sentence-transformers knows its pooling.
-    original = Weights("torch", folder)
+    original = ModelFiles("torch", folder)
     is_export = (folder / "onnx").is_dir() and not (folder / "modules.json").exists()
-    return Weights("onnx", folder) if is_export and not original.is_present else original
+    return ModelFiles("onnx", folder) if is_export and not original.is_present else original
 
 
-def weights_from_hub(name: str) -> Weights:
+def weights_from_hub(name: str) -> ModelFiles:
     """Give the best copy of a model that is on this machine, or else the one to download."""
     copies = list(_possible_copies(name))
     return next((copy for copy in copies if copy.is_present), copies[0])
@@ -138,13 +138,13 @@ def hub_name_of(folder: Path) -> str | None:
     return ENGLISH if repository == ENGLISH_ONNX else repository
 
 
-def _possible_copies(name: str) -> Iterator[Weights]:
+def _possible_copies(name: str) -> Iterator[ModelFiles]:
     """List every folder in which the model may be, best first."""
     wanted_backend = os.environ.get("ALIAS_TUI_ENCODER")
     if name == ENGLISH and wanted_backend != "torch":
         for hub_cache in hub_caches():
             folder = repository_folder(hub_cache, ENGLISH_ONNX)
-            yield Weights("onnx", folder / "snapshots" / PINNED[ENGLISH_ONNX], ENGLISH_ONNX)
+            yield ModelFiles("onnx", folder / "snapshots" / PINNED[ENGLISH_ONNX], ENGLISH_ONNX)
         # A copy that sentence-transformers has downloaded comes next, as it needs no network.
         if wanted_backend == "onnx" or not has_torch():
             return
@@ -153,8 +153,8 @@ def _possible_copies(name: str) -> Iterator[Weights]:
             folder = repository_folder(hub_cache, repository)
             for revision in (PINNED.get(repository), _main_revision(folder)):
                 if revision:
-                    yield Weights("torch", folder / "snapshots" / revision, repository)
-    yield Weights("torch", None, name)
+                    yield ModelFiles("torch", folder / "snapshots" / revision, repository)
+    yield ModelFiles("torch", None, name)
 
 
 def _main_revision(folder: Path) -> str | None:

@@ -11,7 +11,7 @@ from msgspec import Struct, field
 
 from alias_tui.caching import cached_property
 from alias_tui.evaluation.gate.earlier import Alignment
-from alias_tui.evaluation.pasting import WayText, pasted_intents, stands_in, was_copied, words_of
+from alias_tui.evaluation.pasting import WayText, is_quoted_in, pasted_intents, was_copied, words_of
 from alias_tui.evaluation.roles import Role, RoleTable
 from alias_tui.evaluation.scores import Scores
 from alias_tui.evaluation.tally import Tally
@@ -104,7 +104,7 @@ class Fairness:
         before, after = self._texts_of(way)
         if before == after:
             return False
-        is_in_alias = stands_in(turn.text, before.alias) or stands_in(turn.text, after.alias)
+        is_in_alias = is_quoted_in(turn.text, before.alias) or is_quoted_in(turn.text, after.alias)
         if is_in_alias and role is not Role.WANTED:
             return True
         return worth > 0 and was_copied(turn.text, before, after)

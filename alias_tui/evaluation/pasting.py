@@ -52,10 +52,10 @@ def pasted_intents(scores: Scores, way: str) -> list[Turn]:
         return []
     alias = scores.aliases[way].text
     intents = scores.probes.table.turns_of(way, Role.INTENT)
-    return [turn for turn in intents if stands_in(turn.text, alias)]
+    return [turn for turn in intents if is_quoted_in(turn.text, alias)]
 
 
-def stands_in(text: str, container: str) -> bool:
+def is_quoted_in(text: str, container: str) -> bool:
     """Say whether a text's words stand in another in a row, whatever the case and punctuation."""
     return bool(words_of(text)) and _spaced(text) in _spaced(container)
 
@@ -73,7 +73,7 @@ def was_copied(text: str, before: WayText, after: WayText) -> bool:
     for old, new, word_sets in zip(before, after, ((words, terms), (terms,)), strict=True):
         if old == new:
             continue
-        if stands_in(text, new) and not stands_in(text, old):
+        if is_quoted_in(text, new) and not is_quoted_in(text, old):
             return True
         for telling_words in word_sets:
             present = telling_words & _word_set(new)

@@ -49,7 +49,7 @@ class WayRewrite(Struct, frozen=True):
 
 
 class CandidateOutcome(Struct, frozen=True):
-    """How one candidate alias does, on all the evidence and on the part that a brief holds back."""
+    """How one candidate alias does on all turns, and on those that `show --brief` holds back."""
 
     line: int
     alias: Alias
@@ -67,10 +67,13 @@ class CandidateOutcome(Struct, frozen=True):
 
 
 class EditingUseCases(CalibratingUseCases):
+    """These build on the calibrating use cases, because `compare` can hold the bar still."""
+
     def save(self) -> Change:
-        """Give the whole draft as one change."""
+        """Give the whole draft as one change, which `apply` then writes."""
         if self.staged.refused or self.clashes:
             raise UserError("Some staged edits clash with the files on disk. Settle those first.")
+        # A draft with no operations holds only edits of aliases, one for each way.
         noun = "change" if self.draft.operations else "way"
         return self.change_to(f"save {counted(len(self.draft), noun)}", self.draft)
 
@@ -79,7 +82,7 @@ class EditingUseCases(CalibratingUseCases):
         return self.change_to(name, self.draft.with_edits(edits))
 
     def draft_with_alias(self, way: str, edit: AliasEdit) -> Draft:
-        """Give the draft with a typed alias, even for a way that has none yet or is gone."""
+        """Give the draft with a typed alias, even for a way that has none yet."""
         if way in self.workspace.unscored:
             is_alias = bool(edit.alias.description)
             return self.draft.with_operations(SetAlias(way, edit.alias)) if is_alias else self.draft
@@ -148,7 +151,10 @@ class EditingUseCases(CalibratingUseCases):
         words: Sequence[str] = (),
         intents: Sequence[Turn] = (),
     ) -> Change:
-        """Make a new way of some words and intents of another. Reviews of the source follow."""
+        """Make a new way of some words and intents of another.
+
+        A review that names the source is handed to the new way where that one fits better.
+        """
         source = self.workspace.way(name)
         turns = self._intents_named(source.id, intents)
         draft = with_split(self.draft, source, new_way, description, words, turns)
@@ -176,7 +182,10 @@ class EditingUseCases(CalibratingUseCases):
     def compare(
         self, way: str, candidates: Mapping[int, Alias], *, hold_bar: bool = False
     ) -> Iterator[CandidateOutcome]:
-        """Score candidate aliases one at a time. Sorting by `outcome.rank` puts the best first."""
+        """Score candidate aliases one at a time. Sorting by `outcome.rank` puts the best first.
+
+        With `hold_bar`, each is scored with the labels in the fit that keep the bar where it is.
+        """
         self.scorer.embedder.prepare([alias.text for alias in candidates.values()], shareable=True)
         base = self.edit_of(way).base
         for line, alias in candidates.items():
@@ -194,10 +203,9 @@ class EditingUseCases(CalibratingUseCases):
         return self.change_to(str(operation), self.draft.with_operations(operation))
 
     def _intents_named(self, way: str, named: Sequence[Turn]) -> tuple[Turn, ...]:
-        """Find the intents that a user means. A text alone also names one with a reply."""
-        intents = [
-            turn for (turn, owner), p in self.workspace.labels.items() if owner == way and p.label
-        ]
+        """Find the intents that a user means. A bare text also names intents that have a reply."""
+        labels = self.workspace.labels.items()
+        intents = [turn for (turn, owner), probe in labels if owner == way and probe.label == 1]
         meant = []
         for turn in named:
             namesakes = [intent for intent in intents if Turn(intent.text) == turn]
@@ -212,13 +220,13 @@ def _rewritten_alias(way: str, alias: Alias, rewrite: WayRewrite) -> tuple[Alias
         alias = replace(alias, vocabulary=" ".join(rewrite.vocabulary.split()))
     edit, notes = AliasEdit.of(alias), []
     for word in " ".join(rewrite.remove).split():
-        everywhere = edit.indices_of(word)
-        if not everywhere:
+        occurrences = edit.indices_of(word)
+        if not occurrences:
             raise UserError(f'"{word}" is not a word of the alias of {way}.')
-        chosen = everywhere if rewrite.everywhere else _best_occurrences(edit, word)
-        if len(chosen) < len(everywhere):
+        chosen = occurrences if rewrite.everywhere else _best_occurrences(edit, word)
+        if len(chosen) < len(occurrences):
             notes.append(
-                f'"{word}" lives on elsewhere in the alias; --everywhere removes that too.'
+                f'"{word}" is still elsewhere in the alias; --everywhere removes that too.'
             )
         edit = edit.switched(chosen, is_on=False)
     for word in " ".join(rewrite.add).split():

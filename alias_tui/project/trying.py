@@ -42,7 +42,7 @@ STARTER_BUCKETS = {name: tuple(map(Turn, texts)) for name, texts in _STARTER_PAN
 _LEADERS_SHOWN = 3
 
 
-class Trial(Struct, frozen=True):
+class TriedTurn(Struct, frozen=True):
     """All that the engine would do with one turn."""
 
     turn: Turn
@@ -62,7 +62,7 @@ class Trial(Struct, frozen=True):
 
 
 class TryingUseCases(ProjectState):
-    def try_turn(self, turn: Turn) -> Trial:
+    def try_turn(self, turn: Turn) -> TriedTurn:
         scores = self.scores_without_evidence
         matches = scores.match([turn], urgent=True)
         surface, ruled = matches.prepared.surfaces[0], rulings(matches)
@@ -76,7 +76,9 @@ class TryingUseCases(ProjectState):
         for ruling in ruled:
             path = scores.workspace.every_way[ruling.way].path
             notes += [f"{path}: {fault}; it never matches." for fault in ruling.pattern_faults]
-        return Trial(turn, scores, surface, ruled, matches.chunk_leaders(0, _LEADERS_SHOWN), notes)
+        return TriedTurn(
+            turn, scores, surface, ruled, matches.chunk_leaders(0, _LEADERS_SHOWN), notes
+        )
 
     def ruling(self, way: str, turn: Turn) -> Ruling:
         """Say whether a way fires on a turn, and by which rule."""

@@ -80,7 +80,7 @@ def test_summary_against_a_revision_gives_the_outcome_that_edit_foresaw(sample, 
 
 def test_a_removed_word_that_lives_on_is_pointed_out(tmp_path, cli):
     path = write_way(tmp_path, "w", "Build, then ship", "build ship build")
-    assert "lives on" in cli(tmp_path, "edit", "w", "--remove", "build").err
+    assert "is still elsewhere" in cli(tmp_path, "edit", "w", "--remove", "build").err
     cli(tmp_path, "edit", "w", "--remove", "build", "--everywhere", "--add", "a: b", "--write")
     assert 'description: then ship\nvocabulary: "ship a: b"' in path.read_text()
 

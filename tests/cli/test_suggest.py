@@ -3,7 +3,7 @@
 import pytest
 
 from alias_tui.authoring.tuning.tuner import MOST_EDITS, Tuner
-from alias_tui.evaluation.pasting import stands_in, words_of
+from alias_tui.evaluation.pasting import is_quoted_in, words_of
 from tests.files import (
     DEBUG_LOGGING,
     ERRORS,
@@ -64,7 +64,7 @@ def test_writing_all_suggestions_gains_and_keeps_every_rule(sample, cli):
         size = len(old.text.split())
         assert len(new.text.split()) <= max(1.5 * size, size + example_size)
         assert set(words_of(way["id"])) & set(words_of(old.text)) <= set(words_of(new.text))
-        assert not any(stands_in(t, new.text) > stands_in(t, old.text) for t in engine_rows)
+        assert not any(is_quoted_in(t, new.text) > is_quoted_in(t, old.text) for t in engine_rows)
 
 
 @pytest.mark.parametrize("matcher", ["chunked", "single"])

@@ -47,7 +47,7 @@ def test_the_cache_is_keyed_by_model_and_text(new_run, tmp_path):
 def test_a_vector_is_private_unless_its_text_is_shareable(new_run, own_cache):
     embedder, _ = new_run()
     embedder.embed(["a secret"])
-    embedder.embed_without_keeping(["another secret"])
+    embedder.embed_to_disk_only(["another secret"])
     assert not own_cache.exists()
     assert {stat.S_IMODE(path.stat().st_mode) for path in places.private_data()} == {0o600}
     embedder.embed(["an alias"], shareable=True)
@@ -94,9 +94,9 @@ def test_a_stopped_bulk_run_is_resumed_where_it_stopped(new_run):
 
     embedder, stopped_encoder = new_run()
     with pytest.raises(KeyboardInterrupt):
-        embedder.embed_without_keeping(TEXTS, stop)
+        embedder.embed_to_disk_only(TEXTS, stop)
     embedder, encoder = new_run()
-    vectors = embedder.embed_without_keeping([*TEXTS, TEXTS[0]])
+    vectors = embedder.embed_to_disk_only([*TEXTS, TEXTS[0]])
     assert encoder.seen and sorted(stopped_encoder.seen + encoder.seen) == sorted(TEXTS)
     assert np.array_equal(vectors, FakeEncoder().encode([*TEXTS, TEXTS[0]]).vectors)
     assert not embedder.has(TEXTS[:1])

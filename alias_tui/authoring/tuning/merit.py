@@ -58,7 +58,7 @@ class Merit:
             self._needed_columns.setdefault(words_of(turns[column].text), []).append(column)
         self._subject = subject
         self._subject_worth = SUBJECT_WEIGHT * scores.weights.wanted
-        self._drift_slope, self._drift_offset = refit.line(way)
+        self._drift_slope, self._drift_offset = refit.linear_drift(way)
 
     def cost_of_wrong_fires(self, vector: Floats) -> float:
         fires = self._margins_of(vector[None])[0] >= 0

@@ -7,7 +7,7 @@ from alias_tui.authoring.alias_edit import bare
 from alias_tui.authoring.tuning.description import FUNCTION_WORDS, cuts, without_word
 from alias_tui.authoring.tuning.suggestion import Move
 from alias_tui.authoring.tuning.wording import Wording, phrases_of, stems_of, terms_of
-from alias_tui.evaluation.pasting import WayText, pasted_intents, stands_in, was_copied, words_of
+from alias_tui.evaluation.pasting import WayText, is_quoted_in, pasted_intents, was_copied, words_of
 from alias_tui.evaluation.roles import Role
 from alias_tui.evaluation.scores import Scores
 from alias_tui.model.decision import RefusedSuggestion
@@ -99,7 +99,7 @@ class WayMoves:
             move
             for move in moves
             if not (self.is_name_word(move.text) or self.is_refused(move))
-            and stands_in(move.text, (self.applied(move, alias) or alias).description)
+            and is_quoted_in(move.text, (self.applied(move, alias) or alias).description)
         ]
 
     def allowed(self, moves: list[Move]) -> list[Move]:
@@ -117,7 +117,7 @@ class WayMoves:
         """Say whether the author refused the move, or a word or phrase that it holds."""
         return any(
             refusal.action == move.action
-            and (stands_in(refusal.word, move.text) or refusal.word == move.text)
+            and (is_quoted_in(refusal.word, move.text) or refusal.word == move.text)
             for refusal in self._refusals
         )
 
@@ -131,7 +131,7 @@ class WayMoves:
         return bool(stems) and 2 * len(known) <= len(stems)
 
     def _removed(self, text: str, alias: Alias) -> Alias | None:
-        if self.is_name_word(text) or stands_in(text, self._example_in(alias)):
+        if self.is_name_word(text) or is_quoted_in(text, self._example_in(alias)):
             return None
         # A list's first item says what the description is about, if it holds the way's name.
         if alias.description.startswith(f"{text},") and stems_of(text) & stems_of(self.way):
@@ -180,13 +180,13 @@ class WayMoves:
             turn
             for turn in self._intents
             if turn not in self.pasted
-            and (stands_in(turn.text, edited.text) or was_copied(turn.text, before, after))
+            and (is_quoted_in(turn.text, edited.text) or was_copied(turn.text, before, after))
         ]
         may_copy = len(copied) <= (not self.pasted) and set(copied) <= set(self._quotable)
         return edited if may_copy else None
 
     def _example_in(self, alias: Alias) -> str:
-        examples = (text for text in self._sentences if stands_in(text, alias.vocabulary))
+        examples = (text for text in self._sentences if is_quoted_in(text, alias.vocabulary))
         return max(examples, key=len, default="")
 
 

@@ -28,7 +28,7 @@ class Subject:
         self._alias = embed([saved.alias.text])[0]
         sections = way_sections(saved)
         self._own_text = self._alias + (unit(embed(sections).sum(axis=0)) if sections else 0)
-        # An alias that is drawn towards the calibration probes raises the bar for every way.
+        # Calibration probes are left out, as an alias drawn towards them raises every way's bar.
         intents = [
             turn.text
             for turn in scores.probes.table.turns_of(way, Role.INTENT)
@@ -38,20 +38,22 @@ class Subject:
         self.direction = unit(self._intents + WEIGHT_OF_OWN_TEXT * self._own_text)
 
     def additions(self, moves: WayMoves) -> list[Move]:
-        """Keep the texts that are about the subject, and not about the details of one intent."""
+        """Give the moves that add a text about the subject, and not a detail of one intent."""
         everything = self._own_text + self._intents
+        # An example is a whole intent, so it need only have some bearing on the saved alias.
         additions = self._near(moves.examples(), self._alias, LEAST_EXAMPLE_COSINE)
         additions += self._near(
             [*moves.repeats(), *moves.terms()], everything, LEAST_TOPICAL_COSINE
         )
         for intent, phrases in moves.phrases().items():
-            # Every phrase is near the intent that it is from, which therefore has no say.
+            # Every phrase is near the intent that it is from, so that intent is subtracted.
             others = everything - self._embed([intent.text])[0]
             additions += self._near(self._shortlist(phrases, others), others, LEAST_TOPICAL_COSINE)
         return list(dict.fromkeys(additions))
 
     def _shortlist(self, phrases: list[Move], direction: Floats) -> list[Move]:
         """Rank phrases by the vectors of their words, of which there are far fewer to encode."""
+        # Encoding all of the words in one batch is quicker, and the embedder keeps their vectors.
         self._embed([term for phrase in phrases for term in terms_of(phrase.text)])
 
         def nearness(phrase: Move) -> float:

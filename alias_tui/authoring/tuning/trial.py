@@ -1,4 +1,4 @@
-"""Trying aliases with the real matcher, at a held bar."""
+"""Trying aliases with the real matcher, without fitting the bar again."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Self
 from alias_tui.authoring.tuning.suggestion import Move, Suggestion
 from alias_tui.evaluation.changes import Changes
 from alias_tui.evaluation.evidence import Evidence
-from alias_tui.evaluation.pasting import stands_in
+from alias_tui.evaluation.pasting import is_quoted_in
 from alias_tui.evaluation.roles import Role, RoleTable
 from alias_tui.evaluation.scores import Scores
 from alias_tui.matching.grid import Grid
@@ -21,10 +21,10 @@ class Trial:
     """All the evidence, matched with the aliases that have been tuned so far.
 
     `Scores` is not used for this, because all scores of a workspace share one cache of the intents
-    after a reply, which a search would keep pulling away from the app's draft.
+    after a reply. A search would keep replacing the results that the app's draft has there.
     """
 
-    evidence: tuple[Evidence[RoleTable], ...]  # These are as in `Scores.evidence`.
+    evidence: tuple[Evidence[RoleTable], ...]  # The reviews, the probes, and intents after a reply.
     weights: Weights
 
     @classmethod
@@ -45,7 +45,7 @@ class Trial:
         return probes.matches.fires & probes.table.grid(Role.QUIET)
 
     def wrong_fires(self, way: str) -> int:
-        """Count a way's misfires and its confirmed bleed."""
+        """Count a way's fires on reviewed turns and probes that are known not to want it."""
         roles = Role.MISFIRE, Role.NEGATIVE, Role.QUIET
         return sum(
             int((part.matches.fires & part.table.grid(*roles)).counts()[part.table.way_index[way]])
@@ -58,7 +58,7 @@ class Trial:
 
         def is_quoted(turn: Turn, flipped_way: str, role: Role, worth: float) -> bool:
             is_intent = role.should_fire and not role.is_reviewed
-            return is_intent and flipped_way == way and stands_in(turn.text, text)
+            return is_intent and flipped_way == way and is_quoted_in(turn.text, text)
 
         sides = list(zip(self.evidence, later.evidence, strict=True))
         return Changes(sides, self.weights, is_void=is_quoted)

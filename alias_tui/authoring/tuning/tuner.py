@@ -123,7 +123,7 @@ class Tuner:
 
     def _adopt(self, way: str, trial: Trial) -> None:
         self.trial = trial
-        self._refit.follow(way, trial.aliases[way])
+        self._refit.record_alias(way, trial.aliases[way])
 
     def _rewordings(self, moves: WayMoves, search: WaySearch) -> tuple[Rewording, ...]:
         """Find the word of the description that costs most, and that no cut can take out."""

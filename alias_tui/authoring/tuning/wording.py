@@ -8,7 +8,7 @@ from collections import Counter
 
 from alias_tui.authoring.alias_edit import bare
 from alias_tui.authoring.tuning.description import FUNCTION_WORDS, Usage
-from alias_tui.evaluation.pasting import stands_in, words_of
+from alias_tui.evaluation.pasting import is_quoted_in, words_of
 from alias_tui.matching.sections import way_sections
 from alias_tui.model.workspace import Workspace
 
@@ -51,7 +51,7 @@ class Wording:
             for run in runs
             if len(run) == _FEWEST_TELLING_WORDS or run == words
             for guarded in self._guarded_by_start.get(run, ())
-            if stands_in(guarded, text)
+            if is_quoted_in(guarded, text)
         }
 
 

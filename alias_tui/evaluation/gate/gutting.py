@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from alias_tui.embedding.encoder import Floats
-from alias_tui.evaluation.pasting import stands_in
+from alias_tui.evaluation.pasting import is_quoted_in
 from alias_tui.evaluation.roles import Role
 from alias_tui.evaluation.scores import Scores
 from alias_tui.matching.surface import terms_of
@@ -50,7 +50,9 @@ def count_proving_fires(scores: Scores, way: str) -> int:
     for evidence, role in ((scores.probes, Role.INTENT), (scores.reviews, Role.WANTED)):
         fires = evidence.matches.fires.of_way(scores.corpus.index_of[way])
         for turn_index in evidence.table.indices(way, role).tolist():
-            is_pasted = stands_in(evidence.table.turns[turn_index].text, scores.aliases[way].text)
+            is_pasted = is_quoted_in(
+                evidence.table.turns[turn_index].text, scores.aliases[way].text
+            )
             count += bool(fires[turn_index]) and not is_pasted
     return count
 

@@ -2,7 +2,7 @@
 
 from alias_tui.evaluation.gate.check import NO_BASELINE, Check, Finding, status_of
 from alias_tui.evaluation.gate.earlier import Alignment
-from alias_tui.evaluation.pasting import WayText, pasted_intents, stands_in, was_copied, words_of
+from alias_tui.evaluation.pasting import WayText, is_quoted_in, pasted_intents, was_copied, words_of
 from alias_tui.evaluation.roles import NEUTRAL_REPLY, Role
 from alias_tui.evaluation.scores import Scores
 from alias_tui.model.baseline import RecordedWay
@@ -47,7 +47,7 @@ def _pasted_into_alias(scores: Scores, way: str, recorded: RecordedWay | None) -
         scores.workspace.labels[turn, way]
         for turn in pasted_intents(scores, way)
         if len(words_of(turn.text)) >= _FEWEST_WORDS_OF_A_PASTE
-        and not stands_in(turn.text, former_text)
+        and not is_quoted_in(turn.text, former_text)
     ]
     # One intent may serve as an example, unless the engine's own fit or test depends on it. A new
     # way's alias and intents are written together, so there even that is no paste.
@@ -60,7 +60,9 @@ def _copied_into_way(scores: Scores, way: str, before: WayText | None) -> list[T
     if before is None:
         return []
     after = WayText.of(scores, way)
-    if stands_in(NEUTRAL_REPLY, " ".join(after)) and not stands_in(NEUTRAL_REPLY, " ".join(before)):
+    if is_quoted_in(NEUTRAL_REPLY, " ".join(after)) and not is_quoted_in(
+        NEUTRAL_REPLY, " ".join(before)
+    ):
         return [Turn(NEUTRAL_REPLY)]
     intents = scores.probes.table.turns_of(way, Role.INTENT)
     copied = [turn for turn in intents if was_copied(turn.text, before, after)]

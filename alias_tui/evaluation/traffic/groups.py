@@ -115,7 +115,7 @@ def _prompt_groups(
     if not prompts:
         return []
     sentences = _firing_sentences(scores, way, prompts)
-    points = scores.embedder.embed_without_keeping(sentences)
+    points = scores.embedder.embed_to_disk_only(sentences)
     index_of = {turn: index for index, turn in enumerate(prompts)}
 
     def title(cluster: Counter[Turn]) -> str:

@@ -280,7 +280,7 @@ def match_in_blocks(
         def embedded(done: int, total: int, start: int = start, size: int = len(block)) -> None:
             progress(start + size * done // max(1, total), len(turns))
 
-        vectors = scores.embedder.embed_without_keeping(prepared.texts, embedded)
+        vectors = scores.embedder.embed_to_disk_only(prepared.texts, embedded)
         yield Matches.of(prepared, scores.curve, vectors).with_aliases(scores.aliases)
         start += len(block)
 

@@ -33,7 +33,7 @@ Pairs = Mapping[Direction, BleedPair]
 
 
 @dataclass(frozen=True)
-class QueueRow:
+class BleedRow:
     """A group of pairs, one pair, or two aliases that are near each other."""
 
     name: str
@@ -81,7 +81,7 @@ class BleedQueue:
         unsaved = {key: pair for key, pair in self.drafted.items() if key not in self.saved}
         return replace(self, ranked={**self.saved, **unsaved})
 
-    def rows(self, view: str, query: str, opened: set[str]) -> Iterator[QueueRow | Heading]:
+    def rows(self, view: str, query: str, opened: set[str]) -> Iterator[BleedRow | Heading]:
         """List a view's rows that pass a filter. The groups named in `opened` show their pairs."""
         if view == "nearest":
             yield from self._nearest_rows(query)
@@ -104,7 +104,7 @@ class BleedQueue:
             if group.name in opened:
                 yield from self._pair_rows(group.pairs)
 
-    def prompts(self, row: QueueRow) -> list[Pairing | Heading]:
+    def prompts(self, row: BleedRow) -> list[Pairing | Heading]:
         """List the prompts behind a row. Those of a pair are followed by those that cross back."""
         if row.is_group:
             return list(self._crossings(row.directions))
@@ -126,7 +126,7 @@ class BleedQueue:
         }
         return sorted(figures, key=lambda pairing: -figures[pairing])
 
-    def _pair_rows(self, pairs: Sequence[BleedPair]) -> list[QueueRow]:
+    def _pair_rows(self, pairs: Sequence[BleedPair]) -> list[BleedRow]:
         rows = []
         for key in (pair.key for pair in pairs):
             saved, drafted = self.saved.get(key), self.drafted.get(key)
@@ -135,25 +135,25 @@ class BleedQueue:
                     len(saved.crossings) if saved else 0,
                     len(drafted.crossings) if drafted else 0,
                 )
-                rows.append(QueueRow(" → ".join(key), (key,), counts, pair=drafted or saved))
+                rows.append(BleedRow(" → ".join(key), (key,), counts, pair=drafted or saved))
         return rows
 
-    def _group_row(self, group: BleedGroup) -> QueueRow:
+    def _group_row(self, group: BleedGroup) -> BleedRow:
         directions = tuple(pair.key for pair in group.pairs)
         saved, drafted = (
             BleedGroup(group.name, _among(side, directions)).bleed
             for side in (self.saved, self.drafted)
         )
-        return QueueRow(group.name, directions, (saved, drafted), is_group=True)
+        return BleedRow(group.name, directions, (saved, drafted), is_group=True)
 
-    def _nearest_rows(self, query: str) -> Iterator[QueueRow]:
+    def _nearest_rows(self, query: str) -> Iterator[BleedRow]:
         terms = [
             term.removeprefix("from:").removeprefix("to:") for term in query.casefold().split()
         ]
         for pair in self.nearest:
             name = " ↔ ".join(pair.ways)
             if all(term in name.casefold() for term in terms):
-                yield QueueRow(name, (pair.ways, pair.ways[::-1]), aliases=pair)
+                yield BleedRow(name, (pair.ways, pair.ways[::-1]), aliases=pair)
 
 
 def _by_direction(pairs: Sequence[BleedPair]) -> Pairs:

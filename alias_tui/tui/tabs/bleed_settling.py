@@ -9,7 +9,7 @@ from alias_tui.tui.content import DIM, Part, lines
 from alias_tui.tui.dialogs import Question, SlowConfirmDialog
 from alias_tui.tui.forms import FormDialog
 from alias_tui.tui.session import Session
-from alias_tui.tui.tabs.bleed_queue import QueueRow
+from alias_tui.tui.tabs.bleed_queue import BleedRow
 from alias_tui.tui.workers import in_thread, work
 
 _ANSWERS = {"0": "none may fire", "1": "all must fire"}
@@ -17,7 +17,7 @@ _NOTHING_BLEEDS = "Nothing here bleeds."
 
 
 @work()
-async def accept(session: Session, row: QueueRow) -> None:
+async def accept(session: Session, row: BleedRow) -> None:
     """The dialog opens at once, so that a reason which is typed or pasted quickly lands in it."""
     project = session.scored_project()
     if not (row.counts[1] or row.aliases or row.is_group):
@@ -36,7 +36,7 @@ async def accept(session: Session, row: QueueRow) -> None:
 
 
 @work()
-async def label_all(session: Session, row: QueueRow) -> None:
+async def label_all(session: Session, row: BleedRow) -> None:
     project = session.scored_project()
     pairs = await in_thread(lambda: _pairs_that_bleed(project, row), holds_keys=True)
     crossings = unlabelled_crossings(pairs)
@@ -59,7 +59,7 @@ async def label_all(session: Session, row: QueueRow) -> None:
         await session.apply(session.project.label_bleed(pairs, int(key)), f"Labelled {what} {key}.")
 
 
-def _pairs_that_bleed(project: Project, row: QueueRow) -> list[BleedPair]:
+def _pairs_that_bleed(project: Project, row: BleedRow) -> list[BleedPair]:
     """Find a row's pairs afresh, because the list may be a moment behind the draft."""
     directions = set(row.directions)
     targets = sorted({target for _, target in directions} & project.workspace.ways.keys())

@@ -16,7 +16,7 @@ from alias_tui.tui.messages import OpenWay
 from alias_tui.tui.session import Session
 from alias_tui.tui.state import Pairing
 from alias_tui.tui.tabs import bleed_settling
-from alias_tui.tui.tabs.bleed_queue import QueueRow
+from alias_tui.tui.tabs.bleed_queue import BleedRow
 from alias_tui.tui.tabs.bleed_widgets import BlameLines, BleedList
 from alias_tui.tui.tabs.tab import action
 from alias_tui.tui.tabs.word_tab import WORD_ACTIONS, WordTab
@@ -87,7 +87,7 @@ class BleedTab(WordTab):
         self._prompt_pane = Pane(self.prompts, self._blame)
         self._filter = FilterBox("Filter by words, from:WAY or to:WAY", self.enter)
         self._queued_project: Project | None = None
-        self._listed_row: QueueRow | None = None
+        self._listed_row: BleedRow | None = None
 
     def compose(self) -> ComposeResult:
         words = Vertical(Horizontal(*self.alias_panes, id="aliases"), self._effect, id="words")
@@ -203,7 +203,7 @@ class BleedTab(WordTab):
     def _are_aliases_shown(self) -> bool:
         return self.has_class("-open") or self.app.screen_stack[0].has_class("-wide")
 
-    def _required_row(self) -> QueueRow:
+    def _required_row(self) -> BleedRow:
         if self._list.current is None:
             raise UserError("No pair is selected.")
         return self._list.current

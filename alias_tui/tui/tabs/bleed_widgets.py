@@ -10,7 +10,7 @@ from alias_tui.project import Project
 from alias_tui.text import counted, moved
 from alias_tui.tui.content import BAD, DIM, GOOD, KEY, LABEL, WARN, bold, fitted_id, flowed, line
 from alias_tui.tui.figures import UNKNOWN, blamed_word, blamed_words
-from alias_tui.tui.tabs.bleed_queue import VIEWS, BleedQueue, QueueRow
+from alias_tui.tui.tabs.bleed_queue import VIEWS, BleedQueue, BleedRow
 from alias_tui.tui.widgets.text import TextLines
 from alias_tui.tui.widgets.virtual_list import VirtualList
 from alias_tui.tui.workers import in_thread, pause_in_typing, work
@@ -19,7 +19,7 @@ _KIND_STYLES = {"confirmed": bold(BAD), "suspected": WARN, "panel": KEY}
 _KIND_MARKS = {"confirmed": "✗", "suspected": " ", "panel": "·"}
 
 
-class BleedList(VirtualList[QueueRow]):
+class BleedList(VirtualList[BleedRow]):
     HELP = (
         "Each row counts prompts. A group opens to its pairs: a source, and the way that its "
         "prompts fire. ✗ marks a pair with confirmed bleed, · one of unlabelled panel prompts, "
@@ -62,7 +62,7 @@ class BleedList(VirtualList[QueueRow]):
         self._opened_groups ^= {name}
         self.show(self.queue)
 
-    def _draw_row(self, row: QueueRow, width: int, may_wrap: bool) -> list[Content]:
+    def _draw_row(self, row: BleedRow, width: int, may_wrap: bool) -> list[Content]:
         source, target = row.directions[0]
         count = moved(*row.counts)
         if row.aliases:

@@ -8,7 +8,7 @@ from textual.content import Content
 from alias_tui.authoring.effects import Blame
 from alias_tui.matching.reading import Reading, Ruling
 from alias_tui.model.probe import Probe
-from alias_tui.project.trying import Trial
+from alias_tui.project.trying import TriedTurn
 from alias_tui.tui.content import (
     DIM,
     GOOD,
@@ -42,19 +42,19 @@ class Explanation:
     after_reply: Reading | None = None  # Only a bare prompt is also tried after a neutral reply.
 
 
-def ranked(trial: Trial) -> list[Ruling]:
+def ranked(trial: TriedTurn) -> list[Ruling]:
     """Put the injected ways first, and then any whose keyword is vetoed, however low they score."""
     return sorted(trial.rulings, key=lambda r: (not (r.is_injected or r.regex_hit), *r.sort_key))
 
 
-def ranking_title(trial: Trial) -> str:
+def ranking_title(trial: TriedTurn) -> str:
     fired = sum(ruling.fires for ruling in trial.rulings)
     by_other_rules = sum(ruling.is_injected for ruling in trial.rulings) - fired
     title = f"{fired} of {len(trial.scores.competitors)} ways fire"
     return f"{title}, {by_other_rules} more by other rules" if by_other_rules else title
 
 
-def chunk_lines(trial: Trial, width: int) -> list[Part]:
+def chunk_lines(trial: TriedTurn, width: int) -> list[Part]:
     """Say what the engine leaves out of a turn, and show each chunk with the ways that lead it."""
     parts: list[Part] = [(row, WARN) for note in trial.notes for row in wrapped(note, width, 2)]
     if trial.surface.is_skipped:

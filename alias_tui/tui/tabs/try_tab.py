@@ -17,7 +17,7 @@ from alias_tui.evaluation.roles import NEUTRAL_REPLY, after_neutral_reply
 from alias_tui.matching.reading import Ruling
 from alias_tui.model.turn import Turn
 from alias_tui.project import Project
-from alias_tui.project.trying import Trial
+from alias_tui.project.trying import TriedTurn
 from alias_tui.tui import flows
 from alias_tui.tui.forms import FormDialog
 from alias_tui.tui.messages import OpenWay
@@ -143,7 +143,7 @@ class TryTab(BaseTab):
         self._ruling = WrappedText("ruling")
         self._pane = Pane(self._chunks, self._ranking, self._ruling)
         self._asked: tuple[Project, Turn] | None = None
-        self._trial: Trial | None = None
+        self._trial: TriedTurn | None = None
         self._longest_id = 0
         self._explanations: dict[str, try_rows.Explanation] = {}
 

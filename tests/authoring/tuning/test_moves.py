@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from alias_tui.authoring.tuning.moves import WayMoves
 from alias_tui.authoring.tuning.suggestion import Move
 from alias_tui.authoring.tuning.wording import Wording
-from alias_tui.evaluation.pasting import stands_in, words_of
+from alias_tui.evaluation.pasting import is_quoted_in, words_of
 from alias_tui.model.decision import RefusedSuggestion
 from tests.files import INTENTS, PROBES, write_golden, write_probes, write_rows, write_way
 from tests.projects import applied, fake_project
@@ -91,7 +91,7 @@ def test_any_run_of_moves_keeps_the_rules(project):
         assert {"bread", "breads"} <= set(words_of(alias.vocabulary))
         size, start_size = len(alias.text.split()), len(start.text.split())
         assert 0.5 * start_size <= size <= 1.5 * start_size
-        quoted = [text for text in EXAMPLES if stands_in(text, alias.text)]
+        quoted = [text for text in EXAMPLES if is_quoted_in(text, alias.text)]
         assert len(quoted) <= 1 and all(map(alias.vocabulary.endswith, quoted))
 
     check()
