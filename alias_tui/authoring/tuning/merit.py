@@ -22,7 +22,7 @@ NEEDED_WIDTH = 0.08
 # Nearness to the way's subject counts like this many intents, so that an alias keeps its subject.
 SUBJECT_WEIGHT = 25.0
 # These scale the worth of a role. Real turns outrank probes, and no wanted way should be lost.
-EMPHASIS = {Role.WANTED: 8.0, Role.MISFIRE: 3.5, Role.STRAY: 0.7, Role.INTENT_AFTER_REPLY: 0.15}
+EMPHASIS = {Role.WANTED: 8.0, Role.MISFIRE: 3.5, Role.STRAY: 4.0, Role.INTENT_AFTER_REPLY: 0.15}
 # Wanted turns are few, and one on which the way is acceptable hints at where others will fall.
 ACCEPTABLE_SHARE = 0.15
 # Moving the bar this far costs as much as one wrong fire, and twice as far four times as much.
