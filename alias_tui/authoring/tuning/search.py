@@ -16,12 +16,17 @@ from alias_tui.embedding.encoder import Floats
 from alias_tui.model.way import Alias
 
 LEAST_GAIN = 0.3
+# A guess that is taken unmeasured must promise more, since the best of many guesses is too high.
+_LEAST_GUESSED_GAIN = 0.6
 # People read an alias too, so a move must gain this much more if it makes the alias read worse.
 COST_OF_A_DESCRIPTION_CUT = 0.5
 COST_OF_AN_ADDED_PHRASE = 0.1
 # Most of the gain lies in a few ways. Where wrong fires cost this much, more moves are measured.
 THOROUGH_FROM_COST = 12
 _MOST_MEASURED_REMOVALS = 40
+_MOVES_MEASURED_A_STEP = 5
+# The search ends once the moves that looked best have gained too little this many times.
+_MOST_DISAPPOINTMENTS = 5
 # A text of n words moves the alias's vector by about this share of its own, times n to the power.
 _SHARE_OF_A_WORD = {"remove": -0.065, "add": 0.085}
 _POWER_OF_THE_LENGTH = 0.6
@@ -30,11 +35,8 @@ _POWER_OF_THE_LENGTH = 0.6
 class WaySearch:
     """Proposes the next edit of one alias, which the caller checks and then takes or drops."""
 
-    def __init__(
-        self, moves: WayMoves, subject: Subject, merit: Merit, embed: Embed, effort: int
-    ) -> None:
-        """`effort` is how many moves may be measured for one step, and how often none may gain."""
-        self._moves, self._merit, self._embed, self._effort = moves, merit, embed, effort
+    def __init__(self, moves: WayMoves, subject: Subject, merit: Merit, embed: Embed) -> None:
+        self._moves, self._merit, self._embed = moves, merit, embed
         self.alias, self._vector = moves.start, embed([moves.start.text])[0]
         self._quoted = list(moves.pasted)
         self._disappointments = 0
@@ -48,11 +50,9 @@ class WaySearch:
 
     def best_move(self) -> tuple[Move, Alias] | None:
         """Give the move that gains most, with the alias that it makes, if any gains enough."""
-        count = self._effort if self._is_thorough else 1
-        while self._disappointments < self._effort:
-            hopes = self._gains(self._shifts)
-            hopeful = [move for move in _best_first(hopes) if hopes[move] >= LEAST_GAIN / 2]
-            aliases = self._aliases_after(hopeful, count)
+        count = _MOVES_MEASURED_A_STEP if self._is_thorough else 1
+        while self._disappointments < _MOST_DISAPPOINTMENTS:
+            aliases = self._aliases_after(self._hopeful_moves(LEAST_GAIN / 2), count)
             if not aliases:
                 break
             gains = self._gains(self._measure(aliases))
@@ -61,6 +61,20 @@ class WaySearch:
                 return best, aliases[best]
             self._disappointments += 1
         return None
+
+    def take_guessed_moves(self, count: int) -> int:
+        """Take up to `count` moves unmeasured, encode the result, and say how many were taken."""
+        taken_count = 0
+        while taken_count < count:
+            aliases = self._aliases_after(self._hopeful_moves(_LEAST_GUESSED_GAIN), 1)
+            if not aliases:
+                break
+            [(move, self.alias)] = aliases.items()
+            self._vector = unit(self._vector + self._shifts.pop(move))
+            self._quoted += filter(None, [move.example])
+            taken_count += 1
+        self._vector = self._embed([self.alias.text])[0]
+        return taken_count
 
     def drop(self, move: Move) -> None:
         del self._shifts[move]
@@ -73,6 +87,10 @@ class WaySearch:
     def most_promising(self, moves: list[Move]) -> list[Move]:
         """Order moves by the gain that is guessed for them."""
         return _best_first(self._gains(self._guessed_shifts(moves)))
+
+    def _hopeful_moves(self, least_gain: float) -> list[Move]:
+        hopes = self._gains(self._shifts)
+        return [move for move in _best_first(hopes) if hopes[move] >= least_gain]
 
     def _guessed_shifts(self, moves: list[Move]) -> dict[Move, Floats]:
         shifts = {}

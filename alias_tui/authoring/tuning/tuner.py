@@ -17,8 +17,7 @@ from alias_tui.evaluation.scores import Scores
 from alias_tui.model.way import Alias
 
 MOST_EDITS = 20
-FULL_EFFORT = 5
-QUICK_EFFORT = 2
+_GUESSED_MOVES_AN_ENCODE = 4
 _MOST_VETOES = 8
 _WORDS_TRIED_FOR_REWORDING = 2
 _LEAST_NET_OF_A_REWORDING = 3
@@ -59,12 +58,12 @@ class Tuner:
 
     def tune(self, way: str, judge: Judge) -> WayTuning:
         """Find edits of a way that `judge` finds safe even without any other way's."""
-        moves, search = self._search(way, FULL_EFFORT)
+        moves, search = self._search(way)
         steps = list(self._steps(way, search))
         outcome = judge({way: search.alias})
         if outcome.new_failures:
             # Asking the gate at every step is slow, so it is done only where it has to be.
-            moves, search = self._search(way, FULL_EFFORT)
+            moves, search = self._search(way)
             steps = list(self._steps(way, search, judge))
             outcome = judge({way: search.alias})
         while steps and not is_safe(outcome):
@@ -81,21 +80,19 @@ class Tuner:
 
     def tune_quickly(self, way: str) -> None:
         """Make a shorter search for an estimate, where the matcher checks only the last alias."""
-        _, search = self._search(way, QUICK_EFFORT)
-        for _ in range(MOST_EDITS):
-            proposal = search.best_move()
-            if proposal is None:
+        _, search = self._search(way)
+        for _ in range(MOST_EDITS // _GUESSED_MOVES_AN_ENCODE):
+            if not search.take_guessed_moves(_GUESSED_MOVES_AN_ENCODE):
                 break
-            search.take(*proposal)
         edited = self.trial.with_aliases({way: search.alias})
         if self.trial.changes_to(edited, way).total.net > 0:
             self._adopt(way, edited)
 
-    def _search(self, way: str, effort: int) -> tuple[WayMoves, WaySearch]:
+    def _search(self, way: str) -> tuple[WayMoves, WaySearch]:
         moves = WayMoves(self._scores, self._wording, way)
         subject = Subject(self._scores, way, self._embed)
         merit = Merit(self._scores, self.trial, self._refit, way, subject.direction)
-        return moves, WaySearch(moves, subject, merit, self._embed, effort)
+        return moves, WaySearch(moves, subject, merit, self._embed)
 
     def _steps(
         self, way: str, search: WaySearch, judge: Judge | None = None
