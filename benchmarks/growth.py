@@ -20,6 +20,7 @@ from benchmarks.stopwatch import APP, wait_until
 
 SIZES = ((150, 1_000), (1_500, 10_000))  # Each size is a number of ways and of prompts.
 _MOST_GROWTH, _MOST_GIGABYTES = 100, 1.5  # Ways × prompts grows a hundredfold.
+_IDLE_CPU_PERCENT = 20
 # Each of these has some keys, and a text that shows once the app has served them.
 _TOUR = {
     "": "AUC 0.",
@@ -90,7 +91,9 @@ def _app_gigabytes(root: Path) -> float:
         def has_finished(screen: str, text: str) -> bool:
             nonlocal peak
             peak = max(peak, sum(part.memory_info().rss for part in (app, *app.children())))
-            return text in screen and "Searching" not in screen and "Tuning" not in screen
+            is_shown = text in screen and "Searching" not in screen and "Tuning" not in screen
+            # A key that needs scores is refused while the last key's scores are being worked out.
+            return is_shown and app.cpu_percent(interval=0.5) < _IDLE_CPU_PERCENT
 
         for keys, text in _TOUR.items():
             terminal.send(keys)

@@ -26,7 +26,7 @@ EMPHASIS = {Role.WANTED: 8.0, Role.MISFIRE: 3.5, Role.STRAY: 4.0, Role.INTENT_AF
 # Wanted turns are few, and one on which the way is acceptable hints at where others will fall.
 ACCEPTABLE_SHARE = 0.15
 # Moving the bar this far costs as much as one wrong fire, and twice as far four times as much.
-BAR_SLACK = 0.002
+BAR_SLACK = 0.001
 # Edits seldom raise a score by this much, so wrong turns further under the bar are left out.
 _REACH = 0.2
 
