@@ -116,7 +116,7 @@ class Scorer:
             reviews=Evidence(reviews, matched(review_turns), is_reviewed=True),
             fitted_cosines=fitted_cosines,
             fit=fit,
-            _after_reply=DeferredEvidence(lambda: _score_after_reply(corpus, probes, curve)),
+            _after_reply=_deferred_after_reply(corpus, probes, curve, earlier),
             _panel=DeferredEvidence(lambda: _score_panel(corpus, workspace, curve)),
         )
 
@@ -361,6 +361,22 @@ def _fitted_cosines(embedder: Embedder, table: ProbeTable, way: str, alias: Alia
     texts = [alias.text, *(table.fitted[row].turn.text for row in table.fitted_rows_of[way])]
     vectors = embedder.embed(texts, shareable=True)
     return np.asarray(vectors[1:] @ vectors[0])
+
+
+def _deferred_after_reply(
+    corpus: Corpus, probes: ProbeTable, curve: Curve, earlier: Scores | None
+) -> DeferredEvidence:
+    """Reuse the earlier matches if the intents are the same, as they are after most writes."""
+    if (
+        earlier
+        and earlier.corpus is corpus
+        and earlier.is_complete
+        and corpus.matcher.takes_replies
+    ):
+        table, matches = after_reply_table(probes), earlier.after_reply.matches
+        if matches.turns == table.turns:
+            return DeferredEvidence(lambda: Evidence(table, matches))
+    return DeferredEvidence(lambda: _score_after_reply(corpus, probes, curve))
 
 
 def _score_after_reply(corpus: Corpus, probes: ProbeTable, curve: Curve) -> Evidence[RoleTable]:

@@ -15,6 +15,7 @@ from alias_tui.evaluation.outcome import StartingPoint
 from alias_tui.evaluation.roles import Role
 from alias_tui.evaluation.tally import Tally
 from alias_tui.matching.rules import injected_rulings
+from alias_tui.model.turn import Turn
 from alias_tui.model.way import Alias, are_kin
 from tests.files import (
     EVIDENCE,
@@ -26,7 +27,7 @@ from tests.files import (
     write_rows,
     write_settings,
 )
-from tests.projects import real_project
+from tests.projects import applied, real_project
 
 INELIGIBLE = "ops/alerts"
 REPLY = "I added the log lines and the tests pass. Shall I commit this?"
@@ -213,3 +214,15 @@ def test_a_moved_bar_alone_is_no_better_at_the_same_recall(saved):
         outcome = StartingPoint(saved).outcome(saved.with_curve(saved.curve.with_bar(bar)))
         assert outcome.bleed_at_same_recall == saved.totals.bleed != outcome.after.totals.bleed
         assert outcome.changes.total == outcome.by_refit
+
+
+@pytest.mark.parametrize("label", [0, 1])
+def test_a_label_keeps_the_matches_after_a_reply_unless_it_adds_an_intent(sample, label):
+    project = real_project(sample).prepare()
+    way, turn = "code/errors", Turn("the importer hides its failures")
+    relabelled = applied(project, project.label(way, [turn], label, fit=True)).scores
+    kept, fresh = relabelled.after_reply, real_project(sample).scores.after_reply
+    assert relabelled.bar != project.scores.bar
+    assert (kept.matches.prepared is project.scores.after_reply.matches.prepared) == (label == 0)
+    assert kept.matches.curve == relabelled.curve
+    assert counted_fires(kept) == counted_fires(fresh)

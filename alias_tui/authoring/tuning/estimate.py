@@ -148,15 +148,18 @@ def cross_validate(
 ) -> CrossValidation:
     """Tune the ways once for each fold, without it. The order of the ways is found anew too."""
     folds = folds_of(scores.workspace, FOLDS)
-    tuned: list[Mapping[str, Alias]] = []
-    for fold in folds:
+
+    # This is a function so that one fold's scores are freed before those of the next are made.
+    def tuned_without(fold: Fold, earlier_folds: int) -> Mapping[str, Alias]:
         saved = scores.scorer.score(fold.taken_from(scores.workspace), scores)
         learnt = saved.with_aliases(scores.aliases)
         aliases = learnt.aliases
         for done, trial in enumerate(tuned_quickly(learnt, ways, checkpoint), 1):
             aliases = trial.aliases
-            progress(len(tuned) * len(ways) + done, len(folds) * len(ways))
-        tuned.append(aliases)
+            progress(earlier_folds * len(ways) + done, len(folds) * len(ways))
+        return aliases
+
+    tuned = [tuned_without(fold, index) for index, fold in enumerate(folds)]
     unseen = unseen_fires(scores, dict(zip(folds, tuned, strict=True)))
     seen = unseen_fires(scores, dict(zip(folds, [*tuned[1:], *tuned[:1]], strict=True)))
     return CrossValidation(scores, folds, unseen, seen)
