@@ -244,12 +244,14 @@ class BusiestView(ReplayView):
         project, comparison, way = self.feed.project, self.feed.comparison, self.current_way()
         if comparison is None or way is None or not self.feed.is_current:
             raise UserError("No way is selected." if way is None else "The replay is not ready.")
-        fires = self._fires
-        if fires is None or fires.comparison is not comparison or fires.way != way:
+        fires = self._known_fires(comparison, way)
+        if fires is None:
             groups = await self.feed.compute(
                 lambda: project.compared_groups(comparison, way), holds_keys=holds_keys
             )
-            fires = self._fires = _WayFires(comparison, way, groups)
+            # A key and a move of the cursor may both be at work, and must share what is shown.
+            fires = self._known_fires(comparison, way) or _WayFires(comparison, way, groups)
+            self._fires = fires
             self._show_groups()
         if fires.blames is None:
             fires.blames = await self.feed.compute(
@@ -257,6 +259,10 @@ class BusiestView(ReplayView):
             )
             self._show_groups()
         return fires
+
+    def _known_fires(self, comparison: ReplayComparison, way: str) -> _WayFires | None:
+        fires = self._fires
+        return fires if fires and fires.comparison is comparison and fires.way == way else None
 
     async def _blamed_group(self) -> tuple[_WayFires, GroupRow]:
         """Give the selected group with its words to blame, for a key that came before they did."""

@@ -1,5 +1,10 @@
 """The busiest ways, their groups of fires, and the words to blame."""
 
+import threading
+
+from textual.worker import get_current_worker
+
+from alias_tui.project import Project
 from alias_tui.project.inputs import SAMPLE_CONVERSATIONS, copy_sample
 from tests.evaluation.traffic.made import BRANCHING, DEPLOY, unlike_texts, write_transcript
 from tests.files import changed_files, contents, way_file
@@ -44,6 +49,33 @@ async def test_a_group_names_its_word_and_space_switches_it_off_as_foretold(revi
 async def test_keys_typed_before_the_groups_are_ready_act_on_the_selected_way(root):
     async with replaying(root) as app:
         await app.burst("down", "space")
+        assert list(app.project.draft.alias_edits) == ["code/testing"]
+
+
+async def test_a_key_keeps_its_groups_when_the_cursors_come_later(root, monkeypatch):
+    key_has_groups, cursor_has_groups, key_is_done = (threading.Event() for _ in range(3))
+    compared_groups, group_blames = Project.compared_groups, Project.group_blames
+
+    def late_groups(*arguments):
+        if get_current_worker().group == "look closer":
+            key_has_groups.wait(10)
+        return compared_groups(*arguments)
+
+    def late_blames(*arguments):
+        if get_current_worker().group == "look closer":
+            cursor_has_groups.set()
+            key_is_done.wait(10)
+        else:
+            key_has_groups.set()
+            cursor_has_groups.wait(10)
+        return group_blames(*arguments)
+
+    async with replaying(root) as app:
+        monkeypatch.setattr(Project, "compared_groups", late_groups)
+        monkeypatch.setattr(Project, "group_blames", late_blames)
+        app.send("down", "space")
+        await app.until(lambda: app.project.draft or "No word is to blame" in app.screen)
+        key_is_done.set()
         assert list(app.project.draft.alias_edits) == ["code/testing"]
 
 
