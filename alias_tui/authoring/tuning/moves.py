@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections import Counter
 
 from alias_tui.authoring.alias_edit import bare
 from alias_tui.authoring.tuning.description import FUNCTION_WORDS, cuts, without_word
@@ -82,12 +83,18 @@ class WayMoves:
         return [Move("add", term, "the vocabulary", is_repeat=True) for term in terms]
 
     def phrases(self) -> dict[Turn, list[Move]]:
-        """Offer the words and the short phrases of each intent that may be quoted."""
+        """Offer the words and the short phrases of each intent that may be quoted.
+
+        A word that is in no other intent, and not in the way's text, is a detail of one anecdote.
+        """
+        texts = [" ".join(self._wording.terms_of_way[self.way]), self._base.vocabulary]
+        texts += [turn.text for turn in self._quotable]
+        uses = Counter(stem for text in texts for stem in stems_of(text))
         return {
             turn: [
                 Move("add", phrase, "the way's intents")
                 for phrase in phrases_of(turn.text)
-                if self._is_new(phrase)
+                if self._is_new(phrase) and all(uses[stem] > 1 for stem in stems_of(phrase))
             ]
             for turn in self._quotable
         }

@@ -9,6 +9,7 @@ from alias_tui.authoring.tuning.suggestion import Move
 from alias_tui.authoring.tuning.wording import Wording
 from alias_tui.evaluation.pasting import is_quoted_in, words_of
 from alias_tui.model.decision import RefusedSuggestion
+from alias_tui.model.turn import Turn
 from tests.files import INTENTS, PROBES, write_golden, write_probes, write_rows, write_way
 from tests.projects import applied, fake_project
 
@@ -57,10 +58,12 @@ def test_terms_are_those_of_the_ways_own_text_that_its_vocabulary_lacks(project)
     assert not {"oven", "bread", "zanzibar", "loaf"} & set(terms)
 
 
-def test_phrases_come_only_from_intents_that_may_be_quoted(project):
+def test_phrases_are_the_recurring_words_of_intents_that_may_be_quoted(project):
+    # The body has "starter", and also the "dough" of the intents that may not be quoted.
+    assert {move.text for move in phrases_of(moves_of(project))} == {"starter"}
+    project = applied(project, project.label(WAY, [Turn("a dense loaf again")], 1))
     phrases = {move.text for move in phrases_of(moves_of(project))}
-    of_the_second = {"starter", "smells", "starter smells", "acetone", "today", "acetone today"}
-    assert phrases == {"loaf", "dense", *of_the_second}
+    assert phrases == {"starter", "dense", "loaf", "dense loaf"}
 
 
 def test_a_word_may_be_repeated_once(project):
