@@ -44,8 +44,8 @@ def test_kin_are_no_strays_and_labels_settle_suspicion(fruit):
 
 
 def test_a_second_owner_of_an_intent_adds_no_pair_and_moves_none(fruit):
-    write_way(fruit, "quince", "fruit", "quince")
-    assert set(queue(fruit)) == {("apple", "pear", "suspected"), ("apple", "quince", "suspected")}
+    write_way(fruit, "quince", "fruit", "quince jelly")  # The longer alias scores under pear's.
+    assert queue(fruit) == [("apple", "pear", "suspected"), ("apple", "quince", "suspected")]
     write_probes(fruit / EVIDENCE, [("fruit apple", "pear", 1)])
     assert queue(fruit) == [("apple", "quince", "suspected")]
 
