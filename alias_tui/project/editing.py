@@ -153,7 +153,7 @@ class EditingUseCases(CalibratingUseCases):
     ) -> Change:
         """Make a new way of some words and intents of another.
 
-        A review that names the source is handed to the new way where that one fits better.
+        A reviewed turn that wants the source goes to the new way if it is nearer to the new alias.
         """
         source = self.workspace.way(name)
         turns = self._intents_named(source.id, intents)

@@ -50,9 +50,8 @@ def count_proving_fires(scores: Scores, way: str) -> int:
     for evidence, role in ((scores.probes, Role.INTENT), (scores.reviews, Role.WANTED)):
         fires = evidence.matches.fires.of_way(scores.corpus.index_of[way])
         for turn_index in evidence.table.indices(way, role).tolist():
-            is_pasted = is_quoted_in(
-                evidence.table.turns[turn_index].text, scores.aliases[way].text
-            )
+            turn = evidence.table.turns[turn_index]
+            is_pasted = is_quoted_in(turn.text, scores.aliases[way].text)
             count += bool(fires[turn_index]) and not is_pasted
     return count
 

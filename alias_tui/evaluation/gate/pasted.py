@@ -60,9 +60,8 @@ def _copied_into_way(scores: Scores, way: str, before: WayText | None) -> list[T
     if before is None:
         return []
     after = WayText.of(scores, way)
-    if is_quoted_in(NEUTRAL_REPLY, " ".join(after)) and not is_quoted_in(
-        NEUTRAL_REPLY, " ".join(before)
-    ):
+    old_text, new_text = " ".join(before), " ".join(after)
+    if is_quoted_in(NEUTRAL_REPLY, new_text) and not is_quoted_in(NEUTRAL_REPLY, old_text):
         return [Turn(NEUTRAL_REPLY)]
     intents = scores.probes.table.turns_of(way, Role.INTENT)
     copied = [turn for turn in intents if was_copied(turn.text, before, after)]
